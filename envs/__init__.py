@@ -1,0 +1,20 @@
+"""The games. Nothing here chooses a move."""
+
+from florentine.envs.core.batch import Batch, Step
+from florentine.envs.core.errors import FlorentineError, IllegalActionError
+from florentine.envs.core.game import Game
+from florentine.envs.core.state import State
+from florentine.envs.games import GAMES, load
+from florentine.envs.records import replay
+
+__all__ = [
+    "GAMES",
+    "Batch",
+    "FlorentineError",
+    "Game",
+    "IllegalActionError",
+    "State",
+    "Step",
+    "load",
+    "replay",
+]

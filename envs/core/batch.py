@@ -1,0 +1,222 @@
+"""Many games stepped in one call."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.core.compiling import fingerprint, kernel
+from florentine.envs.core.engine import START
+from florentine.envs.core.errors import FlorentineError, IllegalActionError
+from florentine.envs.core.game import Game
+from florentine.envs.core.jit import Array
+from florentine.envs.core.masks import random_legal
+from florentine.envs.core.rewards import reward_mode
+from florentine.envs.core.rng import CHOICE_STREAM, MAX_SEED, RNG, SEED_STREAM, next_seed, seed_rng
+from florentine.envs.core.state import State
+
+MOST_GAMES = 1_000_000
+MOST_THREADS = 256
+
+_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in ("jit", "masks", "rng")))
+
+
+@_entry
+def _seed_rows(seed: int, seeds: Array, choices: Array) -> None:
+    seed_rng(choices[0], seed, SEED_STREAM)
+    for row in range(len(seeds)):
+        seeds[row] = next_seed(choices[0])
+    seed_rng(choices[0], seed, CHOICE_STREAM)
+
+
+@_entry
+def _first_illegal(legal: Array, rows: Array, actions: Array) -> int:
+    for index in range(len(rows)):
+        if not (0 <= actions[index] < legal.shape[1] and legal[rows[index], actions[index]]):
+            return index
+    return -1
+
+
+@_entry
+def _draw_actions(legal: Array, choices: Array, actions: Array) -> None:
+    for row in range(len(actions)):
+        actions[row] = random_legal(legal[row], choices[0])
+
+
+def deal_seeds(seed: int, count: int) -> Array:
+    """The seeds of `count` unrelated deals. A longer list starts with the shorter one."""
+    seeds = np.empty(count, np.int64)
+    _seed_rows(check_seed(seed), seeds, np.zeros(1, RNG))
+    return seeds
+
+
+class Step(NamedTuple):
+    """The next decision of each game, and what came of the move just made."""
+
+    observation: Array  # float32 [size, n], for `player`
+    action_mask: Array  # bool [size, actions]
+    player: Array  # int64 [size]
+    rewards: Array  # float32 [size, players]
+    done: Array  # bool [size]; the row already shows a new game
+    final_scores: Array  # int32 [size, players]; 0 unless done
+    win_shares: Array  # float32 [size, players]; 0 unless done
+
+
+class Batch:
+    """`size` games side by side. A finished game is dealt anew in the same step."""
+
+    def __init__(
+        self,
+        game: Game,
+        size: int = 1024,
+        seed: int | None = 0,
+        reward: str = "win",
+        threads: int = 1,
+        copy: bool = True,
+    ) -> None:
+        if not isinstance(game, Game):
+            raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
+        self.game = game
+        self.size = size = check_integer("size", size, 1, MOST_GAMES)
+        self.threads = check_integer("threads", threads, 1, MOST_THREADS)
+        self.copy = copy
+        self._mode = reward_mode(reward)
+        self._seeds = np.empty(size, np.int64)
+        self._choices = np.zeros(1, RNG)
+        _seed_rows(check_seed(seed), self._seeds, self._choices)
+        self.data = np.zeros(size, game.rules.state)  # the engine's records, secrets included
+        self.legal = np.zeros((size, game.num_actions), np.bool_)  # the engine's own masks
+        self._rows = np.arange(size, dtype=np.int64)
+        self._started = False
+        self._pool: ThreadPoolExecutor | None = None
+        self._step = Step(
+            np.zeros((size, game.observation_size), np.float32),
+            np.zeros((size, game.num_actions), np.bool_),
+            np.zeros(size, np.int64),
+            np.zeros((size, game.players), np.float32),
+            np.zeros(size, np.bool_),
+            np.zeros((size, game.players), np.int32),
+            np.zeros((size, game.players), np.float32),
+        )
+
+    @property
+    def seeds(self) -> Array:
+        """For each row, the seed with which `game.new_state` deals its present game."""
+        return self._seeds.copy()
+
+    def reset(
+        self, seed: int | None = None, seeds: ArrayLike | None = None, rows: ArrayLike | None = None
+    ) -> Step:
+        """Deal new games: from `seed` as a new batch would, from one of `seeds` each, or else the next deals.
+
+        With `rows`, only those games are dealt anew.
+        """
+        if rows is not None:
+            self._check_started()
+        chosen = self._check_rows(rows)
+        if seeds is not None:
+            if seed is not None:
+                raise FlorentineError("give a seed or seeds, not both")
+            self._seeds[chosen] = _integers("seeds", seeds, len(chosen), MAX_SEED)
+        elif seed is not None:
+            fresh = np.empty(self.size, np.int64)
+            _seed_rows(check_seed(seed), fresh, self._choices)
+            self._seeds[chosen] = fresh[chosen]
+        elif self._started:
+            self._seeds[chosen] = [deal_seeds(seed, 1)[0] for seed in self._seeds[chosen]]
+        self._started = True
+        return self._run(chosen, np.full(len(chosen), START, np.int64))
+
+    def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
+        """Play one action in every game, or only in `rows`, while the others wait."""
+        self._check_started()
+        chosen = self._check_rows(rows)
+        try:
+            moves = _integers("actions", actions, len(chosen))
+        except FlorentineError as error:
+            raise IllegalActionError(str(error)) from None
+        wrong = _first_illegal(self.legal, chosen, moves)
+        if wrong >= 0:
+            try:
+                self.state(chosen[wrong]).apply(moves[wrong])
+            except IllegalActionError as error:
+                raise IllegalActionError(f"row {chosen[wrong]}: {error}") from None
+        return self._run(chosen, moves)
+
+    def random_actions(self) -> Array:
+        """A uniformly random legal action for each game."""
+        self._check_started()
+        actions = np.empty(self.size, np.int64)
+        _draw_actions(self.legal, self._choices, actions)
+        return actions
+
+    def observe(self, seats: ArrayLike) -> Array:
+        """Each game as one seat sees it. `seats` is a seat for all the games, or one for each."""
+        self._check_started()
+        game = self.game
+        each = np.full(self.size, seats) if np.ndim(seats) == 0 else seats
+        checked = _integers("seats", each, self.size, game.players - 1)
+        out = np.empty((self.size, game.observation_size), np.float32)
+        game.engine.observe_rows(self.data, game.components, checked, out)
+        return out
+
+    def state(self, row: int) -> State:
+        """A copy of one game. It has no record, because a batch keeps no moves."""
+        self._check_started()
+        row = check_integer("row", row, 0, self.size - 1)
+        return State(self.game, self.data[row : row + 1].copy(), self.legal[row].copy())
+
+    def _run(self, rows: Array, actions: Array) -> Step:
+        game, step = self.game, self._step
+        for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
+            outcome.fill(0)
+        shared = (self.data, game.components, self.legal, self._seeds, game.players, self._mode)
+
+        def run_part(part: int) -> None:
+            share = slice(len(rows) * part // self.threads, len(rows) * (part + 1) // self.threads)
+            game.engine.step_rows(*shared, rows[share], actions[share], *step)
+
+        if self.threads > 1 and self._pool is None:
+            self._pool = ThreadPoolExecutor(self.threads - 1)
+        others = [self._pool.submit(run_part, part) for part in range(1, self.threads)] if self._pool else []
+        run_part(0)
+        for other in others:
+            other.result()
+        return Step(*(array.copy() for array in step)) if self.copy else step
+
+    def _check_started(self) -> None:
+        if not self._started:
+            raise FlorentineError("call reset() before using a batch")
+
+    def _check_rows(self, rows: ArrayLike | None) -> Array:
+        if rows is None:
+            return self._rows
+        chosen = _integers("rows", rows, np.size(rows), self.size - 1)
+        if (chosen[1:] <= chosen[:-1]).any():
+            raise FlorentineError("rows must be in ascending order, each once")
+        return chosen
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_pool": None}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self.data = self.data.view(self.game.rules.state)
+
+
+def _integers(name: str, values: ArrayLike, count: int, most: int | None = None) -> Array:
+    """A private copy, so that another thread cannot change it between the check and the kernel."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise FlorentineError(f"{name} must be {count} whole numbers, not {quote(values)}") from None
+    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+        raise FlorentineError(
+            f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}"
+        )
+    if most is not None and count and not 0 <= array.min() <= array.max() <= most:
+        raise FlorentineError(f"{name} must be from 0 to {most}, not {array.min()} to {array.max()}")
+    return array.astype(np.int64)

@@ -1,0 +1,53 @@
+"""Checks on the names and numbers that users pass."""
+
+import difflib
+import reprlib
+import secrets
+from collections.abc import Iterable
+
+import numpy as np
+
+from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.rng import MAX_SEED
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+
+
+def quote(value: object) -> str:
+    """A value as it stands in a message: escaped, and short however large it is."""
+    try:
+        return _brief.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
+
+
+def tidy(name: str) -> str:
+    """A name without its letter case and stray spaces."""
+    return " ".join(name.lower().split())
+
+
+def suggestion(name: object, choices: Iterable[str]) -> str:
+    near = difflib.get_close_matches(tidy(name[:100]), list(choices), n=1) if isinstance(name, str) else []
+    return f" (did you mean {near[0]!r}?)" if near else ""
+
+
+def check_name(kind: str, name: object, choices: Iterable[str]) -> str:
+    """The choice that `name` means, whatever its letter case and spaces."""
+    valid = list(dict.fromkeys(choices))
+    if isinstance(name, str) and tidy(name) in valid:
+        return tidy(name)
+    listed = f"choose from {', '.join(valid)}" if valid else "there are none to choose from"
+    raise FlorentineError(f"unknown {kind} {quote(name)}{suggestion(name, valid)}; {listed}")
+
+
+def check_integer(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, int | np.integer) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    wanted = str(low) if low == high else f"a whole number from {low} to {high}"
+    raise FlorentineError(f"{name} must be {wanted}, not {quote(value)}")
+
+
+def check_seed(seed: object) -> int:
+    """The seed as an integer; a new one from the system if it is None."""
+    return secrets.randbits(63) if seed is None else check_integer("seed", seed, 0, MAX_SEED)

@@ -1,0 +1,59 @@
+"""Loading a game's cards and tables from `components.toml`, or from a user's corrected copy."""
+
+import copy
+import os
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from florentine.envs.core.checks import quote
+from florentine.envs.core.entries import Entry
+from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.files import PathLike, read_text
+from florentine.envs.core.jit import Array
+from florentine.envs.core.rules import Rules
+
+FORMAT = 1
+MOST_CHARACTERS = 1_000_000
+
+
+def _parse(path: PathLike) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, MOST_CHARACTERS))
+    except FlorentineError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise FlorentineError(f"{path}: is not a TOML components file: {error}") from None
+
+
+def _check(rules: Rules, contents: Mapping[str, Any], label: str) -> Array:
+    whole = Entry(contents, label)
+    header = whole.table(["format", "game"], strict=False)
+    header["format"].check_format(FORMAT)
+    header["game"].choice("game for these rules", [rules.name])
+    tables = {key: entry.value for key, entry in whole.fields().items() if key not in header}
+    components = np.zeros(1, rules.components)
+    rules.read_components(Entry(tables, label), components[0])
+    return components
+
+
+@cache
+def _packaged(rules: Rules) -> Array:
+    return _check(rules, _parse(rules.folder / "components.toml"), "components")
+
+
+def load_components(
+    rules: Rules, source: PathLike | Mapping[str, Any] | None
+) -> tuple[Array, dict[str, Any] | None]:
+    """The components as a one-element array, and the contents that a record must carry, if any."""
+    if source is None:
+        return _packaged(rules).copy(), None
+    if isinstance(source, Mapping):
+        return _check(rules, source, "components"), copy.deepcopy(dict(source))
+    if not isinstance(source, str | os.PathLike):
+        raise FlorentineError(f"components must be a TOML file's path or its contents, not {quote(source)}")
+    contents = _parse(source)
+    return _check(rules, contents, f"{source}: components"), contents

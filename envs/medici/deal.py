@@ -1,0 +1,73 @@
+"""Medici's chance: drawing a deal, reading and writing one, and dealing the future afresh."""
+
+from typing import Any
+
+from florentine.envs.core.entries import Entry
+from florentine.envs.core.jit import Record, jit
+from florentine.envs.core.rng import shuffle_range, shuffled_numbers
+from florentine.envs.medici.components import card_names
+from florentine.envs.medici.state import CARDS, DAYS
+
+
+@jit
+def first_copy(components: Record, card: int) -> int:
+    """Like cards share the lowest of their numbers, so that a written deal gives the same state."""
+    while (
+        card > 0
+        and components.card_kind[card - 1] == components.card_kind[card]
+        and components.card_value[card - 1] == components.card_value[card]
+    ):
+        card -= 1
+    return card
+
+
+@jit
+def shuffle_pile(state: Record, components: Record, rng: Record, day: int, turned: int) -> None:
+    """Shuffle the cards that follow the first `turned`, and forget those that are left out."""
+    deck = state.decks[day]
+    shuffle_range(rng, deck, turned, CARDS)
+    for place in range(turned, CARDS):
+        deck[place] = first_copy(components, deck[place]) if place < components.cards[state.players] else 0
+
+
+@jit
+def shuffle_days(state: Record, components: Record, rng: Record, first: int) -> None:
+    for day in range(first, DAYS):
+        for card in range(CARDS):
+            state.decks[day, card] = card
+        shuffle_pile(state, components, rng, day, 0)
+        shuffled_numbers(rng, state.start_order[day], state.players)
+
+
+@jit
+def shuffle(state: Record, components: Record, rng: Record) -> None:
+    shuffle_days(state, components, rng, 0)
+
+
+@jit
+def resample(state: Record, components: Record, rng: Record) -> None:
+    place = state.turned
+    for card in range(CARDS):
+        if state.unseen[card]:
+            state.decks[state.day, place] = card
+            place += 1
+    shuffle_pile(state, components, rng, state.day, state.turned)
+    shuffle_days(state, components, rng, state.day + 1)
+
+
+def read_deal(state: Record, components: Record, deal: Entry) -> None:
+    parts = deal.table(["decks", "start_order"], strict=False)
+    players, names = int(state.players), card_names(components)
+    in_play = int(components.cards[players])
+    for day, deck in enumerate(parts["decks"].items(DAYS)):
+        state.decks[day, :in_play] = deck.drawn_from("card", names, in_play)
+    for day, order in enumerate(parts["start_order"].items(DAYS)):
+        state.start_order[day, :players] = order.different_integers(0, players - 1, players)
+
+
+def write_deal(state: Record, components: Record) -> dict[str, Any]:
+    names, in_play = card_names(components), components.cards[state.players]
+    return {
+        "decks": [[names[card] for card in deck[:in_play]] for deck in state.decks],
+        "start_order": state.start_order[:, : state.players].tolist(),
+    }
