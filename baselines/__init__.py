@@ -1,0 +1,8 @@
+"""Whatever plays without learning: bots, trained weights, and the arena that measures them."""
+
+from florentine.baselines.arena import BotError
+from florentine.baselines.bots import PolicyBot
+from florentine.baselines.evaluation import Evaluation, evaluate
+from florentine.baselines.registry import load_bot
+
+__all__ = ["BotError", "Evaluation", "PolicyBot", "evaluate", "load_bot"]

@@ -6,6 +6,9 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.games import GAMES, load
 from florentine.envs.records import replay
+from florentine.envs.registries import register_games
+
+register_games()
 
 __all__ = [
     "GAMES",

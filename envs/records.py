@@ -18,9 +18,7 @@ def positions(record: Mapping[str, Any]) -> Iterator[State]:
     whole.table(["format"], strict=False)["format"].check_format(RECORD_FORMAT)
     needed = ["game", "version", "players", "deal", "moves"]
     parts = whole.table(needed, optional=["options", "components", "scores", "winners"], strict=False)
-    options = (
-        {key: entry.value for key, entry in parts["options"].fields().items()} if "options" in parts else {}
-    )
+    options = {key: entry.value for key, entry in parts["options"].fields().items()} if "options" in parts else {}
     # Only contents will do here: a stranger's record must not name a file for us to open.
     components = parts["components"].value if "components" in parts and parts["components"].fields() else None
     rules = find_rules(parts["game"].value, parts["version"].value)

@@ -1,0 +1,1 @@
+"""The `florentine` command: one module a subcommand, which parses, calls and prints."""

@@ -1,5 +1,6 @@
 """Many games stepped in one call."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,13 +16,21 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.jit import Array
 from florentine.envs.core.masks import random_legal
 from florentine.envs.core.rewards import reward_mode
-from florentine.envs.core.rng import CHOICE_STREAM, MAX_SEED, RNG, SEED_STREAM, next_seed, seed_rng
+from florentine.envs.core.rng import (
+    CHOICE_STREAM,
+    MAX_SEED,
+    RNG,
+    SEED_STREAM,
+    following_seed,
+    next_seed,
+    seed_rng,
+)
 from florentine.envs.core.state import State
 
 MOST_GAMES = 1_000_000
 MOST_THREADS = 256
 
-_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in ("jit", "masks", "rng")))
+_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in ("batch", "jit", "masks", "rng")))
 
 
 @_entry
@@ -30,6 +39,12 @@ def _seed_rows(seed: int, seeds: Array, choices: Array) -> None:
     for row in range(len(seeds)):
         seeds[row] = next_seed(choices[0])
     seed_rng(choices[0], seed, CHOICE_STREAM)
+
+
+@_entry
+def _follow_seeds(seeds: Array, rows: Array) -> None:
+    for index in range(len(rows)):
+        seeds[rows[index]] = following_seed(seeds[rows[index]])
 
 
 @_entry
@@ -66,7 +81,11 @@ class Step(NamedTuple):
 
 
 class Batch:
-    """`size` games side by side. A finished game is dealt anew in the same step."""
+    """`size` games side by side. A finished game is dealt anew in the same step.
+
+    With `redeal=False` it stays as it ended, with player -1 and no legal action, until its row is reset.
+    `players` mixes table sizes up to the game's own, row by row in turn; absent seats get zeros.
+    """
 
     def __init__(
         self,
@@ -76,6 +95,9 @@ class Batch:
         reward: str = "win",
         threads: int = 1,
         copy: bool = True,
+        *,
+        redeal: bool = True,
+        players: Sequence[int] | None = None,
     ) -> None:
         if not isinstance(game, Game):
             raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
@@ -83,6 +105,13 @@ class Batch:
         self.size = size = check_integer("size", size, 1, MOST_GAMES)
         self.threads = check_integer("threads", threads, 1, MOST_THREADS)
         self.copy = copy
+        self._redeal = bool(redeal)
+        counts = [game.players] if players is None else list(players) or [game.players]
+        fewest = game.rules.player_counts[0]
+        counts = [check_integer("players", count, fewest, game.players) for count in counts]
+        self._games = {count: game if count == game.players else game.with_players(count) for count in counts}
+        self.table_sizes = np.resize(np.array(counts, np.int64), size)
+        self.table_sizes.flags.writeable = False
         self._mode = reward_mode(reward)
         self._seeds = np.empty(size, np.int64)
         self._choices = np.zeros(1, RNG)
@@ -107,35 +136,33 @@ class Batch:
         """For each row, the seed with which `game.new_state` deals its present game."""
         return self._seeds.copy()
 
-    def reset(
-        self, seed: int | None = None, seeds: ArrayLike | None = None, rows: ArrayLike | None = None
-    ) -> Step:
+    def reset(self, seed: int | None = None, seeds: ArrayLike | None = None, rows: ArrayLike | None = None) -> Step:
         """Deal new games: from `seed` as a new batch would, from one of `seeds` each, or else the next deals.
 
         With `rows`, only those games are dealt anew.
         """
         if rows is not None:
-            self._check_started()
+            self.check_started()
         chosen = self._check_rows(rows)
         if seeds is not None:
             if seed is not None:
                 raise FlorentineError("give a seed or seeds, not both")
-            self._seeds[chosen] = _integers("seeds", seeds, len(chosen), MAX_SEED)
+            self._seeds[chosen] = whole_numbers("seeds", seeds, len(chosen), MAX_SEED)
         elif seed is not None:
             fresh = np.empty(self.size, np.int64)
             _seed_rows(check_seed(seed), fresh, self._choices)
             self._seeds[chosen] = fresh[chosen]
         elif self._started:
-            self._seeds[chosen] = [deal_seeds(seed, 1)[0] for seed in self._seeds[chosen]]
+            _follow_seeds(self._seeds, chosen)
         self._started = True
         return self._run(chosen, np.full(len(chosen), START, np.int64))
 
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
         """Play one action in every game, or only in `rows`, while the others wait."""
-        self._check_started()
+        self.check_started()
         chosen = self._check_rows(rows)
         try:
-            moves = _integers("actions", actions, len(chosen))
+            moves = whole_numbers("actions", actions, len(chosen))
         except FlorentineError as error:
             raise IllegalActionError(str(error)) from None
         wrong = _first_illegal(self.legal, chosen, moves)
@@ -148,32 +175,34 @@ class Batch:
 
     def random_actions(self) -> Array:
         """A uniformly random legal action for each game."""
-        self._check_started()
+        self.check_started()
         actions = np.empty(self.size, np.int64)
         _draw_actions(self.legal, self._choices, actions)
         return actions
 
     def observe(self, seats: ArrayLike) -> Array:
         """Each game as one seat sees it. `seats` is a seat for all the games, or one for each."""
-        self._check_started()
+        self.check_started()
         game = self.game
         each = np.full(self.size, seats) if np.ndim(seats) == 0 else seats
-        checked = _integers("seats", each, self.size, game.players - 1)
+        checked = whole_numbers("seats", each, self.size, game.players - 1)
+        if (checked >= self.table_sizes).any():
+            raise FlorentineError(f"row {(checked >= self.table_sizes).argmax()} has no such seat")
         out = np.empty((self.size, game.observation_size), np.float32)
         game.engine.observe_rows(self.data, game.components, checked, out)
         return out
 
     def state(self, row: int) -> State:
         """A copy of one game. It has no record, because a batch keeps no moves."""
-        self._check_started()
+        self.check_started()
         row = check_integer("row", row, 0, self.size - 1)
-        return State(self.game, self.data[row : row + 1].copy(), self.legal[row].copy())
+        return State(self._games[self.table_sizes[row]], self.data[row : row + 1].copy(), self.legal[row].copy())
 
     def _run(self, rows: Array, actions: Array) -> Step:
         game, step = self.game, self._step
         for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
             outcome.fill(0)
-        shared = (self.data, game.components, self.legal, self._seeds, game.players, self._mode)
+        shared = (self.data, game.components, self.legal, self._seeds, self.table_sizes, self._mode, self._redeal)
 
         def run_part(part: int) -> None:
             share = slice(len(rows) * part // self.threads, len(rows) * (part + 1) // self.threads)
@@ -187,14 +216,14 @@ class Batch:
             other.result()
         return Step(*(array.copy() for array in step)) if self.copy else step
 
-    def _check_started(self) -> None:
+    def check_started(self) -> None:
         if not self._started:
             raise FlorentineError("call reset() before using a batch")
 
     def _check_rows(self, rows: ArrayLike | None) -> Array:
         if rows is None:
             return self._rows
-        chosen = _integers("rows", rows, np.size(rows), self.size - 1)
+        chosen = whole_numbers("rows", rows, np.size(rows), self.size - 1)
         if (chosen[1:] <= chosen[:-1]).any():
             raise FlorentineError("rows must be in ascending order, each once")
         return chosen
@@ -207,16 +236,14 @@ class Batch:
         self.data = self.data.view(self.game.rules.state)
 
 
-def _integers(name: str, values: ArrayLike, count: int, most: int | None = None) -> Array:
+def whole_numbers(name: str, values: ArrayLike, count: int, most: int | None = None) -> Array:
     """A private copy, so that another thread cannot change it between the check and the kernel."""
     try:
         array = np.asarray(values)
     except ValueError:
         raise FlorentineError(f"{name} must be {count} whole numbers, not {quote(values)}") from None
     if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
-        raise FlorentineError(
-            f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}"
-        )
+        raise FlorentineError(f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}")
     if most is not None and count and not 0 <= array.min() <= array.max() <= most:
         raise FlorentineError(f"{name} must be from 0 to {most}, not {array.min()} to {array.max()}")
     return array.astype(np.int64)

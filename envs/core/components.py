@@ -45,9 +45,7 @@ def _packaged(rules: Rules) -> Array:
     return _check(rules, _parse(rules.folder / "components.toml"), "components")
 
 
-def load_components(
-    rules: Rules, source: PathLike | Mapping[str, Any] | None
-) -> tuple[Array, dict[str, Any] | None]:
+def load_components(rules: Rules, source: PathLike | Mapping[str, Any] | None) -> tuple[Array, dict[str, Any] | None]:
     """The components as a one-element array, and the contents that a record must carry, if any."""
     if source is None:
         return _packaged(rules).copy(), None

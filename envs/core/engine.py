@@ -117,8 +117,9 @@ def build_engine(rules: Rules) -> Engine:
         components: Array,
         legal: Array,
         seeds: Array,
-        players: int,
+        table_sizes: Array,
         mode: int,
+        redeal: bool,
         rows: Array,
         actions: Array,
         observations: Array,
@@ -132,7 +133,7 @@ def build_engine(rules: Rules) -> Engine:
         tally = scratch(TALLY)
         for index in range(len(rows)):
             row, action = rows[index], actions[index]
-            state = states[row]
+            state, players = states[row], table_sizes[row]
             if action != START:
                 for seat in range(players):
                     tally.scores[seat] = state.scores[seat]
@@ -145,13 +146,14 @@ def build_engine(rules: Rules) -> Engine:
                     for seat in range(players):
                         final_scores[row, seat] = state.scores[seat]
                         win_shares[row, seat] = tally.shares[seat]
-                    seeds[row] = following_seed(seeds[row])
-                    action = START
+                    if redeal:
+                        seeds[row] = following_seed(seeds[row])
+                        action = START
             if action == START:
                 deal_from(state, components[0], players, seeds[row])
                 play(state, components[0], legal[row], action)
             movers[row] = state.player
-            observe_into(state, components[0], np.int64(state.player), observations[row])
+            observe_into(state, components[0], max(state.player, 0), observations[row])
             # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
             mask, source = masks[row], legal[row]
             for column in range(len(source)):
@@ -162,6 +164,4 @@ def build_engine(rules: Rules) -> Engine:
         for row in range(len(states)):
             observe_into(states[row], components[0], seats[row], out[row])
 
-    return Engine(
-        play, tally_result, deal, advance, result, observe_one, resample_one, step_rows, observe_rows
-    )
+    return Engine(play, tally_result, deal, advance, result, observe_one, resample_one, step_rows, observe_rows)

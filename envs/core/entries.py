@@ -32,9 +32,7 @@ class Entry:
             found[name] = Entry(value, f"{self.path}.{name if name.isprintable() else quote(name)}")
         return found
 
-    def table(
-        self, keys: Iterable[str], optional: Iterable[str] = (), strict: bool = True
-    ) -> dict[str, "Entry"]:
+    def table(self, keys: Iterable[str], optional: Iterable[str] = (), strict: bool = True) -> dict[str, "Entry"]:
         """A table that has all of `keys`, and if `strict` nothing else but `optional`."""
         found, needed = self.fields(), list(keys)
         allowed = [*needed, *optional]

@@ -77,6 +77,11 @@ class State:
     def action_mask(self) -> Array:
         return self._legal.copy()
 
+    def is_legal(self, action: int | str) -> bool:
+        if type(action) is not int or not 0 <= action < self.game.num_actions:
+            action = self.game.action_id(action)
+        return bool(self._legal[action])
+
     def apply(self, action: int | str) -> None:
         """Play an action, by id or name, and any forced moves after it."""
         game = self.game
@@ -146,11 +151,7 @@ class State:
 
     def __eq__(self, other: object) -> bool:
         """States are equal when their positions and secrets are, however they were reached."""
-        return (
-            isinstance(other, State)
-            and self.game == other.game
-            and self.data.tobytes() == other.data.tobytes()
-        )
+        return isinstance(other, State) and self.game == other.game and self.data.tobytes() == other.data.tobytes()
 
     def __copy__(self) -> "State":
         return self.clone()

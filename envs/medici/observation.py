@@ -21,9 +21,7 @@ PLAYERS = table(
     Column("still to bid", "1 if yet to decide on this lot, with the room and florins to bid"),
     Column("high bidder", "1 for the highest bidder"),
 )
-PRESENT, FLORINS, LEAD, ROOM, CARGO, TRACKS, TO_MOVE, SELECTOR, STILL_TO_BID, HIGH_BIDDER = column_starts(
-    PLAYERS
-)
+PRESENT, FLORINS, LEAD, ROOM, CARGO, TRACKS, TO_MOVE, SELECTOR, STILL_TO_BID, HIGH_BIDDER = column_starts(PLAYERS)
 
 OBSERVATION = Layout(
     Field("day", (DAYS,), "the day, one-hot"),
@@ -33,9 +31,7 @@ OBSERVATION = Layout(
     Field("lot_size", (3,), "cards in the lot, one-hot from 1 to 3"),
     Field("lot_value", (), "the lot's value / 5", high=12),
     Field("lot_goods", (COMMODITIES + 1,), "the lot's cards of each commodity, then gold", high=3),
-    Field(
-        "lot_levels", (TOP_LEVEL + 1,), "the lot's cards, by the observer's level in their commodity", high=3
-    ),
+    Field("lot_levels", (TOP_LEVEL + 1,), "the lot's cards, by the observer's level in their commodity", high=3),
     Field(
         "lot_gain",
         (2,),

@@ -18,9 +18,8 @@ def view(state: Record, components: Record, seat: int | None) -> str:
         holds = f"{state.loaded[other]}/{components.holds[state.players]}"
         ship = ", ".join(names[card] for card in state.ships[other, : state.loaded[other]])
         mark, who = ">" if other == state.player else " ", f"{other}{'*' if other == seat else ''}"
-        lines.append(
-            f"{mark} {who:<4}  {state.scores[other]:>7}  {tracks}  {state.cargo[other]:>5}  {holds:>5}  {ship}"
-        )
+        florins, cargo = state.scores[other], state.cargo[other]
+        lines.append(f"{mark} {who:<4}  {florins:>7}  {tracks}  {cargo:>5}  {holds:>5}  {ship}")
     lines.append("Tracks include today's cargo." + ("" if seat is None else " * is you."))
     return "\n".join(line.rstrip() for line in [*lines, *_decision(state, names)])
 

@@ -1,0 +1,137 @@
+"""The PettingZoo adapter of every game."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from florentine.envs.core.checks import check_name
+from florentine.envs.core.errors import FlorentineError, IllegalActionError
+from florentine.envs.core.jit import Array
+from florentine.envs.core.state import State
+from florentine.envs.games import load
+from florentine.envs.referee import Referee, masked_observation_space
+from florentine.envs.screen import METADATA, Screen
+
+
+class GameEnv(AECEnv):
+    """A game as a PettingZoo AEC env. It checks its own use, so it needs none of PettingZoo's wrappers."""
+
+    def __init__(
+        self,
+        game: str,
+        players: int = 4,
+        reward: str = "win",
+        render_mode: str | None = None,
+        illegal: str = "raise",
+        **rules: Any,
+    ) -> None:
+        """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
+        super().__init__()
+        self.game = load(game, players, **rules)
+        self._referee = Referee(self.game, reward, illegal)
+        self._screen = Screen(render_mode)
+        self.render_mode = self._screen.mode
+        self.metadata = {
+            **METADATA,
+            "name": f"{self.game.name}_v{self.game.version}",
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.observation_spaces = {agent: masked_observation_space(self.game) for agent in self._seats}
+        self.action_spaces = {agent: spaces.Discrete(self.game.num_actions) for agent in self._seats}
+        layout = self.game.rules.observation
+        low, high = (np.tile(bound, self.game.players) for bound in (layout.low, layout.high))
+        self.state_space = spaces.Box(low, high, dtype=np.float32)
+        self.agents = []
+        self._started = False
+
+    @property
+    def game_state(self) -> State:
+        self._check_started()
+        return self._referee.state
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._referee.deal(seed, options)
+        self._started = True
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: self._referee.info(seat) for agent, seat in self._seats.items()}
+        self._select_mover()
+
+    def step(self, action: int | str | None) -> None:
+        referee = self._referee
+        if referee.is_over:
+            self._retire(action)
+            return
+        rewards = referee.play(action)  # type: ignore[arg-type]
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        if rewards is None:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+        else:
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self._accumulate_rewards()
+            self.infos = {agent: referee.info(seat) for agent, seat in self._seats.items()}
+            if referee.is_over:
+                self.terminations = dict.fromkeys(self.agents, True)
+        self._select_mover()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        seat = self._seats.get(agent)
+        if seat is None:
+            seat = self._seats[check_name("agent", agent, self._seats)]
+        return {"observation": self.game_state.observe(seat), "action_mask": self._referee.mask(seat)}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        self._check_started()
+        return super().last(observe)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._check_started()
+        return self._turns(max_iter)
+
+    def state(self) -> Array:
+        """Every seat's observation, in seat order: all that any player knows, for a central critic."""
+        return np.concatenate([self.game_state.observe(seat) for seat in range(self.game.players)])
+
+    def render(self) -> Any:
+        """The table as the player to move sees it, and everything once the game is over."""
+        return self._screen.show(self.game_state, self.game_state.player)
+
+    def close(self) -> None:
+        self._screen.close()
+
+    def _turns(self, most: int) -> Iterator[str]:
+        while self.agents and most > 0:
+            most -= 1
+            yield self.agent_selection
+
+    def _select_mover(self) -> None:
+        mover = self._referee.state.player
+        self.agent_selection = self.possible_agents[0 if self._referee.is_over or mover is None else mover]
+        if self.render_mode == "human":
+            self.render()
+
+    def _retire(self, action: object) -> None:
+        self._check_started()
+        if not self.agents:
+            raise FlorentineError("the game is over and every agent has left it; call reset()")
+        if action is not None:
+            raise IllegalActionError("the game is over, so the only valid action is None")
+        self._was_dead_step(None)
+
+    def _check_started(self) -> None:
+        if not self._started:
+            raise FlorentineError("call reset() before using the env")

@@ -1,0 +1,35 @@
+"""`florentine tune`."""
+
+import itertools
+from argparse import ArgumentParser, Namespace
+
+from florentine.baselines.heuristic import load_script
+from florentine.envs.core.checks import check_integer, check_seed
+from florentine.envs.core.files import write_whole
+from florentine.scripts.arguments import add_game, add_seed, load_game
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser, players=False)
+    parser.add_argument("--players", type=int, nargs="+", default=[4], help="table sizes (default: 4)")
+    parser.add_argument("--out", required=True, metavar="FILE", help="where each gain is written, as TOML")
+    parser.add_argument("--generations", type=int, default=30, help="of CMA-ES in a search (default: 30)")
+    parser.add_argument("--games", type=int, default=2000, help="in a generation (default: 2000)")
+    parser.add_argument("--check-games", type=int, default=4000, help="to test a search (default: 4000)")
+    parser.add_argument("--searches", type=int, default=20, help="stop after this many (default: 20)")
+    add_seed(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from florentine.baselines.tuning import tune, weights_file
+
+    games = [load_game(arguments, players) for players in arguments.players]
+    for name in ("generations", "games", "searches"):
+        check_integer(name, getattr(arguments, name), 1, 500_000)
+    searches = tune(games, arguments.generations, arguments.games, arguments.check_games, check_seed(arguments.seed))
+    for number, found in enumerate(itertools.islice(searches, arguments.searches), 1):
+        shares = ", ".join(f"{check.win_share:.1%} with {check.players} players" for check in found.checks)
+        print(f"search {number}: {shares}; {'a gain' if found.gained else 'no gain'}", flush=True)
+        if found.gained:
+            with write_whole(arguments.out) as file:
+                file.write(weights_file(load_script(games[0].rules), found.values).encode())

@@ -1,0 +1,135 @@
+"""What every listed game must do in the engine. Its envs are in test_conformance_envs.py."""
+
+import copy
+import json
+import pickle
+
+import numpy as np
+import pytest
+from playthrough import playthrough
+from support import ROOT, every_game, every_table, mid_game, random_game, run_python
+
+from florentine import baselines, envs
+
+
+@every_table
+def test_every_state_is_over_or_has_a_choice_and_is_seen_within_bounds(name, players):
+    game = envs.load(name, players)
+    layout = game.rules.observation
+    batch = envs.Batch(game, 32, seed=players)
+    step, finished = batch.reset(), 0
+    while finished < 64:
+        assert (step.action_mask.sum(axis=1) >= 2).all()
+        for seen in (step.observation, batch.observe((step.player + 1) % players)):
+            assert ((layout.low <= seen) & (seen <= layout.high)).all()
+        step = batch.step(batch.random_actions())
+        finished += step.done.sum()
+    *_, last = random_game(game, 0)
+    for seat in range(players):
+        assert ((layout.low <= last.observe(seat)) & (last.observe(seat) <= layout.high)).all()
+    assert (last.player, last.legal_actions(), last.resample(0)) == (None, [], last)
+
+
+@every_table
+def test_a_record_replays_to_the_same_state(name, players):
+    game = envs.load(name, players, **dict.fromkeys(envs.load(name).options, players % 2 == 1))
+    for number, state in enumerate(random_game(game, players)):
+        if number % 50 == 0 or state.is_over:
+            assert envs.replay(json.loads(json.dumps(state.to_record()))) == state
+
+
+@every_table
+def test_copies_and_pickles_go_on_from_mid_game(name, players):
+    state = mid_game(envs.load(name, players))
+    twins = [state.clone(), copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+    assert all(twin == state for twin in twins)
+    while not state.is_over:
+        action = state.legal_actions()[-1]
+        state.apply(action)
+        for twin in twins:
+            assert twin != state
+            twin.apply(action)
+    assert all(twin == state and twin.to_record() == state.to_record() for twin in twins)
+
+
+@every_table
+def test_secrets_change_nothing_that_the_mover_is_shown(name, players):
+    changed = 0
+    for number, state in enumerate(random_game(envs.load(name, players), 7)):
+        if state.is_over:
+            break
+        twin = state.resample(number)
+        changed += twin != state
+        assert (twin.player, twin.scores) == (state.player, state.scores)
+        assert np.array_equal(twin.observe(), state.observe())
+        assert twin.resample(1) == state.resample(1), "a resampled state depends on the secrets"
+        if number % 5 == 0:
+            assert twin.view(twin.player) == state.view(state.player)
+            assert twin.view(None).isascii()
+            # The mask is kept on resampling, so ask the rules for it again.
+            marked = np.zeros(state.game.num_actions, bool)
+            state.game.rules.mark_legal(twin.data[0], state.game.components[0], marked)
+            assert np.array_equal(marked, state.action_mask())
+    assert changed > number / 2
+
+
+@every_table
+def test_a_resampled_state_plays_to_the_end_and_has_no_record(name, players):
+    twin = mid_game(envs.load(name, players)).resample(3)
+    while not twin.is_over:
+        twin.apply(twin.legal_actions()[-1])
+    assert twin.winners
+    with pytest.raises(envs.FlorentineError, match="no record"):
+        twin.to_record()
+
+
+@every_table
+def test_the_heuristic_bot_is_blind_to_secrets(name, players):
+    game = envs.load(name, players)
+    bot, state = baselines.load_bot("heuristic", game), game.new_state(seed=5)
+    while not state.is_over:
+        before, action = state.clone(), bot.act(state)
+        assert state == before
+        assert bot.act(state.resample(len(state.moves))) == action
+        state.apply(action)
+
+
+@every_game
+def test_spaces_do_not_depend_on_the_players_and_links_point_at_tables(name):
+    rules = envs.load(name).rules
+    assert len(set(rules.actions)) == len(rules.actions)
+    assert all(action == action.lower() for action in rules.actions)
+    assert (rules.observation.low < rules.observation.high).all()
+    for link in rules.links:
+        assert 0 <= link.action < len(rules.actions)
+        assert 0 <= link.row < rules.observation.fields[link.field].shape[0]
+        assert rules.observation.fields[link.field].columns
+
+
+@every_game
+def test_the_golden_playthrough(name):
+    assert list(playthrough(name)) == (ROOT / f"tests/golden/{name}.txt").read_text().splitlines()
+
+
+@every_game
+def test_the_golden_playthrough_without_the_jit(name):
+    played = run_python("-W", "error", ROOT / "tests/playthrough.py", name, NUMBA_DISABLE_JIT="1")
+    assert played == (ROOT / f"tests/golden/{name}.txt").read_text()
+
+
+@every_game
+def test_a_second_process_loads_the_kernels_from_the_cache(name):
+    envs.Batch(envs.load(name), 1).reset()
+    code = f"""
+from florentine import envs
+game = envs.load({name!r})
+envs.Batch(game, 1).reset()
+stats = game.engine.step_rows.stats
+print(len(stats.cache_hits), len(stats.cache_misses))
+"""
+    assert run_python("-c", code).split() == ["1", "0"]
+
+
+@every_game
+def test_the_docs_show_the_generated_observation_table(name):
+    assert envs.load(name).rules.observation.markdown() in (ROOT / f"docs/{name}.md").read_text("utf-8")
