@@ -4,17 +4,17 @@ A set of locations, steps or places in a queue is an integer with one bit for ea
 """
 
 import numpy as np
+from numba.extending import register_jitable
 
-from florentine.envs.core.jit import jit
+from florentine.envs.core.jit import OPTIONS, F, jit
 
 SIDE = 3
 LOCATIONS = SIDE * SIDE
 EVERYWHERE = 2**LOCATIONS - 1
 NOWHERE = -1
+ROW_OF, COLUMN_OF = np.divmod(np.arange(LOCATIONS), SIDE)
 
-DISTANCE = np.array(
-    [[abs(a // SIDE - b // SIDE) + abs(a % SIDE - b % SIDE) for b in range(LOCATIONS)] for a in range(LOCATIONS)]
-)
+DISTANCE = abs(ROW_OF - ROW_OF[:, None]) + abs(COLUMN_OF - COLUMN_OF[:, None])
 
 # A step is a street with a direction.
 STEP_ENDS = tuple((a, b) for a in range(LOCATIONS) for b in range(LOCATIONS) if DISTANCE[a, b] == 1)
@@ -30,6 +30,11 @@ STEP_STREET = np.array([STREET_ENDS.index((min(ends), max(ends))) for ends in ST
 _sets = np.arange(EVERYWHERE + 1)[:, None]
 LEAVING = (((_sets >> STEP_FROM) & 1) << np.arange(STEPS)).sum(axis=1)
 ENTERING = (((_sets >> STEP_TO) & 1) << np.arange(STEPS)).sum(axis=1)
+
+
+def inlined(function: F) -> F:
+    """Like `jit`, for the rules in inner loops that the compiler would find too large to inline."""
+    return register_jitable(**OPTIONS, forceinline=True)(function)
 
 
 @jit

@@ -82,11 +82,8 @@ def _read_pay(entry: Entry, components: Record) -> None:
 
 
 def _read_weights(entry: Entry, components: Record, card: int, features: Sequence[str]) -> None:
-    weights = entry.table([], optional=features)
-    components.terms[card] = len(weights)
-    for term, (feature, weight) in enumerate(weights.items()):
-        components.term_feature[card, term] = FEATURE_NAMES.index(feature)
-        components.term_weight[card, term] = weight.integer(0, MOST_WEIGHT)
+    for feature, weight in entry.table([], optional=features).items():
+        components.weights[card, FEATURE_NAMES.index(feature)] = weight.integer(0, MOST_WEIGHT)
 
 
 def _read_schemes(entry: Entry, components: Record) -> None:

@@ -75,7 +75,8 @@ def mark_steps(state: Record, seat: int, time: int, legal: Array) -> None:
         return
     affordable = EVERY_STEP if state.time[seat] >= time else discounted_steps(state, seat)
     for rank in range(RANKS):
-        if steps := steps_from(state, state.present[seat, rank]) & affordable:
+        steps = steps_from(state, state.present[seat, rank]) & affordable
+        if steps:
             for step in range(STEPS):
                 legal[MOVE + rank * STEPS + step] = has(steps, step)
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from florentine.envs.core.jit import NOBODY, Array, Record, jit, scratch
 from florentine.envs.core.layout import column_starts
-from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has
+from florentine.envs.florence import forecast
+from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has, inlined
 from florentine.envs.florence.deal import FIRST_HOMECOMING
 from florentine.envs.florence.fields import LOCATION_TABLE, PLAYER_TABLE, SCANDAL_TABLE
 from florentine.envs.florence.forecast import (
@@ -29,8 +30,10 @@ from florentine.envs.florence.scoring import (
 from florentine.envs.florence.state import (
     BANDS,
     BOUNCERS,
+    CONTESSINA,
     COSIMO,
     DONNA,
+    GIOVANNI,
     LOWEST_TOKEN,
     MAESTRO,
     MOST_TIME,
@@ -157,38 +160,42 @@ def observe_locations(state: Record, components: Record, seat: int, counts: Reco
         out.locations[state.carriages[noble], CARRIAGES + noble] = 1
 
 
-@jit
-def observe_pay(state: Record, components: Record, seat: int, round_: int, row: Array) -> None:
-    location = state.destinations[round_]
-    pay = pay_now(state, components, round_, seat)
+@inlined
+def observe_pay(state: Record, components: Record, seat: int, stop: Record, row: Array) -> None:
+    pay, room = pay_now(state, components, stop, seat), has(state.with_room, stop.location)
     row[PAY] = pay * 0.1
     for rank in range(RANKS):
-        if has(state.with_room, location):
-            row[ARRIVING + rank] = (pay_after_arrival(state, components, round_, seat, rank) - pay) * 0.1
-        if has(state.present[seat, rank], location):
-            row[LEAVING + rank] = (pay - pay_after_leaving(state, components, round_, seat, rank)) * 0.1
+        row[ARRIVING + rank] = room * (pay_after_arrival(state, components, stop, seat, rank) - pay) * 0.1
+    if state.places[stop.location, seat] == 0:
+        return
+    for rank in range(RANKS):
+        if has(state.present[seat, rank], stop.location):
+            row[LEAVING + rank] = (pay - pay_after_leaving(state, components, stop, seat, rank)) * 0.1
             if rank != MAESTRO:
-                row[PROMOTING + rank] = (pay_after_promotion(state, components, round_, seat, rank) - pay) * 0.1
-    if behind_rivals(state, location, seat):
-        row[SWAPPING] += (pay_after_swap(state, components, round_, seat) - pay) * 0.1
+                row[PROMOTING + rank] = (pay_after_promotion(state, components, stop, seat, rank) - pay) * 0.1
+    if behind_rivals(state, stop.location, seat):
+        row[SWAPPING] += (pay_after_swap(state, components, stop, seat) - pay) * 0.1
 
 
-@jit
-def observe_stop(state: Record, components: Record, seat: int, ahead: int, out: Record) -> None:
-    round_ = state.round_index + ahead
-    noble, stop = noble_of(round_), state.destinations[round_]
-    out.locations[stop, STOP + ahead] = 1
+@inlined
+def observe_stop(state: Record, components: Record, seat: int, noble: int, out: Record) -> None:
+    """Each noble has one of the three stops that are shown."""
+    ahead = (noble - state.round_index) % NOBLES
+    if state.round_index + ahead >= ROUNDS:
+        return
+    stop, location = scratch(forecast.STOP), state.destinations[state.round_index + ahead]
+    stop.location, stop.noble, stop.era = location, noble, era_of(state.round_index + ahead)
+    out.locations[location, STOP + ahead] = 1
     if noble != COSIMO:
-        out.locations[stop, NOBLE + noble - 1] = 1
-    observe_pay(state, components, seat, round_, out.locations[stop])
+        out.locations[location, NOBLE + noble - 1] = 1
+    observe_pay(state, components, seat, stop, out.locations[location])
     for row in range(state.players):
-        other = seat_after(state, seat, row)
-        out.players[row, DUE] += pay_now(state, components, round_, other) * (1 / 30)
-    entered = components.entered[state.carriages[noble], stop]
-    column, weight = (PASSES, 1.0) if ahead == 0 else (PASSES + 1, 0.5)
-    for location in range(LOCATIONS):
-        out.locations[location, column] += has(entered, location) * weight
-        out.locations[location, STEPS_TO + ahead] = HALF_DISTANCE[stop, location]
+        out.players[row, DUE] += pay_now(state, components, stop, seat_after(state, seat, row)) * (1 / 30)
+    entered = components.entered[state.carriages[noble], location]
+    column, weight = PASSES + (ahead > 0), 0.5 if ahead > 0 else 1.0
+    for other in range(LOCATIONS):
+        out.locations[other, column] += has(entered, other) * weight
+        out.locations[other, STEPS_TO + ahead] = HALF_DISTANCE[location, other]
 
 
 @jit
@@ -215,5 +222,6 @@ def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     observe_own(state, components, seat, counts, out)
     if state.player != NOBODY:
         observe_decision(state, components, out)
-        for ahead in range(min(ROUNDS_SHOWN, ROUNDS - state.round_index)):
-            observe_stop(state, components, seat, ahead, out)
+        observe_stop(state, components, seat, COSIMO, out)
+        observe_stop(state, components, seat, CONTESSINA, out)
+        observe_stop(state, components, seat, GIOVANNI, out)

@@ -195,9 +195,10 @@ def travel(state: Record, components: Record) -> bool:
 @jit
 def pay_queue(state: Record, components: Record) -> None:
     location = state.destinations[state.round_index]
+    era, noble = era_of(state.round_index), noble_of(state.round_index)
     for seat in range(state.players):
         places, seniors = state.places[location, seat], state.rank_ends[location, DONNA]
-        state.scores[seat] += queue_pay(components, state.round_index, places, seniors)
+        state.scores[seat] += queue_pay(components, era, noble, places, seniors)
 
 
 @jit

@@ -130,7 +130,8 @@ def demote(state: Record, components: Record, location: int) -> None:
 def whisper_targets(state: Record, seat: int) -> int:
     figures = 0
     for location in range(LOCATIONS):
-        if places := behind_rivals(state, location, seat):
+        places = behind_rivals(state, location, seat)
+        if places:
             for rank in range(RANKS):
                 figures |= int(places & rank_places(state, location, rank) != 0) << (rank * LOCATIONS + location)
     return figures

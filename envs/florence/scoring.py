@@ -1,7 +1,7 @@
 """What the cards count, and what the nobles and the end of the game pay."""
 
 from florentine.envs.core.jit import Record, jit, record_dtype
-from florentine.envs.florence.board import LOCATIONS, SIDE, has
+from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, ROW_OF, SIDE, has, inlined
 from florentine.envs.florence.queues import FIGURES
 from florentine.envs.florence.state import (
     CONTESSINA,
@@ -16,8 +16,8 @@ from florentine.envs.florence.state import (
     TILES,
 )
 
-GIFTS_GIVEN, BRAGS, SENIORS, SCANDALS_HELD, PRIMES, SPREAD, PAIRS, COLUMN, ROW, CONTROLLED = range(FEATURES)
-COUNTS = record_dtype(features=FEATURES, columns=SIDE, rows=SIDE)
+GIFTS_GIVEN, BRAGS, SENIORS, SCANDALS_HELD, PRIMES, SPREAD, PAIRS, CONTROLLED, COLUMN, ROW = range(FEATURES)
+COUNTS = record_dtype(features=COLUMN, columns=SIDE, rows=SIDE)
 TIME_A_POINT = 2
 
 
@@ -62,8 +62,8 @@ def count_features(state: Record, seat: int, counts: Record) -> None:
         spread += figures >= 1
         pairs += figures >= 2
         controlled += state.controllers[location] == seat
-        counts.columns[location % SIDE] += figures
-        counts.rows[location // SIDE] += figures
+        counts.columns[COLUMN_OF[location]] += figures
+        counts.rows[ROW_OF[location]] += figures
     features = counts.features
     features[GIFTS_GIVEN] = gifts_given(state, seat)
     features[BRAGS] = state.brags[seat]
@@ -75,33 +75,33 @@ def count_features(state: Record, seat: int, counts: Record) -> None:
     features[CONTROLLED] = controlled
 
 
-@jit
+@inlined
+def card_points(components: Record, counts: Record, card: int) -> int:
+    """What a card scores for the features that do not depend on where it lies."""
+    points = 0
+    for feature in range(COLUMN):
+        points += components.weights[card, feature] * counts.features[feature]
+    return points
+
+
+@inlined
 def brag_points(state: Record, components: Record, counts: Record, location: int) -> int:
     """What the tile at a location scores. The brag itself counts as one."""
-    counts.features[COLUMN] = counts.columns[location % SIDE]
-    counts.features[ROW] = counts.rows[location // SIDE]
-    tile, points = state.tiles[location], 0
-    for term in range(components.terms[tile]):
-        feature = components.term_feature[tile, term]
-        points += components.term_weight[tile, term] * (counts.features[feature] + (feature == BRAGS))
-    return points
+    tile = state.tiles[location]
+    points = card_points(components, counts, tile) + components.weights[tile, BRAGS]
+    points += components.weights[tile, COLUMN] * counts.columns[COLUMN_OF[location]]
+    return points + components.weights[tile, ROW] * counts.rows[ROW_OF[location]]
 
 
 @jit
 def scandal_points(components: Record, counts: Record, scandal: int) -> int:
-    """What playing a scandal from the hand scores."""
-    card, points = TILES + scandal, 0
-    for term in range(components.terms[card]):
-        points += components.term_weight[card, term] * counts.features[components.term_feature[card, term]]
-    return points
+    return card_points(components, counts, TILES + scandal)
 
 
 @jit
-def queue_pay(components: Record, round_: int, places: int, seniors: int) -> int:
+def queue_pay(components: Record, era: int, noble: int, places: int, seniors: int) -> int:
     """What Cosimo or Contessina pays for a set of places, in a queue with that many donnas and maestros."""
-    noble = noble_of(round_)
-    paid = places if noble == COSIMO else places & ((1 << seniors) - 1)
-    return components.queue_pay[era_of(round_), noble, paid]
+    return components.queue_pay[era, noble, places if noble == COSIMO else places & ((1 << seniors) - 1)]
 
 
 @jit

@@ -38,7 +38,7 @@ FIRST_SHIELD = (0, SPIES, BOUNCERS, SHIELDS)  # by noble
 
 TILE_NAMES = ("gifts", "brags", "seniors", "scandals", "primes", "spread", "pairs", "column", "row")
 TILES = 9
-FEATURE_NAMES = (*TILE_NAMES, "controlled")  # what a tile or a scandal can count
+FEATURE_NAMES = (*TILE_NAMES[:-2], "controlled", "column", "row")  # what a tile or a scandal can count
 FEATURES = 10
 MOST_SCHEMES = 20
 
@@ -116,10 +116,7 @@ COMPONENTS = record_dtype(
     queue_pay=(ERAS, 2, PLACE_SETS),  # what Cosimo and Contessina pay for a set of places
     offer_points=(ERAS, SEATS),  # best first, and 0 past the last offer
     offer_time=SEATS,
-    # Each card's row of weights over the features, without its zeros.
-    terms=COUNTING_CARDS,
-    term_feature=(COUNTING_CARDS, FEATURES),
-    term_weight=(COUNTING_CARDS, FEATURES),
+    weights=(COUNTING_CARDS, FEATURES),
     scheme_count=(),
     scheme_locations=MOST_SCHEMES,  # a set for each
     scheme_pay=sum(FAMILY) + 2,  # by figures there; a forecast may add one

@@ -176,7 +176,8 @@ def pass_at(state: Record, seat: int, location: int) -> None:
 def take_passed_turn(state: Record, components: Record, seat: int) -> None:
     """Swap forward at the ring; failing that gain 1 time; failing that gain 1 point."""
     location = state.rings[seat]
-    if places := behind_rivals(state, location, seat):
+    places = behind_rivals(state, location, seat)
+    if places:
         reorder(state, components, location, REARMOST[places], REARMOST[places] - 1)
     elif state.time[seat] < MOST_TIME:
         state.time[seat] += 1

@@ -74,8 +74,8 @@ def _owner(seat: int) -> str:
 
 
 def _weights(components: Record, card: int) -> str:
-    terms = zip(components.term_weight[card], components.term_feature[card, : components.terms[card]], strict=False)
-    return " + ".join(f"{weight} x {FEATURE_NAMES[feature]}" for weight, feature in terms) or "nothing"
+    terms = zip(components.weights[card], FEATURE_NAMES, strict=True)
+    return " + ".join(f"{weight} x {feature}" for weight, feature in terms if weight) or "nothing"
 
 
 def _stop_pay(components: Record, round_: int) -> str:
