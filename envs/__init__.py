@@ -5,6 +5,7 @@ from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.games import GAMES, load
+from florentine.envs.record_files import read_placed_records, read_records
 from florentine.envs.records import replay
 from florentine.envs.registries import register_games
 
@@ -19,5 +20,7 @@ __all__ = [
     "State",
     "Step",
     "load",
+    "read_placed_records",
+    "read_records",
     "replay",
 ]
