@@ -3,6 +3,7 @@
 from florentine.baselines.arena import BotError
 from florentine.baselines.bots import PolicyBot
 from florentine.baselines.evaluation import Evaluation, evaluate
+from florentine.baselines.recording import play_records
 from florentine.baselines.registry import load_bot
 
-__all__ = ["BotError", "Evaluation", "PolicyBot", "evaluate", "load_bot"]
+__all__ = ["BotError", "Evaluation", "PolicyBot", "evaluate", "load_bot", "play_records"]

@@ -4,8 +4,10 @@ from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
+from florentine.envs.datasets import Transitions, records_to_arrays
 from florentine.envs.games import GAMES, load
 from florentine.envs.record_files import read_placed_records, read_records
+from florentine.envs.record_lines import write_records
 from florentine.envs.records import replay
 from florentine.envs.registries import register_games
 
@@ -19,8 +21,11 @@ __all__ = [
     "IllegalActionError",
     "State",
     "Step",
+    "Transitions",
     "load",
     "read_placed_records",
     "read_records",
+    "records_to_arrays",
     "replay",
+    "write_records",
 ]

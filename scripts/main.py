@@ -13,6 +13,7 @@ from pathlib import Path
 COMMANDS = {
     "train": "train an agent with PPO",
     "evaluate": "measure one bot against copies of another",
+    "record": "play games between bots, and write their records as JSON Lines",
     "tune": "search for better weights for a game's heuristic",
 }
 

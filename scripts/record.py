@@ -1,0 +1,34 @@
+"""`florentine record`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from tqdm import tqdm
+
+from florentine.baselines import play_records
+from florentine.envs.record_lines import print_records, write_records
+from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser)
+    seating = "in seat order; the last fills the seats that are left (default: heuristic)"
+    bots = parser.add_argument("bots", nargs="+", default=["heuristic"], metavar="BOT", help=f"{BOT_HELP}; {seating}")
+    bots.required = False  # with nargs="*", Python 3.11 refuses bots that are named after an option
+    parser.add_argument("--games", type=int, default=100, help="how many to play (default: 100)")
+    parser.add_argument("--rotate", action="store_true", help="move every bot one seat on after each game")
+    parser.add_argument("--out", metavar="FILE", help="a new file to write (default: standard output)")
+    add_seed(parser)
+
+
+def run(arguments: Namespace) -> None:
+    records = play_records(
+        load_game(arguments), arguments.bots, arguments.games, arguments.seed, rotate=arguments.rotate
+    )
+    to_stdout = arguments.out in (None, "-")
+    hidden = True if to_stdout and sys.stdout.isatty() else None
+    with tqdm(records, total=arguments.games, unit=" games", disable=hidden, leave=False) as counted:
+        if to_stdout:
+            print_records(sys.stdout, counted)
+        else:
+            write_records(arguments.out, counted)

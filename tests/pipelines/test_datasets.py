@@ -1,0 +1,71 @@
+"""Records as arrays."""
+
+import numpy as np
+import pytest
+from support import aec_module, every_game, mid_game
+
+from florentine import baselines, envs
+
+
+def records_of(name, games=2, players=4):
+    return list(baselines.play_records(envs.load(name, players), "random", games))
+
+
+def aec_turns(record, reward):
+    """For each seat, what `last()` shows at each of its turns, the final one included."""
+    env, moves = aec_module(record["game"]).env(players=record["players"], reward=reward), iter(record["moves"])
+    env.reset(options={"deal": record["deal"]})
+    turns = {agent: [] for agent in env.possible_agents}
+    for agent in env.agent_iter():
+        seen, paid, over, *_ = env.last()
+        turns[agent].append((seen["observation"], seen["action_mask"], paid))
+        env.step(None if over else next(moves)[1])
+    return [[np.array(column) for column in zip(*own, strict=True)] for own in turns.values()]
+
+
+@every_game
+@pytest.mark.parametrize("reward", ["win", "rank", "score", "lead"])
+def test_each_seats_rows_are_what_it_would_have_met_in_the_env(name, reward):
+    records = records_of(name, 1, 3) + records_of(name, 1, 4)
+    data = envs.records_to_arrays(records, reward)
+    for index, record in enumerate(records):
+        played = zip(data.seat[data.game == index], data.action[data.game == index], strict=True)
+        assert [[seat, envs.load(name).rules.actions[action]] for seat, action in played] == record["moves"]
+        for seat, (seen, masks, paid) in enumerate(aec_turns(record, reward)):
+            own = envs.Transitions(*(column[(data.game == index) & (data.seat == seat)] for column in data))
+            assert np.array_equal(own.observation, seen[:-1]) and np.array_equal(own.next_observation, seen[1:])
+            assert np.array_equal(own.action_mask, masks[:-1]) and np.array_equal(own.next_action_mask, masks[1:])
+            assert own.reward.tolist() == pytest.approx([paid[0] + paid[1], *paid[2:]], abs=1e-4)
+            assert own.returns[0] == pytest.approx(paid.sum(), abs=1e-4)
+            assert own.done.tolist() == [False] * (len(own.done) - 1) + [True]
+
+
+def test_a_return_is_discounted_once_for_each_decision_of_its_own_seat():
+    record = records_of("medici", 1)[0]
+    data = envs.records_to_arrays(record, "win", gamma=0.5)
+    (winner,) = record["winners"]
+    assert data.returns[data.seat == winner][-3:].tolist() == [0.25, 0.5, 1.0]
+
+
+def test_a_file_gives_the_same_arrays_as_its_records(tmp_path):
+    records = records_of("medici")
+    envs.write_records(tmp_path / "games.jsonl", records)
+    from_file, from_memory = envs.records_to_arrays(tmp_path / "games.jsonl"), envs.records_to_arrays(iter(records))
+    assert all(np.array_equal(a, b) for a, b in zip(from_file, from_memory, strict=True))
+
+
+def test_bad_input_is_explained(tmp_path):
+    good = records_of("medici", 1)
+    envs.write_records(tmp_path / "games.jsonl", [*good, {**good[0], "scores": [0, 0, 0, 0]}])
+    for arguments, cause in [
+        ([tmp_path / "games.jsonl"], r"game 1 \(line 2\): record states the scores"),
+        ([[*good, mid_game(envs.load("medici")).to_record()]], "game 1: the record stops before the end"),
+        ([good + records_of("princes", 1)], "is of princes-v0, but those before it are of medici-v0"),
+        ([[]], "no records"),
+        ([7], "records must be"),
+        ([[7]], "game 0"),
+        ([good, "points"], "unknown reward"),
+        ([good, "win", float("nan")], "gamma must be"),
+    ]:
+        with pytest.raises(envs.FlorentineError, match=cause):
+            envs.records_to_arrays(*arguments)
