@@ -12,7 +12,7 @@ install: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,render,tune,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,render,tournament,tune,dev]"
 	touch $@
 
 test: install
@@ -27,3 +27,18 @@ types:
 	links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/florentine" && \
 	MYPYPATH="$$links" $(BIN)/mypy -p florentine.envs -p florentine.baselines -p florentine.training -p florentine.scripts; \
 	status=$$?; rm -r "$$links"; exit $$status
+
+.PHONY: pipelines test-lowest
+
+# Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
+pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
+	$(BIN)/python -m pytest -q tests/pipelines/test_sb3.py tests/pipelines/test_plain_torch.py
+	.venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/pipelines/test_$(name).py)
+	.venv-agilerl/bin/python -m pytest -q tests/pipelines/test_agilerl.py
+
+# These libraries choose their own Gymnasium and PettingZoo. The other pins hold.
+.venv-%/.installed: examples/requirements/%.txt constraints.txt
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	grep -v -e ^gymnasium -e ^pettingzoo constraints.txt > $(@D)/constraints.txt
+	$(@D)/bin/python -m pip install --quiet --no-compile -c $(@D)/constraints.txt -r $< --editable . pytest
+	touch $@

@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from tqdm import tqdm
 
-from florentine.baselines.arena import Games
 from florentine.baselines.intervals import share_interval
-from florentine.baselines.registry import BotLike, seat_bot
+from florentine.baselines.matches import Field, Match, Outcome
+from florentine.baselines.registry import BotLike
 from florentine.envs import Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed
 
 MOST_GAMES = 10_000_000
-DEALS_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -50,35 +48,37 @@ def evaluate(
     games: int = 2000,
     seed: int = 0,
     *,
+    workers: int = 1,
     progress: bool = False,
 ) -> Evaluation:
     """Play each deal once from every seat, so `games` is rounded up to a multiple of the players."""
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
-    agent_seed, opponent_seed, first_deal = deal_seeds(seed, 3).tolist()
-    bots = [seat_bot(opponent, game, opponent_seed), seat_bot(agent, game, agent_seed)]
-    players = game.players
-    seeds = deal_seeds(first_deal, -(-games // players))
-    shares, own_scores, all_scores = np.empty((len(seeds), players)), 0, 0
-    with tqdm(total=shares.size, unit=" games", disable=None if progress else True, leave=False) as bar:
-        for start in range(0, len(seeds), DEALS_AT_ONCE):
-            deals = seeds[start : start + DEALS_AT_ONCE]
-            seating = np.tile(np.eye(players, dtype=np.int64), (len(deals), 1))
-            played = Games(game, bots, seating, np.repeat(deals, players))
-            shares[start : start + len(deals)] = played.win_shares[seating == 1].reshape(-1, players)
-            own_scores += int(played.scores[seating == 1].sum())
-            all_scores += int(played.scores.sum())
-            bar.update(len(seating))
+    field = Field(game, [agent, opponent])
+    (outcome,) = field.play([one_against_copies(game, 0, 1, games, seed)], workers, progress)
+    return summarize(game, field.names[0], field.names[1], seed, outcome)
+
+
+def one_against_copies(game: Game, agent: int, opponent: int, games: int, seed: int) -> Match:
+    bots_seed, _, first_deal = deal_seeds(seed, 3).tolist()
+    deals = deal_seeds(first_deal, -(-games // game.players))
+    lineup = [agent] + [opponent] * (game.players - 1)
+    return Match(np.broadcast_to(lineup, (len(deals), game.players)), deals, bots_seed)
+
+
+def summarize(game: Game, agent: str, opponent: str, seed: int, outcome: Outcome) -> Evaluation:
+    """The result of `one_against_copies`, in which the agent's seat is the number of the turn."""
+    shares, scores = (each.diagonal(axis1=1, axis2=2) for each in outcome)
     return Evaluation(
         game=game.name,
         version=game.version,
-        players=players,
-        agent=bots[1].name,
-        opponent=bots[0].name,
+        players=game.players,
+        agent=agent,
+        opponent=opponent,
         games=shares.size,
         seed=seed,
         win_share=float(shares.mean()),
         interval=share_interval(shares.mean(axis=1)),
-        mean_score=own_scores / shares.size,
-        opponent_mean_score=(all_scores - own_scores) / shares.size / (players - 1),
+        mean_score=float(scores.mean()),
+        opponent_mean_score=float(outcome.scores.sum() - scores.sum()) / shares.size / (game.players - 1),
         win_share_by_seat=tuple(shares.mean(axis=0).tolist()),
     )

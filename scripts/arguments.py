@@ -28,6 +28,11 @@ def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
 
 
+def add_workers(parser: ArgumentParser, default: int) -> None:
+    doc = f"processes that play; the result does not depend on it (default: {default})"
+    parser.add_argument("--workers", type=int, default=default, help=doc)
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 

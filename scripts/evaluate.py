@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import evaluate
-from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, load_game, report
+from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,11 +11,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("agent", help=BOT_HELP)
     parser.add_argument("--against", default="heuristic", metavar="BOT", help="the rivals (default: heuristic)")
     parser.add_argument("--games", type=int, default=2000, help="rounded up to whole deals (default: 2000)")
+    add_workers(parser, 1)
     add_seed(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
     game = load_game(arguments)
-    result = evaluate(game, arguments.agent, arguments.against, arguments.games, arguments.seed, progress=True)
+    bots = arguments.agent, arguments.against
+    result = evaluate(game, *bots, arguments.games, arguments.seed, workers=arguments.workers, progress=True)
     report(result, arguments)
