@@ -10,6 +10,7 @@ from florentine.baselines.heuristics.florence_prices import (
     price_scheme,
     price_spending,
     price_time,
+    price_turn,
     survey_route,
     survey_table,
     time_gain,
@@ -310,6 +311,7 @@ def rate_turn(
                 gain = scandal_gain(state, components, weights, counts, plan, scandal)
             else:
                 gain = rate_targets(state, components, weights, plan, scandal, ratings)
+            gain -= plan.reserve * min(max(time + 1 - plan.spare, 0.0), 1.0)  # it is one discard fewer
             wish = plan.wish
             ratings[PLAY + scandal] = bargain(state, plan, gain - plan.keep[scandal], time, weights.haste_scandal)
             plan.keep[scandal] += max(ratings[PLAY + scandal], 0.0) * (plan.wish > wish or legal[PLAY + scandal])
@@ -355,6 +357,7 @@ def rate(state: Record, components: Record, legal: Array, weights: Record, ratin
     price_brags(state, components, weights, counts, plan)
     price_scandals(state, components, weights, counts, plan)
     price_time(state, components, weights, plan)
+    price_turn(state, weights, plan)
     price_spending(state, weights, plan)
     if state.phase == OFFER or state.phase == FULL_HAND:
         rate_answer(state, components, weights, plan, ratings)

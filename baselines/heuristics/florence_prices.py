@@ -3,7 +3,7 @@
 import numpy as np
 
 from florentine.envs.core.jit import NOBODY, Record, jit, record_dtype
-from florentine.envs.florence.board import LOCATIONS, NOWHERE, STREET_ENDS, STREETS, has, inlined
+from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, NOWHERE, ROW_OF, STREET_ENDS, STREETS, has, inlined
 from florentine.envs.florence.queues import CLAIM, rivals_ahead
 from florentine.envs.florence.scandals import earns_scandal
 from florentine.envs.florence.scoring import (
@@ -24,6 +24,7 @@ from florentine.envs.florence.scoring import (
     scheme_figures,
 )
 from florentine.envs.florence.state import (
+    BAND_FLOORS,
     BANDS,
     BANQUET,
     BOAST,
@@ -75,12 +76,15 @@ PLAN = record_dtype(
     hour=REAL,  # one time, if it is neither wasted nor short
     worth=(np.float64, MOST_TIME + 1),  # of having each amount of time
     cost=(np.float64, MOST_TIME + 1),  # of spending each amount, with discards if need be
+    reserve=REAL,  # of each time that Giovanni would find missing
+    spare=REAL,  # time and scandals beyond what he will ask
     turn=REAL,  # what it costs to put off passing by a turn
     keep=(np.float64, SCANDALS),  # of holding each scandal
     wanted=(np.float64, FEATURES),  # points that one more of a feature adds to the brags to come
     scheme_change=(np.float64, 3),  # of one figure fewer, as many, and one more in the scheme
     ahead=LOCATIONS,  # rounds until the stop there, if it is shown
     unvisited=LOCATIONS,  # 1 if the stop there is still to come
+    lines=BY_LOCATION,  # what a figure there adds to the tiles that count rows and columns
     draws=BY_LOCATION,  # of drawing whenever a noble enters
     brag=BY_LOCATION,
     guard=(np.float64, SHIELDS),
@@ -123,7 +127,7 @@ def survey_route(state: Record, components: Record, weights: Record, plan: Recor
         round_ = state.round_index + ahead
         entered = components.entered[state.carriages[noble_of(round_)], state.destinations[round_]]
         prime = (weights.prime_now, weights.prime_next, weights.prime_after)[ahead]
-        prime *= components.prime_pay[era_of(round_)]
+        prime *= components.prime_pay[era_of(round_)] * (1 + weights.prime_crowd * plan.crowd * ahead)
         draw = weights.draw_last if round_ == ROUNDS - 1 else card
         draw *= (weights.draw_cosimo, 1.0, weights.draw_giovanni)[noble_of(round_)]
         for location in range(LOCATIONS):
@@ -146,7 +150,8 @@ def price_scandals(state: Record, components: Record, weights: Record, counts: R
         keep[scandal] = max(keep[scandal] * share + extra, weights.keep_least)
     to_come = components.weights[TILES + BOAST, BRAGS] * (MARKERS - state.brags[seat])
     keep[BOAST] += to_come * (weights.boast_last if plan.left == 0 else weights.boast_to_come)
-    keep[BOAST] += scandal_points(components, counts, BOAST) * (plan.left > 0) * weights.boast_waits
+    waits = weights.boast_waits if to_come else weights.boast_done
+    keep[BOAST] += scandal_points(components, counts, BOAST) * (plan.left > 0) * waits
 
 
 @jit
@@ -168,6 +173,7 @@ def price_time(state: Record, components: Record, weights: Record, plan: Record)
         reserve = components.offer_points[era_of(state.round_index), place]
         reserve *= weights.reserve if claim else weights.reserve_absent
     sure_need = need - hand_size(state, seat) - weights.reserve_passing * plan.threat
+    plan.reserve, plan.spare = reserve, state.time[seat] - sure_need
     full = MOST_TIME - token + need - weights.passing_time - weights.passing_threat * plan.threat
     for time in range(1, MOST_TIME + 1):
         wasted = min(max(time - full, 0.0), 1.0) * (plan.left > 0)
@@ -175,8 +181,15 @@ def price_time(state: Record, components: Record, weights: Record, plan: Record)
         hour += wasted * (weights.hour_wasted - hour)
         hour += (time <= need) * weights.reserve_cards + min(max(sure_need - time + 1, 0.0), 1.0) * reserve
         plan.worth[time] = plan.worth[time - 1] + hour
+
+
+@jit
+def price_turn(state: Record, weights: Record, plan: Record) -> None:
+    """Each turn taken is one fewer that gains time after passing, and one more for the rivals who have."""
     passed = state.passed * (weights.turn_passed + weights.turn_gift / (state.players - 1))
     plan.turn = plan.hour * (passed + weights.turn_active * (plan.active > 0) + weights.turn_threat * plan.threat)
+    plan.turn += weights.turn_room * (plan.active > 0) * time_gain(state, plan, 3)
+    plan.turn += weights.turn_last * (plan.left == 0) * (plan.active > 0)
     plan.turn += weights.turn + weights.turn_first * (state.passed == 0) * time_gain(state, plan, 2)
 
 
@@ -195,6 +208,7 @@ def price_spending(state: Record, weights: Record, plan: Record) -> None:
     for time in range(MOST_TIME + 1):
         short = max(time - own, 0)
         discards = short * (cheapest + weights.discard + weights.discard_more * (short - 1) / HAND_LIMIT)
+        discards += plan.reserve * min(max(time - plan.spare, 0.0), short)
         plan.cost[time] = plan.worth[own] - plan.worth[own - time + short] + discards
         plan.cost[time] += IMPOSSIBLE * (short > cards)
 
@@ -216,23 +230,38 @@ def ripening(components: Record, weights: Record, tile: int) -> float:
 
 
 @jit
+def survey_tiles(state: Record, components: Record, plan: Record) -> int:
+    """Add up what the tiles that are still open to the player count. Returns how many they are."""
+    tiles = 0
+    for location in range(LOCATIONS):
+        if not tile_takes(state, plan.seat, location, BAND_FLOORS[-1]):
+            continue
+        tiles += 1
+        row = components.weights[state.tiles[location]]
+        for feature in range(COLUMN):
+            plan.wanted[feature] += row[feature]
+        for other in range(LOCATIONS if row[COLUMN] + row[ROW] else 0):
+            plan.lines[other] += row[COLUMN] * (COLUMN_OF[other] == COLUMN_OF[location])
+            plan.lines[other] += row[ROW] * (ROW_OF[other] == ROW_OF[location])
+    return tiles
+
+
+@jit
 def price_brags(state: Record, components: Record, weights: Record, counts: Record, plan: Record) -> None:
     """What a brag gains over keeping the marker, before its time."""
     seat, markers = plan.seat, MARKERS - state.brags[plan.seat]
     plan.brag[:] = -IMPOSSIBLE
     if markers == 0:
         return
+    open_tiles = survey_tiles(state, components, plan)
     marker = weights.marker + plan.future * (weights.marker_future + weights.marker_early * plan.future)
     marker += weights.marker_crowd * plan.crowd - weights.marker_glut * markers / (plan.left + 1)
     marker = (weights.marker_last if plan.left == 0 else marker) - weights.marker_spare * markers
+    marker += weights.marker_choice * (min(open_tiles - markers, 4) - 3)
     for location in range(LOCATIONS):
         tile, absent = state.tiles[location], state.places[location, seat] == 0
         points = brag_points(state, components, counts, location)
         points += absent * max(components.weights[tile, COLUMN], components.weights[tile, ROW])
-        if not tile_takes(state, seat, location, MOST_TIME + 1):
-            continue
-        for feature in range(COLUMN):
-            plan.wanted[feature] += components.weights[tile, feature]
         if not tile_takes(state, seat, location, points):
             continue
         taken, top = 0, True

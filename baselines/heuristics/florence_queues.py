@@ -12,7 +12,7 @@ from florentine.envs.florence.queues import (
     rank_places,
     rearmost,
 )
-from florentine.envs.florence.scoring import era_of, noble_of
+from florentine.envs.florence.scoring import PAIRS, era_of, noble_of
 from florentine.envs.florence.state import (
     CONTESSINA,
     COSIMO,
@@ -30,6 +30,12 @@ from florentine.envs.florence.state import (
 from florentine.envs.florence.turns import PROMOTE_TIME
 
 NO_RANK = -1
+
+
+@jit
+def count_after(state: Record, location: int, rank: int, came: int, went: int) -> int:
+    """The figures of a rank or higher, after one of the rank `came` has joined and one of `went` has left."""
+    return back_of(state, location, rank) + (came >= rank) - (went >= rank)
 
 
 @jit
@@ -66,11 +72,11 @@ def stop_worth(
         if came == NO_RANK and went != NO_RANK:  # the rivals' places have not closed up, so nor must this one
             foremost += foremost >= rearmost(state, location, plan.seat, went)
         return share * (1 + plan.spite) * offer_worth(state, weights, plan, location, FIGURES[own], foremost)
-    maestros = (1 << (back_of(state, location, MAESTRO) + (came >= MAESTRO) - (went >= MAESTRO))) - 1
-    seniors = (1 << (back_of(state, location, DONNA) + (came >= DONNA) - (went >= DONNA))) - 1
+    maestros = (1 << count_after(state, location, MAESTRO, came, went)) - 1
+    seniors = (1 << count_after(state, location, DONNA, came, went)) - 1
     if noble == COSIMO:
         share = (weights.cosimo_now, weights.cosimo_next, weights.cosimo_after)[ahead]
-        paid = (1 << (back_of(state, location, DEBUTANTE) + (came >= DEBUTANTE) - (went >= DEBUTANTE))) - 1
+        paid = (1 << count_after(state, location, DEBUTANTE, came, went)) - 1
     else:
         share, paid = (weights.contessina_now, weights.contessina_next, weights.contessina_after)[ahead], seniors
     pay = components.queue_pay[era, noble]
@@ -87,10 +93,16 @@ def queue_worth(
     state: Record, components: Record, weights: Record, plan: Record, location: int, own: int, came: int, went: int
 ) -> float:
     """The worth of holding the places `own`, after a figure of one rank `came` and one of another `went`."""
-    worth = (own & 1) * plan.prime[location] + (own != 0) * plan.presence[location]
+    figures, length = FIGURES[own], count_after(state, location, DEBUTANTE, came, went)
+    head = int(count_after(state, location, DONNA, came, went) > 0) + count_after(state, location, MAESTRO, came, went)
+    prime = 1 + weights.prime_rank * min(head, MAESTRO) if own & 1 else -weights.prime_spite * plan.spite * (length > 0)
+    worth = prime * plan.prime[location] + (figures > 0) * plan.presence[location]
+    worth += weights.want_lines * plan.lines[location] * figures
+    worth += weights.want_pairs * plan.wanted[PAIRS] * (figures > 1)
     if plan.ahead[location] == NOWHERE:
         return worth
-    return worth + stop_worth(state, components, weights, plan, location, own, came, went)
+    doubt = 1 + weights.later_crowd * plan.crowd * (plan.ahead[location] > 0)
+    return worth + doubt * stop_worth(state, components, weights, plan, location, own, came, went)
 
 
 @jit
