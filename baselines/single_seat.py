@@ -95,7 +95,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
 
     def render(self) -> Any:
         """The table as the learner sees it."""
-        return self._screen.show(self.game_state, self.seat)
+        return self._screen.show(self.game_state, self.seat, self.metadata["render_fps"])
 
     def close(self) -> None:
         self._screen.close()

@@ -110,7 +110,9 @@ class SingleSeatVectorEnv(VectorEnv):
         return self._batch.legal & ~self._over[:, None]
 
     def render(self) -> tuple[Any, ...]:
-        return tuple(self._screen.show(self._batch.state(row), seat) for row, seat in enumerate(self.seats))
+        """Each game as its learner sees it. A window shows only the first."""
+        seats, fps = self.seats[:1] if self.render_mode == "human" else self.seats, self.metadata["render_fps"]
+        return tuple(self._screen.show(self._batch.state(row), seat, fps) for row, seat in enumerate(seats))
 
     def close_extras(self, **keywords: Any) -> None:
         self._screen.close()

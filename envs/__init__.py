@@ -6,6 +6,7 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.datasets import Transitions, records_to_arrays
 from florentine.envs.games import GAMES, load
+from florentine.envs.pictures import picture
 from florentine.envs.record_files import read_placed_records, read_records
 from florentine.envs.record_lines import write_records
 from florentine.envs.records import replay
@@ -23,6 +24,7 @@ __all__ = [
     "Step",
     "Transitions",
     "load",
+    "picture",
     "read_placed_records",
     "read_records",
     "records_to_arrays",

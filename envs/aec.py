@@ -108,7 +108,7 @@ class GameEnv(AECEnv):
 
     def render(self) -> Any:
         """The table as the player to move sees it, and everything once the game is over."""
-        return self._screen.show(self.game_state, self.game_state.player)
+        return self._screen.show(self.game_state, self.game_state.player, self.metadata["render_fps"])
 
     def close(self) -> None:
         self._screen.close()

@@ -14,6 +14,10 @@ def add_game(parser: ArgumentParser, players: bool = True) -> None:
     parser.add_argument("game", help=", ".join(envs.GAMES))
     if players:
         parser.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
+    add_rules(parser)
+
+
+def add_rules(parser: ArgumentParser) -> None:
     parser.add_argument("--options", nargs="+", default=[], metavar="NAME", help="rule options to turn on")
     parser.add_argument("--components", metavar="FILE", help="a corrected components.toml")
 

@@ -14,6 +14,10 @@ COMMANDS = {
     "train": "train an agent with PPO",
     "evaluate": "measure one bot against copies of another",
     "record": "play games between bots, and write their records as JSON Lines",
+    "tournament": "rate several bots against each other",
+    "exploit": "train an agent against one bot, to see how exploitable it is",
+    "play": "take a seat against bots or other people",
+    "replay": "check a recorded game, and show it move by move",
     "tune": "search for better weights for a game's heuristic",
 }
 
@@ -21,6 +25,7 @@ COMMANDS = {
 EXTRAS = {
     "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib"),
     "render": ("pygame", "PIL"),
+    "tournament": ("choix",),
     "tune": ("cmaes",),
 }
 

@@ -1,0 +1,52 @@
+"""Reading a person's lines: with completion on a terminal, and plainly from a pipe."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+LONGEST_LINE = 10_000
+
+
+class Keyboard:
+    """Its methods raise `EOFError` at the end of the input."""
+
+    def __init__(self) -> None:
+        self.is_terminal = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+        self._session: Any = None
+        if self.is_terminal and os.environ.get("TERM") != "dumb":
+            from prompt_toolkit import PromptSession
+
+            self._session = PromptSession(reserve_space_for_menu=4)
+        elif isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+
+    def ask(self, prompt: str, choices: Sequence[str], preview: Callable[[str], str] | None = None) -> str:
+        """A line. On a terminal, Tab completes it from `choices`, and `preview(line)` shows below it."""
+        if self._session is None:
+            return self._read(prompt)
+        from prompt_toolkit.completion import WordCompleter
+
+        session = self._session
+        session.bottom_toolbar = preview and (lambda: preview(session.default_buffer.text))
+        return session.prompt(prompt, completer=WordCompleter(list(choices), ignore_case=True, sentence=True))
+
+    def hand_over(self, prompt: str) -> None:
+        """Wipe one person's secrets off the screen, and wait for the next person."""
+        if self._session is not None:
+            from prompt_toolkit.shortcuts import clear
+
+            clear()
+            self.ask(prompt, [])
+
+    def _read(self, prompt: str) -> str:
+        print(prompt, end="", flush=True)
+        line = "" if sys.stdin is None else sys.stdin.readline(LONGEST_LINE)
+        if not line:
+            raise EOFError
+        line = line.removeprefix(codecs.BOM_UTF8.decode()).strip()
+        if not self.is_terminal:
+            print(line if line.isprintable() else ascii(line))
+        return line

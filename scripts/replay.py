@@ -1,0 +1,41 @@
+"""`florentine replay`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from florentine.baselines.registry import seat_bot
+from florentine.baselines.review import Review, load_recorded, transcript
+from florentine.envs import FlorentineError
+from florentine.envs.animation import write_gif
+from florentine.envs.core.checks import check_seed
+from florentine.envs.pictures import check_viewer
+from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="one game record or many, as JSON")
+    parser.add_argument("--index", type=int, metavar="N", help="which game of the file, from 0 (default: 0)")
+    parser.add_argument("--seat", type=int, metavar="N", help="show only what this seat knew (default: everything)")
+    parser.add_argument("--tables", action="store_true", help="show the table before each decision")
+    parser.add_argument("--bot", help=f"show what it would have played: {BOT_HELP}")
+    parser.add_argument("--gif", type=Path, metavar="FILE", help="also write the game as an animation")
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    state, has_more = load_recorded(arguments.file, arguments.index)
+    seat, seed, gif = check_viewer(state.game, arguments.seat), check_seed(arguments.seed), arguments.gif
+    if gif and gif.exists() and (gif.is_dir() or gif.samefile(arguments.file)):
+        raise FlorentineError(f"{gif}: is a folder or the record itself; give --gif the name of another file")
+    bot = None if arguments.bot is None else seat_bot(arguments.bot, state.game, seed)
+    review = Review.of(state, arguments.index or 0, seat, bot)
+    if gif:
+        write_gif(gif, state, seat, progress=True)
+    if arguments.json:
+        report(review, arguments)
+    else:
+        print("\n".join(transcript(state, seat, review, arguments.tables)))
+    if has_more:
+        print(f"{arguments.file} holds several games. This was the first; --index picks another.", file=sys.stderr)
