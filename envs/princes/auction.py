@@ -34,7 +34,7 @@ def first_of(state: Record, seats: int, seat: int) -> int:
 
 @jit
 def on_offer(state: Record, item: int) -> bool:
-    return state.supply[item] > 0 and not has(state.sold, item)
+    return (state.supply[item] > 0) & has(~state.sold, item)
 
 
 @jit

@@ -1,7 +1,5 @@
 """Cards changing hands: choosing from a pile, and recruiting."""
 
-import numpy as np
-
 from florentine.envs.core.jit import NOBODY, Record, jit
 from florentine.envs.princes.bits import bit
 from florentine.envs.princes.holdings import count
@@ -13,7 +11,7 @@ CARDS_ON_OFFER = 5
 @jit
 def look_at_pile(state: Record, deck: int) -> None:
     """The top cards become the offer, and whoever put them under the pile loses track of them."""
-    drawn = min(np.int64(state.pile_sizes[deck]), CARDS_ON_OFFER)
+    drawn = min(state.pile_sizes[deck], CARDS_ON_OFFER)
     for depth in range(drawn):
         state.offer |= bit(state.piles[deck, depth])
     state.pile_sizes[deck] -= drawn

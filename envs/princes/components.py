@@ -57,7 +57,7 @@ def _florins(entry: Entry, most: int) -> int:
 
 def _outline(entry: Entry) -> Array:
     rows = entry.text().split("/")
-    if any(len(row) != len(rows[0]) or set(row) - set("#.") for row in rows):
+    if not rows[0] or any(len(row) != len(rows[0]) or set(row) - set("#.") for row in rows):
         entry.fail("must be rows of '#' and '.', all of one length, with '/' between them")
     if len(rows) > SIDE or len(rows[0]) > SIDE:
         entry.fail(f"does not fit on an estate of {SIDE} by {SIDE}")

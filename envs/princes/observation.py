@@ -145,20 +145,29 @@ def observe_prestige_cards(state: Record, components: Record, seat: int, out: Re
 
 
 @jit
+def observe_ware(state: Record, components: Record, seat: int, thing: int, row: Array) -> None:
+    """A building or a freedom."""
+    row[AVAILABLE] = is_for_sale(state, seat, thing)
+    row[PRICE] = price_of(state, components, seat, thing) * 0.002
+    row[POINTS] = thing < game.BUILDINGS
+
+
+@jit
 def observe_things(state: Record, components: Record, seat: int, hand: Record, out: Record) -> None:
     rows = out.things
     for thing in range(game.THINGS):
         rows[thing, SUPPLY] = state.supply[thing] * 0.2
-        rows[thing, POINTS] = points_for(state, components, seat, thing) > 0
         rows[thing, ADDS] = hand.adds[thing] * 0.2
         rows[thing, BEST_WITH] = hand.best[thing] * 0.1
-        if game.FIRST_ITEM <= thing < game.FIRST_FREEDOM:
-            rows[thing, AVAILABLE] = on_offer(state, thing) & has_room_for(state, seat, thing)
-            rows[thing, PRICE] = OPENING_BID * 0.002
-            out.sold[thing - game.FIRST_ITEM] = has(state.sold, thing)
-        else:
-            rows[thing, AVAILABLE] = is_for_sale(state, seat, thing)
-            rows[thing, PRICE] = price_of(state, components, seat, thing) * 0.002
+    for building in range(game.BUILDINGS):
+        observe_ware(state, components, seat, building, rows[building])
+    for freedom in range(game.FIRST_FREEDOM, game.THINGS):
+        observe_ware(state, components, seat, freedom, rows[freedom])
+    for item in range(game.FIRST_ITEM, game.FIRST_FREEDOM):
+        rows[item, AVAILABLE] = on_offer(state, item) & has_room_for(state, seat, item)
+        rows[item, PRICE] = OPENING_BID * 0.002
+        rows[item, POINTS] = points_for(state, components, seat, item) > 0
+        out.sold[item - game.FIRST_ITEM] = has(state.sold, item)
     if state.thing != game.NOTHING:
         rows[state.thing, AT_STAKE] = 1
 

@@ -15,6 +15,7 @@ from florentine.envs.princes.state import (
     MOST_NEEDS,
     NOTHING,
     PRESTIGE_CARDS,
+    SEATS,
     WORKS,
 )
 
@@ -54,8 +55,8 @@ def bonus_in_hand(state: Record, components: Record, seat: int) -> int:
 @jit
 def best_of_rivals(state: Record, seat: int, feature: int) -> int:
     best = 0
-    for rival in range(state.players):
-        best = max(best, state.counts[rival, feature] * (rival != seat))
+    for rival in range(SEATS):  # empty seats count nothing, and a fixed loop unrolls
+        best = max(best, state.counts[rival, feature] if rival != seat else 0)
     return best
 
 
