@@ -1,11 +1,17 @@
 """The network that `train` fits. `baselines.network` plays the same one in NumPy."""
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
+from florentine.envs.core.jit import Array
 from florentine.envs.core.rules import Rules
+
+MANY_NUMBERS = 20
+REACHES = (2, 6, 18)
 
 
 def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
@@ -13,6 +19,44 @@ def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)
     return layer
+
+
+def action_families(names: Sequence[str]) -> Tensor:
+    """How much each action belongs to each family, [actions, families], read from the actions' names.
+
+    Actions that start with the same words are a family. Among many numbered ones, such as bids, so are neighbours.
+    """
+    words = [name.split() for name in names]
+    starts = Counter(tuple(name[:length]) for name in words for length in range(1, len(name)))
+    families = []
+    for start in (start for start, count in starts.items() if count > 1):
+        members = torch.tensor([tuple(name[: len(start)]) == start for name in words])
+        families.append(members.float())
+        numbers = torch.tensor([int(name[-1]) if name[-1].isdigit() else -1 for name in words]).where(members, -1)
+        if (numbers >= 0).sum() >= MANY_NUMBERS:
+            for reach in REACHES:
+                for middle in range(0, min(int(numbers.max()), 16 * reach) + 1, reach):
+                    families.append((-(((numbers - middle) / reach) ** 2) / 2).exp() * (numbers >= 0))
+    matrix = torch.stack(families, dim=1) if families else torch.zeros(len(names), 1)
+    return matrix * (matrix > 0.01)
+
+
+class PolicyLayer(nn.Module):
+    """A linear layer in which an action's weights are its own plus its families', so that like actions learn together."""
+
+    families: Tensor
+
+    def __init__(self, inputs: int, names: Sequence[str]) -> None:
+        super().__init__()
+        self.register_buffer("families", action_families(names), persistent=False)
+        self.own = _linear(inputs, len(names), 0.01)
+        self.shared = nn.Parameter(torch.zeros(self.families.shape[1], inputs))
+
+    def weight(self) -> Tensor:
+        return torch.addmm(self.own.weight, self.families, self.shared, alpha=float(os.environ.get("FAM", 1)))
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return nn.functional.linear(hidden, self.weight(), self.own.bias)
 
 
 class TableHead(nn.Module):
@@ -46,7 +90,7 @@ class Network(nn.Module):
         super().__init__()
         sizes = [rules.observation.size, *layers]
         self.trunk = nn.ModuleList(_linear(sizes[index], sizes[index + 1], 2**0.5) for index in range(len(layers)))
-        self.policy = _linear(sizes[-1], len(rules.actions), 0.01)
+        self.policy = PolicyLayer(sizes[-1], rules.actions)
         self.value = _linear(sizes[-1], 1, 0.1)
         linked = dict.fromkeys(link.field for link in rules.links) if table_width else {}
         self.tables = nn.ModuleDict({name: TableHead(rules, name, sizes[-1], table_width) for name in linked})
@@ -61,3 +105,14 @@ class Network(nn.Module):
             scores = torch.cat([head(observations, hidden) for head in self.tables.values()], dim=1)
             logits = torch.addmm(logits, scores, torch.cat([head.links for head in self.tables.values()]))
         return logits, self.value(hidden)
+
+    @torch.no_grad()
+    def arrays(self) -> dict[str, Array]:
+        """A copy of the weights as a weights file holds them, with the policy as one plain layer."""
+        tensors = {name: tensor for name, tensor in self.state_dict().items() if not name.startswith("policy.")}
+        tensors |= {"policy.weight": self.policy.weight(), "policy.bias": self.policy.own.bias.detach()}
+        return {name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
+
+    def load_arrays(self, arrays: dict[str, Array]) -> None:
+        tensors = {name.replace("policy.", "policy.own."): torch.from_numpy(array) for name, array in arrays.items()}
+        self.load_state_dict({**tensors, "policy.shared": torch.zeros_like(self.policy.shared)})

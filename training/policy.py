@@ -8,8 +8,8 @@ from gymnasium import spaces
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor
 
-from florentine.envs.core.jit import Array
 from florentine.envs.games import find_rules
+from florentine.training import masked
 from florentine.training.muon import MuonAdam
 from florentine.training.network import Network
 
@@ -53,66 +53,37 @@ class GamePolicy(MaskableActorCriticPolicy):
         """The type of the matrix products. The weights stay float32."""
         self.precision = self.optimizer.dtype = precision  # type: ignore[attr-defined]
 
-    def arrays(self) -> dict[str, Array]:
-        """A copy of the weights, under their names in a weights file."""
-        return {name: tensor.cpu().numpy().copy() for name, tensor in self.network.state_dict().items()}
-
-    def masked_logits(self, observations: Any, masks: Any) -> tuple[Tensor, Tensor]:
-        """Logits in which illegal actions have no chance, and values."""
-        low = self.precision != torch.float32
-        with torch.autocast(observations.device.type, torch.bfloat16, enabled=low):
-            logits, values = self.network(observations.to(self.precision))
-        if masks is not None:
-            illegal = torch.as_tensor(masks, device=logits.device).reshape(logits.shape).logical_not()
-            logits = logits.add(illegal.view(torch.uint8).to(logits.dtype), alpha=-1e9)
-        return logits.float(), values.float()
-
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        logits, values = self.masked_logits(obs, action_masks)
-        chances = logits.softmax(1)
-        actions = chances.argmax(1) if deterministic else _sample(chances)
-        return actions, values, chances.gather(1, actions[:, None])[:, 0].log()
+        logits, values = self._run(obs)
+        masks = _as_masks(action_masks, logits)
+        if not deterministic:
+            actions, log_chances = masked.sample(logits, masks)
+            return actions, values, log_chances
+        log_chances, actions = masked.dense_distribution(logits, masks).logits.max(1)
+        return actions, values, log_chances
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
-        logits, values = self.masked_logits(obs, action_masks)
-        return values, *_LogChanceAndEntropy.apply(logits, actions[:, None])
+        logits, values = self._run(obs)
+        return values, *masked.log_chance_and_entropy(logits, _as_masks(action_masks, logits), actions.long())
 
     def predict_values(self, obs: Any) -> Tensor:
-        return self.masked_logits(obs, None)[1]
+        return self._run(obs)[1]
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> Any:
-        distribution = self.action_dist.proba_distribution(self.masked_logits(obs, None)[0])
+        distribution = self.action_dist.proba_distribution(self._run(obs)[0].float())
         if action_masks is not None:
             distribution.apply_masking(action_masks)
         return distribution
 
-
-def _sample(chances: Tensor) -> Tensor:
-    """Many times faster than `torch.multinomial`, which draws a number for every action."""
-    totals = chances.cumsum(1)
-    draws = torch.rand_like(totals[:, -1:]) * totals[:, -1:]
-    actions = torch.searchsorted(totals, draws, right=True).clamp_(max=chances.shape[1] - 1)
-    # Rounding can land a draw on an action that has no chance.
-    possible = chances.gather(1, actions) > 0
-    return (actions if possible.all() else actions.where(possible, chances.argmax(1, keepdim=True)))[:, 0]
+    def _run(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.precision != torch.float32):
+            logits, values = self.network(observations.to(self.precision))
+        return logits, values.float()
 
 
-class _LogChanceAndEntropy(torch.autograd.Function):
-    """One backward pass for both, in a third of the sweeps over the logits that autograd makes."""
-
-    @staticmethod
-    def forward(context: Any, logits: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-        logs, chances = logits.log_softmax(1), logits.softmax(1)
-        terms = chances * logs
-        entropy = -terms.sum(1)
-        context.save_for_backward(chances, terms, entropy, actions)
-        return logs.gather(1, actions)[:, 0], entropy
-
-    @staticmethod
-    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor, None]:
-        chances, terms, entropy, actions = context.saved_tensors
-        by_log, by_entropy = (slope[:, None] for slope in slopes)
-        gradient = (chances * (-by_log - by_entropy * entropy[:, None])).addcmul_(terms, -by_entropy)
-        return gradient.scatter_add_(1, actions, by_log), None
+def _as_masks(masks: Any, logits: Tensor) -> Tensor:
+    if masks is None:
+        return torch.ones_like(logits, dtype=torch.bool)
+    return torch.as_tensor(masks, device=logits.device).reshape(logits.shape).bool()

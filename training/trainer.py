@@ -97,7 +97,7 @@ class Trainer:
         self.rows.append(row | {name: value for name, value in metrics.items() if name in logs.COLUMNS})
 
     def _checkpoint(self) -> Evaluation:
-        arrays = self.model.policy.arrays()
+        arrays = self.model.policy.network.arrays()
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise FlorentineError("training diverged, so no checkpoint was saved; try a lower learning rate")
         agent = NetworkBot(Network(self.game, arrays), "checkpoint")
@@ -139,10 +139,10 @@ class Trainer:
             raise FlorentineError(f"{path}: is damaged or does not fit the run's settings: {error}") from None
 
     def _start_from(self, path: Path) -> None:
-        arrays, own = load_weights(path, self.game), self.model.policy.network.state_dict()
+        arrays, own = load_weights(path, self.game), self.model.policy.network.arrays()
         if {name: array.shape for name, array in arrays.items()} != {name: each.shape for name, each in own.items()}:
             raise FlorentineError(f"{path}: holds a network of another shape; give the layers and table_width it has")
-        self.model.policy.network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        self.model.policy.network.load_arrays(arrays)
 
     def _read_rows(self, checkpoint: Path) -> list[logs.Row]:
         rows = read_json(checkpoint / PROGRESS).table(["rows"], strict=False)["rows"].items(1, 2**31)

@@ -47,18 +47,19 @@ def _split_ties(pay: list[int], players: int, table: Array) -> None:
 
 def _most_florins(components: Record, players: int) -> int:
     """A bound on what anyone can hold before the last scoring."""
+    places = components.commodity_pay[players]
+    pay = components.bonus + places.max()
+    pay[0] = components.bonus[0] + max(places[ahead, players - 1 - ahead] for ahead in range(players))  # beats nobody
     florins = components.florins[players]
     for day in range(1, DAYS):
-        # best[n] is the most that the tracks' bonuses can pay for n cards.
+        # best[n] is the most that the tracks can pay for n cards.
         cards = day * components.holds[players]
         best = [0] * (cards + 1)
         for _ in range(COMMODITIES):
             best = [
-                max(best[n - level] + components.bonus[level] for level in range(min(n, TOP_LEVEL) + 1))
-                for n in range(cards + 1)
+                max(best[n - level] + pay[level] for level in range(min(n, TOP_LEVEL) + 1)) for n in range(cards + 1)
             ]
-        florins += components.cargo_pay[players].max() + COMMODITIES * components.commodity_pay[players].max()
-        florins += best[cards]
+        florins += components.cargo_pay[players].max() + best[cards]
     return int(florins)
 
 

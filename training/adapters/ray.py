@@ -1,0 +1,39 @@
+"""Joining a Ray cluster, or starting one that keeps to this machine."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+import ray
+from ray._private import ray_constants
+from ray._private.node import Node
+
+
+@contextmanager
+def loopback_only() -> Iterator[None]:
+    """Ray nodes that start in this block listen on 127.0.0.1 and contact no other address."""
+    # Without cluster mode, Ray does not find its own address by asking for a route to a public DNS server.
+    settings = {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    with (
+        patch.dict(os.environ, settings),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        # This server asks for cloud metadata, even with the dashboard and usage statistics off.
+        patch.object(Node, "start_api_server"),
+    ):
+        yield
+
+
+@contextmanager
+def connect(address: str | None = None, runners: int = 0) -> Iterator[None]:
+    """Join the cluster at `address`, or else start a node on this machine with room for `runners` env runners."""
+    with ExitStack() as stack:
+        if address is None or address.partition(":")[0] in ("127.0.0.1", "localhost"):
+            stack.enter_context(loopback_only())
+        if address is None:
+            # Given a token, Ray saves none in the home folder.
+            stack.enter_context(patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)))
+        stack.callback(ray.shutdown)
+        ray.init(address or "local", num_cpus=None if address else runners, include_dashboard=False)
+        yield
