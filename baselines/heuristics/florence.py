@@ -1,21 +1,24 @@
 """Florence's scripted player. It prices time and every place on the board, and buys the best bargain."""
 
-from florentine.baselines.heuristics.florence_prices import (
-    IMPOSSIBLE,
-    PLAN,
-    price_brags,
-    price_guards,
-    price_presence,
+from florentine.baselines.heuristics.florence_board import price_brags, price_guards, price_presence, price_scheme
+from florentine.baselines.heuristics.florence_gains import (
+    advanced,
+    dispatch_gain,
+    promote_gain,
+    scandal_gain,
+    target_gain,
+    trip_gain,
+)
+from florentine.baselines.heuristics.florence_plan import IMPOSSIBLE, LONGEST_TRIP, PLAN, survey_route, survey_table
+from florentine.baselines.heuristics.florence_queues import price_queues, reordering_gain
+from florentine.baselines.heuristics.florence_time import (
+    cheapest_scandal,
     price_scandals,
-    price_scheme,
     price_spending,
     price_time,
     price_turn,
-    survey_route,
-    survey_table,
     time_gain,
 )
-from florentine.baselines.heuristics.florence_queues import price_queues, promotion_gain, reordering_gain
 from florentine.envs.core.jit import NOBODY, Array, Record, jit, scratch
 from florentine.envs.florence.actions import (
     ACCEPT,
@@ -44,51 +47,23 @@ from florentine.envs.florence.board import (
     inlined,
 )
 from florentine.envs.florence.legal import FIRST_TARGET
-from florentine.envs.florence.queues import (
-    REARMOST,
-    back_of,
-    behind_rivals,
-    closed_up,
-    front_of,
-    joined,
-    rank_at,
-    rearmost,
-)
+from florentine.envs.florence.queues import REARMOST, behind_rivals
 from florentine.envs.florence.scandals import UNTARGETED, targets
-from florentine.envs.florence.scoring import (
-    COUNTS,
-    SENIORS,
-    count_features,
-    era_of,
-    figures_on_board,
-    hand_size,
-    noble_of,
-    scandal_points,
-    seniors_on_board,
-)
+from florentine.envs.florence.scoring import COUNTS, count_features, era_of, hand_size, noble_of
 from florentine.envs.florence.state import (
     CHOOSING_BAND,
-    COSIMO,
-    DEBUTANTE,
-    DELAY,
-    EVICTION,
-    FAVOUR,
     FIRST_SHIELD,
     FULL_HAND,
-    GIOVANNI,
     INVITATION,
-    LOAN,
     NOBLES,
     OFFER,
     OPENING,
     PROCESSION,
     RANKS,
-    RUMOUR,
     RUSH,
     SCANDALS,
     SCANDALS_A_NOBLE,
     SHORTCUT,
-    SUMMONS,
     TARGET,
     TURN,
 )
@@ -106,8 +81,6 @@ from florentine.envs.florence.turns import (
     steps_from,
 )
 
-LONGEST_TRIP = int(DISTANCE.max())
-
 
 @inlined
 def bargain(state: Record, plan: Record, gain: float, time: int, haste: float) -> float:
@@ -120,109 +93,59 @@ def bargain(state: Record, plan: Record, gain: float, time: int, haste: float) -
 
 
 @inlined
-def trip_gain(state: Record, components: Record, plan: Record, rank: int, source: int, target: int) -> float:
-    scheme = components.scheme_locations[state.schemes[plan.seat]]
-    change = plan.scheme_change[1 + has(scheme, target) - has(scheme, source)]
-    return plan.arrive[rank, target] - plan.leave[rank, source] + change
+def survey_trips(state: Record, components: Record, weights: Record, plan: Record, rank: int, step: int) -> None:
+    """The gain of the best trip of each length that begins with this step."""
+    source, via, guard = STEP_FROM[step], STEP_TO[step], state.guards[STEP_STREET[step]]
+    toll = ((guard != NOBODY) & (guard != plan.seat)) * GUARD_POINTS * weights.toll * plan.spite
+    plan.trips[:] = -IMPOSSIBLE
+    for target in range(LOCATIONS):
+        length = DISTANCE[source, target]
+        if DISTANCE[via, target] < length and has(state.with_room, target):
+            gain = trip_gain(state, components, plan, rank, source, target) - toll
+            plan.trips[length] = max(plan.trips[length], gain)
+            plan.best_trip[length] = max(plan.best_trip[length], gain)
 
 
-@jit
-def dispatch_gain(state: Record, components: Record, weights: Record, plan: Record, location: int) -> float:
-    figure = weights.figure + plan.future * (weights.figure_future + weights.figure_early * plan.future)
-    figure += plan.future * (
-        weights.figure_crowd * plan.crowd - weights.figure_glut * figures_on_board(state, plan.seat)
-    )
-    in_scheme = has(components.scheme_locations[state.schemes[plan.seat]], location)
-    figure = weights.figure_last if plan.left == 0 else figure
-    return figure + plan.arrive[DEBUTANTE, location] + plan.scheme_change[1 + in_scheme]
+@inlined
+def free_step_rating(state: Record, components: Record, weights: Record, plan: Record) -> float:
+    """A scandal's step begins a trip whose rest may have to be paid for."""
+    best, free = -IMPOSSIBLE, components.scandal_amount[state.scandal] - state.steps_taken
+    for length in range(1, LONGEST_TRIP + 1):
+        paid = max(length - free, 0)
+        best = max(best, plan.trips[length] - weights.free_step * length - plan.cost[paid] - paid * plan.turn)
+    return best
 
 
-@jit
-def promote_gain(state: Record, components: Record, weights: Record, plan: Record, figure: int) -> float:
-    rank, location = divmod(figure, LOCATIONS)
-    if rank == DEBUTANTE:
-        gain = weights.donna_future - weights.donna_glut * seniors_on_board(state, plan.seat)
-        gain = weights.donna + gain * plan.future + weights.want_seniors * plan.wanted[SENIORS]
-    else:
-        gain = weights.maestro + weights.maestro_future * plan.future
-    gain = gain * (plan.left > 0) + weights.senior_crowd * plan.crowd * plan.future
-    return gain + promotion_gain(state, components, weights, plan, location, rank)
+@inlined
+def trip_surplus(weights: Record, plan: Record, time: int) -> float:
+    """The best trip's gain less its cost, if the first step takes this time."""
+    best, effort = -IMPOSSIBLE, weights.step_more + weights.step_turns * plan.turn
+    for more in range(LONGEST_TRIP):
+        best = max(best, plan.trips[more + 1] - more * effort - plan.cost[time + more])
+    return best - weights.step
 
 
 @jit
 def rate_steps(state: Record, components: Record, weights: Record, plan: Record, ratings: Array) -> None:
-    """A step is as good as the best trip that it begins."""
-    seat, phase = plan.seat, state.phase
-    free_steps = components.scandal_amount[state.scandal] - state.steps_taken if phase == TARGET else 0
+    """A step is as good as the best trip that it begins. A rush must beat making that trip a turn later."""
     ratings[END_TURN] = 0.0
     for rank in range(RANKS):
-        steps = steps_from(state, state.present[seat, rank])
+        steps = steps_from(state, state.present[plan.seat, rank])
         for step in range(STEPS if steps else 0):
             if not has(steps, step):
                 continue
-            source, via, guard = STEP_FROM[step], STEP_TO[step], state.guards[STEP_STREET[step]]
-            toll = ((guard != NOBODY) & (guard != seat)) * GUARD_POINTS * weights.toll * plan.spite
-            time = MOVE_TIME - is_discounted(state, seat, step)
-            best, best_time, best_rush = -IMPOSSIBLE, time, -IMPOSSIBLE
-            for target in range(LOCATIONS):
-                more = DISTANCE[via, target]
-                if more >= DISTANCE[source, target] or not has(state.with_room, target):
-                    continue
-                gain = trip_gain(state, components, plan, rank, source, target) - toll
-                plan.best_trip[more + 1] = max(plan.best_trip[more + 1], gain)
-                if phase == TARGET:
-                    paid = max(more + 1 - free_steps, 0)
-                    best = max(best, gain - weights.free_step * (more + 1) - plan.cost[paid] - paid * plan.turn)
-                    continue
-                gain -= weights.step + more * (weights.step_more + weights.step_turns * plan.turn)
-                best_rush = max(best_rush, gain - plan.cost[time + more + RUSH_TIME - MOVE_TIME])
-                if gain - plan.cost[time + more] > best - plan.cost[best_time]:
-                    best, best_time = gain, time + more
-            if phase == TURN:
-                best = bargain(state, plan, best - plan.cost[best_time] + plan.cost[time], time, 1.0)
-            elif phase == RUSH:
-                later = weights.patience * (best - plan.cost[best_time] - weights.rush_turn * plan.turn)
-                ratings[END_TURN] = max(ratings[END_TURN], later)
-                best = best_rush + weights.rush
-            ratings[MOVE + rank * STEPS + step] = best
-
-
-@jit
-def eviction_gain(state: Record, weights: Record, plan: Record, step: int) -> float:
-    source, target = STEP_FROM[step], STEP_TO[step]
-    gain = -weights.evict_to_stop * (plan.ahead[target] == 0)
-    gain += plan.spite * plan.prime[source] * (back_of(state, source, DEBUTANTE) == 1)
-    gain -= plan.spite * plan.prime[target] * (back_of(state, target, DEBUTANTE) == 0)
-    if plan.ahead[source] == 0:
-        noble, present = noble_of(state.round_index), state.places[source, plan.seat] != 0
-        gain += weights.evict_cosimo * (noble == COSIMO) + weights.evict_giovanni * (noble == GIOVANNI) * present
-    return gain
-
-
-@jit
-def advanced(state: Record, seat: int, location: int, place: int) -> int:
-    """The seat's places once its figure at `place` is at the front of its rank."""
-    front = front_of(state, location, rank_at(state, location, place))
-    return joined(closed_up(state.places[location, seat], place), front) | (1 << front)
-
-
-@jit
-def target_gain(state: Record, components: Record, weights: Record, plan: Record, scandal: int, target: int) -> float:
-    if scandal == INVITATION:
-        return dispatch_gain(state, components, weights, plan, target)
-    if scandal == FAVOUR:
-        return promote_gain(state, components, weights, plan, target)
-    if scandal == EVICTION:
-        return eviction_gain(state, weights, plan, target)
-    rank, location = divmod(target, LOCATIONS)
-    if scandal == SUMMONS:
-        return trip_gain(state, components, plan, rank, location, state.carriages[COSIMO])
-    if scandal == RUMOUR:
-        last = back_of(state, location, rank_at(state, location, 0)) - 1
-        own = joined(state.places[location, plan.seat] >> 1, last)
-    else:
-        own = advanced(state, plan.seat, location, rearmost(state, location, plan.seat, rank))
-    return reordering_gain(state, components, weights, plan, location, own)
+            survey_trips(state, components, weights, plan, rank, step)
+            action, discount = MOVE + rank * STEPS + step, is_discounted(state, plan.seat, step)
+            time = MOVE_TIME - discount
+            if state.phase == TARGET:
+                ratings[action] = free_step_rating(state, components, weights, plan)
+            elif state.phase == RUSH:
+                later = trip_surplus(weights, plan, time) - weights.rush_turn * plan.turn
+                ratings[END_TURN] = max(ratings[END_TURN], weights.patience * later)
+                ratings[action] = trip_surplus(weights, plan, RUSH_TIME - discount) + weights.rush
+            else:
+                gain = trip_surplus(weights, plan, time) + plan.cost[time]
+                ratings[action] = bargain(state, plan, gain, time, 1.0)
 
 
 @jit
@@ -239,25 +162,6 @@ def rate_targets(
                 ratings[FIRST_TARGET[scandal] + target] = gain
         target, remaining = target + 1, remaining >> 1
     return best
-
-
-@jit
-def scandal_gain(
-    state: Record, components: Record, weights: Record, counts: Record, plan: Record, scandal: int
-) -> float:
-    """The gain of a scandal that has no single target."""
-    amount = components.scandal_amount[scandal]
-    if scandal == LOAN:
-        return time_gain(state, plan, amount)
-    if scandal == DELAY:
-        return amount * plan.hour * (weights.delay + weights.delay_giovanni * (noble_of(state.round_index) == GIOVANNI))
-    if has(UNTARGETED, scandal):
-        return scandal_points(components, counts, scandal)
-    best = 0.0
-    for length in range(1, min(amount, LONGEST_TRIP) + 1):
-        spare = min(amount - length, 2) * weights.spare_step * plan.best_trip[1]
-        best = max(best, plan.best_trip[length] + spare)
-    return best * weights.free_trips
 
 
 @jit
@@ -321,9 +225,7 @@ def rate_turn(
 @jit
 def rate_discards(state: Record, plan: Record, rating: float, ratings: Array) -> None:
     """The least useful scandal gets this rating, and the others less."""
-    cheapest = IMPOSSIBLE
-    for scandal in range(SCANDALS):
-        cheapest = min(cheapest, plan.keep[scandal] if state.hands[plan.seat, scandal] else IMPOSSIBLE)
+    cheapest = cheapest_scandal(state, plan)
     for scandal in range(SCANDALS):
         ratings[DISCARD + scandal] = rating + cheapest - plan.keep[scandal]
 

@@ -39,9 +39,12 @@ def count_after(state: Record, location: int, rank: int, came: int, went: int) -
 
 
 @jit
-def offer_worth(state: Record, weights: Record, plan: Record, location: int, figures: int, foremost: int) -> float:
+def offer_worth(
+    state: Record, weights: Record, plan: Record, location: int, figures: int, foremost: int, room: int
+) -> float:
     """The offer to expect of Giovanni, given that rivals may yet bring more figures."""
     ahead, before = plan.ahead[location], 0.0
+    shut = weights.shut_out * max(2 - room, 0) / 2
     for rival in range(state.players):
         theirs = state.places[location, rival]
         if ahead > 0:
@@ -50,6 +53,7 @@ def offer_worth(state: Record, weights: Record, plan: Record, location: int, fig
             growth, slope = weights.growth * state.time[rival] * (1 / MOST_TIME), weights.slope
         else:
             growth, slope = 0.0, weights.slope_passed
+        growth, slope = growth * (1 - shut), slope + shut * (weights.slope_passed - slope)
         tie = weights.tie if (theirs != 0) & (FOREMOST[theirs] < foremost) else -weights.tie
         chance = 0.5 + slope * (FIGURES[theirs] - figures + tie + growth)
         before += (rival != plan.seat) * min(max(chance, 0.0), 1.0)
@@ -64,6 +68,7 @@ def stop_worth(
     """What the noble can be expected to pay here, less a share of what the rivals get."""
     ahead = plan.ahead[location]
     era, noble = era_of(state.round_index + ahead), noble_of(state.round_index + ahead)
+    room = components.queue_size[state.players] - count_after(state, location, DEBUTANTE, came, went)
     if noble == GIOVANNI:
         if own == 0:
             return 0.0
@@ -71,7 +76,7 @@ def stop_worth(
         foremost = FOREMOST[own]
         if came == NO_RANK and went != NO_RANK:  # the rivals' places have not closed up, so nor must this one
             foremost += foremost >= rearmost(state, location, plan.seat, went)
-        return share * (1 + plan.spite) * offer_worth(state, weights, plan, location, FIGURES[own], foremost)
+        return share * (1 + plan.spite) * offer_worth(state, weights, plan, location, FIGURES[own], foremost, room)
     maestros = (1 << count_after(state, location, MAESTRO, came, went)) - 1
     seniors = (1 << count_after(state, location, DONNA, came, went)) - 1
     if noble == COSIMO:
@@ -82,10 +87,12 @@ def stop_worth(
     pay = components.queue_pay[era, noble]
     # Higher ranks may yet push a figure back.
     threat = plan.threat if ahead == 0 else weights.threat_later * (state.players - 1)
+    threat *= 1 - weights.slip_full * (room == 0)
     donnas, debutantes = own & seniors & ~maestros, own & paid & ~seniors
     slip = weights.slip_donna * (pay[donnas] - pay[(donnas << 1) % PLACE_SETS])
     slip += weights.slip_debutante * (pay[debutantes] - pay[(debutantes << 1) % PLACE_SETS])
-    return share * (pay[own & paid] - threat * slip - plan.spite * pay[paid & ~own])
+    mine = pay[own & paid] + weights.maestro_holds * threat * pay[own & maestros]
+    return share * (mine - threat * slip - plan.spite * pay[paid & ~own])
 
 
 @inlined
