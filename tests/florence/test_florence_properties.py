@@ -5,6 +5,7 @@ from florence.florence_positions import all_pass, deal, legal, packaged_componen
 from support import mid_game, random_game
 
 from florentine import baselines, envs
+from florentine.envs.florence.actions import STREET_NAMES
 
 every_table = pytest.mark.parametrize("players", [2, 3, 4, 5])
 
@@ -28,15 +29,29 @@ def test_scripted_games_keep_the_invariants(players):
         assert max(map(len, state.view(None).splitlines())) <= 100
 
 
+def stalling_move(state):
+    """Get a street guard, use up its free steps, and spend all time and scandals on single steps."""
+    data, seat = state.data[0], state.player
+    own = [STREET_NAMES[street] for street in np.flatnonzero(data.guards[:12] == seat)]
+    carriage = str(data.carriages[0] + 1)
+    if own:
+        wishes = [f"move debutante {step}" for step in (own[0], own[0][::-1])]
+    else:
+        wishes = [f"gift cosimo {street}" for street in STREET_NAMES if carriage in street]
+        wishes += [] if data.places[data.carriages[0], seat] else [f"dispatch {carriage}"]
+    wishes = ["end turn", *wishes, "discard", "decline", "move" if own else "pass", ""]
+    return next(names[0] for wish in wishes if (names := legal(state, wish)))
+
+
 def test_a_game_in_which_everyone_stalls_ends():
-    state = envs.load("florence", 5).new_state(seed=0)
+    state = envs.load("florence", 5).new_state(
+        deal=deal(5, carriages=[5, 2, 9], destinations=[1, 3, 8, 4, 6, 7, 5, 2, 9])
+    )
     while not state.is_over:
-        verbs = ("end turn", "gift cosimo", "move", "discard", "decline", "")
-        choices = next(names for verb in verbs if (names := legal(state, verb)))
-        state.apply(choices[len(state.moves) % len(choices)])
-        assert len(state.moves) < 10_000
+        state.apply(stalling_move(state))
+        assert len(state.moves) < 5000
     check_invariants(state)
-    assert len(state.moves) > 600
+    assert len(state.moves) > 1200
     assert envs.replay(state.to_record()) == state
 
 
