@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.baselines.heuristics.princes_forecast import FORECAST, foresee, new_prestige, prestige_prospect
+from florentine.baselines.heuristics.princes_forecast import FORECAST, foresee, new_prestige, odds, prestige_prospect
 from florentine.baselines.heuristics.princes_moves import (
     add_profession,
     drop_profession,
@@ -11,7 +11,7 @@ from florentine.baselines.heuristics.princes_moves import (
     spend,
     take_stock,
 )
-from florentine.baselines.heuristics.princes_plan import PLAN, POSITION, UNSEEN, outlook
+from florentine.baselines.heuristics.princes_plan import PAR, PLAN, POSITION, UNSEEN, outlook
 from florentine.baselines.heuristics.princes_turn import (
     POOR,
     merit_of,
@@ -25,21 +25,25 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, can_take, on_offer
 from florentine.envs.princes.bits import bit, has, lowest, size
 from florentine.envs.princes.estate import border, fits, plots_after, raggedness, room_for, spots
-from florentine.envs.princes.scoring import bonus_value
+from florentine.envs.princes.holdings import points_for
+from florentine.envs.princes.scoring import base_value, bonus_value
 
 
 @jit
-def liking(weights: Record, forecast: Record, item: int) -> float:
+def liking(state: Record, weights: Record, forecast: Record, item: int) -> float:
     """PP for what the plan overlooks of an item, such as keeping it from the rivals."""
+    few = 4 - state.players
+    if forecast.rounds == 0:
+        return weights.last_jester if item == game.JESTER else weights.last_item
     if item < game.PIECES:
         return weights.landscape + weights.landscape_early * forecast.rounds
     if item == game.JESTER:
-        return weights.jester + weights.jester_early * forecast.rounds
+        return weights.jester + (weights.jester_early + weights.jester_few * few) * forecast.rounds
     if item == game.BUILDER:
-        return weights.builder + weights.builder_early * forecast.rounds
+        return weights.builder + (weights.builder_early + weights.builder_few * few) * forecast.rounds
     if item == game.PRESTIGE:
         return weights.prestige + weights.prestige_early * forecast.rounds
-    return weights.recruiting + weights.recruiting_early * forecast.rounds
+    return weights.recruiting + (weights.recruiting_early + weights.recruiting_few * few) * forecast.rounds
 
 
 @jit
@@ -53,7 +57,7 @@ def with_item(
     gain(state, components, weights, forecast, after, item)
     if item == game.PRESTIGE:
         after.points += weights.prestige_share * new_prestige(state, components, weights, forecast)
-    return outlook(state, components, weights, forecast, after, scratch(PLAN)) + liking(weights, forecast, item)
+    return outlook(state, components, weights, forecast, after, scratch(PLAN)) + liking(state, weights, forecast, item)
 
 
 @jit
@@ -63,6 +67,24 @@ def likely_price(weights: Record, forecast: Record, item: int, rivals: int) -> f
     else:
         contest = weights.recruiting_contest if item == game.RECRUITING else weights.contest
     return OPENING_BID + abs(contest) * rivals / (rivals + 1)
+
+
+@jit
+def strength(state: Record, forecast: Record, seat: int) -> float:
+    """A rough final score, from what lies open."""
+    works = min(state.counts[seat, game.IN_HAND], 2 * forecast.turns)
+    return state.scores[seat] + works * 0.5 * (base_value(state, seat) + 8) + 5 * state.counts[seat, game.PRESTIGE]
+
+
+@jit
+def spite(state: Record, components: Record, weights: Record, forecast: Record) -> float:
+    """What it is worth to deny the highest bidder this price, the more so if they are ahead."""
+    rival = state.high_bidder
+    bargain = points_for(state, components, rival, state.thing) - PAR * state.price
+    if state.thing == game.JESTER:
+        bargain += min(state.counts[rival, game.IN_HAND] + forecast.coming, 2 * forecast.turns)
+    ahead = odds(strength(state, forecast, rival) - strength(state, forecast, state.player), 25.0)
+    return weights.spite * bargain + weights.spite_leader * (ahead - 0.5)
 
 
 @jit
@@ -85,6 +107,7 @@ def rate_auction(
         bid = float(state.price + RAISE_BY)
         ratings[act.RAISE] = with_item(state, components, weights, forecast, position, state.thing, bid)
         ratings[act.RAISE] += weights.outbid + weights.outbid_few / (state.players - 1)
+        ratings[act.RAISE] += spite(state, components, weights, forecast)
 
 
 @jit
@@ -134,7 +157,7 @@ def rate_cards(
             merit = bonus_prospect(state, components, weights, forecast, lacks, card - game.FIRST_BONUS)
         else:
             prestige = card - game.FIRST_PRESTIGE
-            merit = prestige_prospect(state, components, weights, forecast, prestige, np.int64(game.NOTHING))
+            merit = prestige_prospect(state, components, weights, forecast, prestige, game.NOTHING)
             merit += weights.on_the_way * forecast.rounds * size(components.prestige_wants[prestige] & lacks)
         ratings[(act.RETURN if discarding else act.KEEP) + card] = merit
 

@@ -7,7 +7,7 @@ import numpy as np
 from florentine.envs.core.jit import Record, jit, record_dtype
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import bit, has, lowest, size
-from florentine.envs.princes.cards import CARDS_ON_OFFER
+from florentine.envs.princes.cards import CARDS_ON_OFFER, recruitable
 from florentine.envs.princes.holdings import REWARD, left_of, points_for
 from florentine.envs.princes.scoring import base_value, best_work_so_far, bonus_value
 
@@ -17,6 +17,7 @@ REAL = (np.float64, ())
 FORECAST = record_dtype(
     rounds=REAL,  # auction phases to come
     turns=REAL,  # the player's turns, after any that it is taking
+    spare=REAL,  # its actions that the professions in hand do not need
     coming=REAL,  # professions that it will yet come by
     new_bonus=REAL,  # the value of a bonus card bought now
     rival_level=REAL,  # the highest base value among the rivals
@@ -24,6 +25,7 @@ FORECAST = record_dtype(
     for_sale=game.LONG,  # set of buildings and freedoms
     rivals_to_work=game.LONG,
     rival_works=(np.float64, game.SEATS),  # what each of those is likely to reach
+    recruit_match=game.SEATS,  # the best match that each rival could recruit already
     least=(np.float64, MOST_CARDS),  # what the strongest work will have to reach, the next, and so on
     side_gain=(np.float64, game.THINGS),  # PP that a thing brings besides its part in the works in hand
 )
@@ -80,7 +82,16 @@ def ease(weights: Record, forecast: Record, feature: int) -> float:
     if game.FIRST_ITEM <= feature < game.FIRST_FREEDOM or feature == game.LANDSCAPES:
         return forecast.rounds / (forecast.rounds + abs(weights.hard_item) + 1e-6)
     hard = weights.hard_freedom if feature == game.FREEDOMS else weights.hard_action
-    return forecast.turns / (forecast.turns + abs(hard) + 1e-6)
+    time = forecast.turns * abs(weights.time_turns) + 0.5 * forecast.spare * (forecast.turns > 0)
+    return time / (time + abs(hard) + 1e-6)
+
+
+@jit
+def freedoms_in_reach(state: Record) -> int:
+    freedoms = 0
+    for freedom in range(game.FIRST_FREEDOM, game.THINGS):
+        freedoms += state.supply[freedom] + state.counts[state.player, freedom] > 0
+    return freedoms
 
 
 @jit
@@ -95,6 +106,8 @@ def prestige_prospect(
             feature, least = components.conditions[prestige, need, 0], components.conditions[prestige, need, 1]
             missing = least - projected(state, weights, seat, feature)
             missing -= 0 if thing == game.NOTHING else components.grows[thing, feature]
+            if feature == game.FREEDOMS and least > freedoms_in_reach(state):
+                return 0.0
             for _ in range(int(missing + 0.5)):
                 chance *= ease(weights, forecast, feature)
         return chance * components.prize[prestige, 0]
@@ -115,7 +128,7 @@ def new_prestige(state: Record, components: Record, weights: Record, forecast: R
     cards = could_be_drawn(state, game.PRESTIGE_DECK) >> game.FIRST_PRESTIGE
     total, squares, number = 0.0, 0.0, size(cards)
     while cards:
-        pay = prestige_prospect(state, components, weights, forecast, lowest(cards), np.int64(game.NOTHING))
+        pay = prestige_prospect(state, components, weights, forecast, lowest(cards), game.NOTHING)
         cards &= cards - 1
         total, squares = total + pay, squares + pay * pay
     return best_of_offer(total, squares, number, weights.prestige_luck)
@@ -140,7 +153,7 @@ def foresee_side_gains(state: Record, components: Record, weights: Record, forec
         gain = float(points_for(state, components, seat, thing))
         if thing < game.BUILDINGS:
             gain += weights.later_building * forecast.coming
-            gain -= (weights.square_cost + weights.crowding * crowding) * components.grows[thing, game.SQUARES]
+            gain -= max(weights.square_cost + weights.crowding * crowding, 1e-3) * components.grows[thing, game.SQUARES]
         elif thing < game.PIECES:
             gain += weights.later_landscape * forecast.coming * (state.counts[seat, thing] == 0)
         elif thing >= game.FIRST_FREEDOM:
@@ -150,7 +163,7 @@ def foresee_side_gains(state: Record, components: Record, weights: Record, forec
     while cards:
         prestige = lowest(cards)
         cards &= cards - 1
-        now = prestige_prospect(state, components, weights, forecast, prestige, np.int64(game.NOTHING))
+        now = prestige_prospect(state, components, weights, forecast, prestige, game.NOTHING)
         things = components.prestige_wants[prestige]
         while things:
             thing = lowest(things)
@@ -179,7 +192,21 @@ def foresee_rivals(state: Record, components: Record, weights: Record, forecast:
         if state.action_phase and yet_to_move and state.counts[rival, game.IN_HAND]:
             forecast.rival_works[forecast.rivals_to_work] = likely_work(state, weights, rival)
             forecast.rivals_to_work += 1
+        cards = recruitable(state, rival) if state.actions_left and state.counts[rival, game.RECRUITING] else 0
+        while cards:
+            forecast.recruit_match[rival] = max(forecast.recruit_match[rival], state.matched[rival, lowest(cards)])
+            cards &= cards - 1
         rival = left_of(state, rival)
+
+
+@jit
+def gift(state: Record, forecast: Record, profession: int) -> int:
+    """How much better a match the rivals could recruit once this profession is face up."""
+    total = 0
+    for rival in range(state.players):
+        if rival != state.player and state.counts[rival, game.RECRUITING] and turns_left(state, rival):
+            total = max(total, state.matched[rival, profession] - forecast.recruit_match[rival])
+    return total
 
 
 @jit
@@ -201,6 +228,7 @@ def foresee(state: Record, components: Record, weights: Record, forecast: Record
     seat = state.player
     forecast.turns = turns_left(state, seat)
     forecast.rounds = game.ROUNDS - 1 - state.round_index
+    forecast.spare = max(2 * forecast.turns + state.actions_left - state.counts[seat, game.IN_HAND], 0.0)
     in_pile = state.pile_sizes[game.PROFESSION_DECK] / state.players
     forecast.coming = abs(weights.from_pile) * min(in_pile, max(forecast.turns - 1, 0.0))
     forecast.coming += abs(weights.from_rivals) * min(state.supply[game.RECRUITING], forecast.rounds)

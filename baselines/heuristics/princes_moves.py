@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.baselines.heuristics.princes_forecast import MOST_CARDS, best_work_prospect
+from florentine.baselines.heuristics.princes_forecast import MOST_CARDS, best_work_prospect, gift, odds
 from florentine.baselines.heuristics.princes_plan import MOST_BONUSES, PAR, UNSEEN, matched, price_in
 from florentine.envs.core.jit import Record, jit
 from florentine.envs.princes import actions as act
@@ -70,7 +70,7 @@ def add_recruit(state: Record, components: Record, weights: Record, forecast: Re
         if fit > highest:
             best, highest = profession, fit
     if best != UNSEEN or forecast.rounds > 0:
-        add_profession(position, np.int64(best))
+        add_profession(position, best)
 
 
 @jit
@@ -179,7 +179,12 @@ def try_work(
             merit = best_work_prospect(state, weights, forecast, value + added) - hoard * added
             if merit > highest:
                 best, highest = chosen, merit
+    if best and position.bonus_cards[position.bonuses - 1] == UNSEEN:  # the card drawn may fall short
+        margin = value + bonus_total(position, bit(position.bonuses) - 1) - least
+        position.points -= weights.bonus_risk * odds(-0.5 - margin, 2.0)
     finish_work(state, weights, forecast, position, value, best)
+    position.points -= weights.gift * gift(state, forecast, profession)
+    position.points += weights.work_crowded * max(2 * position.cards - position.actions, 0) * (forecast.rounds > 0)
     position.points += (weights.work_now + weights.work_early * forecast.rounds) * (forecast.rounds > 0)
     return True
 
@@ -203,10 +208,11 @@ def try_action(
     later = forecast.rounds > 0
     if action == act.BUY_PROFESSION:
         position.base_value += 1
-        add_profession(position, np.int64(UNSEEN))
+        add_profession(position, UNSEEN)
         position.points += (weights.buy_profession + weights.profession_early * forecast.rounds) * later
+        position.points += (weights.profession_few * (4 - state.players) - weights.full_hand * position.cards) * later
     elif action == act.BUY_BONUS:
-        add_bonus(position, np.int64(UNSEEN), forecast.new_bonus)
+        add_bonus(position, UNSEEN, forecast.new_bonus)
         position.points += (weights.buy_bonus + weights.bonus_early * forecast.rounds) * later
     else:
         thing = action - act.BUILD

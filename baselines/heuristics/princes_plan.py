@@ -121,7 +121,10 @@ def best_buy(
 @jit
 def works_pay(weights: Record, forecast: Record, plan: Record, works: int, shopping: Record, bonus: float) -> float:
     """The PP of the works, with `bonus` points of bonus cards to lift those that fall short."""
-    width = 0.5 + abs(weights.width) + abs(weights.width_a_round) * forecast.rounds
+    width, extra, lead_pay = 0.5 + abs(weights.last_width), 0.0, weights.last_lead
+    if forecast.rounds:
+        width = 0.5 + abs(weights.width) + abs(weights.width_a_round) * forecast.rounds
+        extra, lead_pay = weights.planned_work + weights.planned_early * forecast.rounds, weights.lead
     total, spare, surest = 0.0, bonus * weights.bonus_fit, 0.0
     plan.doubt = 0.0
     for rank in range(works):
@@ -130,7 +133,7 @@ def works_pay(weights: Record, forecast: Record, plan: Record, works: int, shopp
         chance = ramp(spare - short, width)
         spare = max(spare - short, 0.0)
         lead = value - forecast.rival_level - weights.lead_from
-        total += chance * (0.5 * value + weights.lead * ramp(lead - 8, 8.0)) - weights.shortfall * short
+        total += chance * (0.5 * value + extra + lead_pay * ramp(lead - 8, 8.0)) - weights.shortfall * short
         plan.doubt += 1 - chance
         surest = max(surest, chance)
     return total + surest * bonus * weights.bonus_held
@@ -154,7 +157,9 @@ def money_pay(state: Record, weights: Record, forecast: Record, position: Record
     """What the plan's florins cost in PP. Those that nothing will be bought with are worth nothing."""
     short = plan.cost + weights.auction_spend * forecast.rounds - position.florins
     doubt = weights.spend_doubt * forecast.rounds
-    total = -PAR * weights.money * 0.5 * (short + math.sqrt(short * short + doubt * doubt))
+    total = (
+        -PAR * (weights.money if forecast.rounds else 1.0) * 0.5 * (short + math.sqrt(short * short + doubt * doubt))
+    )
     pinch = cash_wanted(state, weights, forecast, plan) - position.florins - position.earnings
     return total - PAR * weights.pinch * max(pinch, 0.0)
 
@@ -191,7 +196,7 @@ def plan_pay(
     price = components.building_price[position.builders]
     if REWARD - rate * price > max(filler, 0.0):
         built = min(spare, room)
-        total += built * weights.spare_building
+        total += built * (weights.spare_building if forecast.rounds else REWARD)
         spare -= built
         plan.cost += built * price
     if works and filler > 0:
@@ -221,4 +226,5 @@ def outlook(
             break
         works -= 1
     plan.cost = cost
-    return position.points + best + weights.later_works * forecast.coming * position.base_value
+    best += weights.later_works * forecast.coming * position.base_value
+    return position.points + best

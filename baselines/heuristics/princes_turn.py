@@ -40,9 +40,9 @@ def offer_option(options: Record, action: int) -> None:
 def list_options(state: Record, components: Record, forecast: Record, position: Record, options: Record) -> None:
     """Cards, the purchases that a profession lacks, the best other building and freedom, and the works."""
     if state.pile_sizes[game.PROFESSION_DECK] and not state.bought_profession:
-        offer_option(options, np.int64(act.BUY_PROFESSION))
+        offer_option(options, act.BUY_PROFESSION)
     if state.pile_sizes[game.BONUS_DECK]:
-        offer_option(options, np.int64(act.BUY_BONUS))
+        offer_option(options, act.BUY_BONUS)
     lacks, for_sale = lacking(components, position), forecast.for_sale & ~position.owned
     for first, stop in ((0, game.BUILDINGS), (game.FIRST_FREEDOM, game.THINGS)):
         other = game.NOTHING
@@ -58,7 +58,7 @@ def list_options(state: Record, components: Record, forecast: Record, position: 
     options.purchases = options.number
     for card in range(position.cards):
         if position.professions[card] != UNSEEN:
-            offer_option(options, np.int64(act.WORK + position.professions[card]))
+            offer_option(options, act.WORK + position.professions[card])
 
 
 @jit
@@ -163,7 +163,7 @@ def rate_bonus_cards(
 def florins_to_keep(state: Record, components: Record, weights: Record, forecast: Record, position: Record) -> float:
     """What the rest of the turn, the next auction and the next turn call for."""
     plan, price = scratch(PLAN), 0
-    finish_work(state, weights, forecast, position, float(state.work), np.int64(0))
+    finish_work(state, weights, forecast, position, float(state.work), 0)
     if state.actions_left:
         options, best = scratch(OPTIONS), 0
         rank_options(state, components, weights, forecast, position, options)
