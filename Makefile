@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUN ?= runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
 
-.PHONY: quickstart install test lint types
+.PHONY: quickstart install test lint types pictures
 
 quickstart: install
 	$(BIN)/florentine train medici --players 4 --minutes 3 --seed $(SEED) --out $(RUN)
@@ -18,6 +18,9 @@ install: .venv/.installed
 test: install
 	$(BIN)/python -m pytest --numprocesses 2 -q
 
+pictures: install
+	$(BIN)/python docs/pictures/draw.py
+
 lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -29,6 +32,9 @@ types:
 	status=$$?; rm -r "$$links"; exit $$status
 
 .PHONY: pipelines test-lowest
+
+# These venvs are installed without bytecode, and Ray gives up on a node that is slow to import.
+pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 # Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
 pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
@@ -42,3 +48,12 @@ pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
 	grep -v -e ^gymnasium -e ^pettingzoo constraints.txt > $(@D)/constraints.txt
 	$(@D)/bin/python -m pip install --quiet --no-compile -c $(@D)/constraints.txt -r $< --editable . pytest
 	touch $@
+
+# The suite at the lowest versions that pyproject.toml admits. HOLD="torch==2.13.0" keeps a package at another.
+# This Numba gets a cache of its own, because two releases would overwrite each other's.
+TESTS ?= tests
+test-lowest:
+	test -x .venv-lowest/bin/python || $(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/python tests/lowest_versions.py $(HOLD) > .venv-lowest/constraints.txt
+	.venv-lowest/bin/python -m pip install --quiet --no-compile -c .venv-lowest/constraints.txt --editable ".[$(EXTRAS)]"
+	NUMBA_CACHE_DIR="$(CURDIR)/.venv-lowest/numba" .venv-lowest/bin/python -m pytest -q $(TESTS)

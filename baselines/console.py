@@ -53,6 +53,7 @@ class Console:
             table.bots[seat].name if seat in table.bots else "a person" for seat in range(table.state.game.players)
         ]
         self._say("Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(seats)) + ".")
+        self._say(f"The game is kept in {self.path}.")
         if self._narration.CAVEAT and not table.state.game.custom_components:
             self._say(self._narration.CAVEAT)
         self._say(f"Type a move, or one of: {', '.join(COMMANDS)}.{' Tab completes.' * self._keyboard.is_terminal}")

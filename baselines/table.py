@@ -84,7 +84,7 @@ class Table:
         moves = self.state.moves
         own = [index for index, (mover, _) in enumerate(moves) if mover == seat]
         if not own:
-            raise FlorentineError("you have no move to take back")
+            raise FlorentineError(f"seat {seat} has no move to take back")
         state = self.state.game.new_state(deal=self.state.to_record()["deal"])
         for _, action in moves[: own[-1]]:
             state.apply(action)
