@@ -1,6 +1,5 @@
 """The network that `train` fits. `baselines.network` plays the same one in NumPy."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 
@@ -53,7 +52,7 @@ class PolicyLayer(nn.Module):
         self.shared = nn.Parameter(torch.zeros(self.families.shape[1], inputs))
 
     def weight(self) -> Tensor:
-        return torch.addmm(self.own.weight, self.families, self.shared, alpha=float(os.environ.get("FAM", 1)))
+        return torch.addmm(self.own.weight, self.families, self.shared)
 
     def forward(self, hidden: Tensor) -> Tensor:
         return nn.functional.linear(hidden, self.weight(), self.own.bias)
@@ -79,8 +78,10 @@ class TableHead(nn.Module):
 
     def forward(self, observations: Tensor, hidden: Tensor) -> Tensor:
         """Each row's score in each role, flat; `links` turns them into logits."""
-        rows = self.row(observations[:, self.where].reshape(-1, self.shape[1])).unflatten(0, (-1, self.shape[0]))
-        return self.roles((rows + self.context(hidden)[:, None]).relu_()).flatten(1)
+        # Rows come first: with them in the middle, torch adds the context one number at a time.
+        table = observations[:, self.where].unflatten(1, self.shape).transpose(0, 1).flatten(0, 1)
+        rows = (self.row(table).unflatten(0, (self.shape[0], -1)) + self.context(hidden)).relu_()
+        return self.roles(rows).transpose(0, 1).flatten(1)
 
 
 class Network(nn.Module):

@@ -10,7 +10,6 @@ from torch import Tensor
 
 from florentine.envs.games import find_rules
 from florentine.training import masked
-from florentine.training.muon import MuonAdam
 from florentine.training.network import Network
 
 
@@ -26,32 +25,24 @@ class GamePolicy(MaskableActorCriticPolicy):
         version: int,
         layers: Sequence[int],
         table_width: int,
-        optimizer: str,
     ) -> None:
         self.design: dict[str, Any] = {
             "game": game,
             "version": version,
             "layers": list(layers),
             "table_width": table_width,
-            "optimizer": optimizer,
         }
-        self.precision = torch.float32
+        self.precision = torch.float32  # of the matrix products; the weights stay float32
         super().__init__(observation_space, action_space, lr_schedule)
 
     def _build(self, lr_schedule: Any) -> None:
         design = self.design
         self.network = Network(find_rules(design["game"], design["version"]), design["layers"], design["table_width"])
-        matrices = [layer.weight for layer in self.network.trunk] if design["optimizer"] == "muon" else []
-        others = [each for each in self.parameters() if not any(each is matrix for matrix in matrices)]
-        self.optimizer = MuonAdam(matrices, others, lr_schedule(1))
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         spaces = {"observation_space": self.observation_space, "action_space": self.action_space}
         return {**spaces, "lr_schedule": self._dummy_schedule, **self.design}
-
-    def set_precision(self, precision: torch.dtype) -> None:
-        """The type of the matrix products. The weights stay float32."""
-        self.precision = self.optimizer.dtype = precision  # type: ignore[attr-defined]
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None

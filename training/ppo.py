@@ -46,7 +46,7 @@ def choose_precision(name: str, device: torch.device) -> torch.dtype:
 
 def policy_design(settings: Settings, version: int) -> dict[str, Any]:
     """The keywords of `GamePolicy`."""
-    names = ("game", "layers", "table_width", "optimizer")
+    names = ("game", "layers", "table_width")
     return {"version": version, **{name: getattr(settings, name) for name in names}}
 
 
@@ -71,7 +71,7 @@ class SeatPPO(MaskablePPO):
             seed=seed,
             device=check_device(settings.device),
         )
-        self.policy.set_precision(choose_precision(settings.precision, self.device))
+        self.policy.precision = choose_precision(settings.precision, self.device)
         self.tables, self.settings = tables, settings
         self.rollout = SeatRollout(tables, settings.envs * settings.rollout, self.policy.precision, self.device)
         self.rollout_buffer = self.rollout  # type: ignore[assignment]
@@ -122,7 +122,11 @@ class SeatPPO(MaskablePPO):
         self.num_timesteps += rollout.decisions
 
     def _act(self, place: slice) -> tuple[torch.Tensor, ...]:
-        return self.policy(self.rollout.observations[place], action_masks=self.rollout.masks[place])
+        """Rows are padded to a few sizes, since torch prepares its matrix products anew for each shape."""
+        count = place.stop - place.start
+        padded = slice(place.start, place.start + min(-(-count // 32) * 32, self.tables.num_envs))
+        results = self.policy(self.rollout.observations[padded], action_masks=self.rollout.masks[padded])
+        return tuple(result[:count] for result in results)
 
     def _imitate(self) -> None:
         self._update_learning_rate(self.policy.optimizer)

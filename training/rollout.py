@@ -18,8 +18,8 @@ class SeatRollout:
     def __init__(self, env: Tables, decisions: int, precision: torch.dtype, device: torch.device) -> None:
         game, room = env.batch.game, decisions + env.num_envs
         self.decisions = decisions
-        self.observations = torch.empty(room, game.observation_size, dtype=precision, device=device)
-        self.masks = torch.empty(room, game.num_actions, dtype=torch.bool, device=device)
+        self.observations = torch.zeros(room, game.observation_size, dtype=precision, device=device)
+        self.masks = torch.ones(room, game.num_actions, dtype=torch.bool, device=device)
         self.actions = torch.empty(room, dtype=torch.int64, device=device)
         self.log_chances = torch.empty(room, device=device)
         self.reset()

@@ -3,7 +3,7 @@
 from florentine.envs.core.jit import NOBODY, Array, Record, jit
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.deal import first_copy
-from florentine.envs.medici.scoring import day_pay
+from florentine.envs.medici.scoring import add_lot_gain, update_outlook
 from florentine.envs.medici.state import (
     AUCTION,
     CHOOSING_LOT,
@@ -58,7 +58,11 @@ def turn_up(state: Record, components: Record) -> None:
     state.turned += 1
     state.lot_size += 1
     state.lot_value += components.card_value[card]
-    state.lot_goods[components.card_kind[card]] += 1
+    state.unseen_value -= components.card_value[card]
+    kind = components.card_kind[card]
+    state.lot_goods[kind] += 1
+    if kind != GOLD:
+        add_lot_gain(state, components, kind)
     copy = first_copy(components, card)
     while not state.unseen[copy]:
         copy += 1
@@ -69,13 +73,8 @@ def turn_up(state: Record, components: Record) -> None:
 def clear_lot(state: Record) -> None:
     state.lot_size = state.lot_value = state.high_bid = 0
     state.lot_goods[:] = 0
+    state.lot_gain[:] = 0
     state.high_bidder = NOBODY
-
-
-@jit
-def update_outlook(state: Record, components: Record) -> None:
-    for seat in range(state.players):
-        state.outlook[seat] = day_pay(state, components, seat)
 
 
 @jit
@@ -105,6 +104,7 @@ def begin_day(state: Record, components: Record) -> None:
     state.loaded[:] = 0
     state.cargo[:] = 0
     state.unseen[:] = 1
+    state.unseen_value = components.card_value.sum()
     state.turned = 0
     update_outlook(state, components)
     poorest = state.start_order[state.day, 0]

@@ -1,7 +1,7 @@
 """What a day pays."""
 
 from florentine.envs.core.jit import Array, Record, jit
-from florentine.envs.medici.state import COMMODITIES
+from florentine.envs.medici.state import COMMODITIES, TOP_LEVEL
 
 
 @jit
@@ -26,12 +26,24 @@ def track_pay(state: Record, components: Record, seat: int, commodity: int, leve
 
 
 @jit
-def day_pay(state: Record, components: Record, seat: int) -> int:
-    """What a seat would be paid if the day ended now."""
-    pay = cargo_pay(state, components, seat, state.cargo[seat])
-    for commodity in range(COMMODITIES):
-        pay += track_pay(state, components, seat, commodity, state.levels[commodity, seat])
-    return pay
+def update_outlook(state: Record, components: Record) -> None:
+    """Work out what each seat would be paid if the day ended now."""
+    for seat in range(state.players):
+        pay = 0
+        for commodity in range(COMMODITIES):
+            pay += track_pay(state, components, seat, commodity, state.levels[commodity, seat])
+        state.track_outlook[seat] = pay
+        state.outlook[seat] = pay + cargo_pay(state, components, seat, state.cargo[seat])
+
+
+@jit
+def add_lot_gain(state: Record, components: Record, commodity: int) -> None:
+    """Count what the lot's newest card, which is of this commodity, would add to each seat's pay."""
+    for seat in range(state.players):
+        level = state.levels[commodity, seat] + state.lot_goods[commodity]
+        if level <= TOP_LEVEL:
+            state.lot_gain[seat] += track_pay(state, components, seat, commodity, level)
+            state.lot_gain[seat] -= track_pay(state, components, seat, commodity, level - 1)
 
 
 @jit

@@ -37,7 +37,11 @@ STATE = record_dtype(
     cargo=SEATS,  # the value on each ship
     tracks=(COMMODITIES, SEATS),  # as last scored
     levels=(COMMODITIES, SEATS),  # the tracks with today's cargo added
+    # Totals that are kept up to date, since they change far less often than they are observed.
     outlook=SEATS,  # what each would be paid if the day ended now
+    track_outlook=SEATS,  # the tracks' part of that
+    lot_gain=SEATS,  # what the lot would add to that part
+    unseen_value=(),
 )
 
 # The tables that depend on the number of players are indexed by it.

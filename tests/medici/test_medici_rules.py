@@ -144,7 +144,7 @@ def test_the_observation_shows_what_the_lot_would_add():
     state = position(4, ["cloth 5", "gold 10"], ["draw", "stop", "bid 7"])
     seen = state.game.describe(state.observe(2))
     # Cargo goes from a quarter of 60 to 30, and cloth from a quarter of 15 to 10.
-    assert np.allclose(seen["lot_gain"], [1.5, 0.7])
+    assert np.allclose([seen["cargo_gain"], *seen["rival_gain"]], [1.5, 0.7, 0.7])
     assert np.allclose([seen["lot_value"], seen["high_bid"], seen["bidders_left"]], [3, 0.7, 1])
     assert seen["players"][:, -1].tolist() == [0, 0, 0, 1, 0, 0]  # the high bidder sits three seats on
     assert seen["unseen"].sum() == 34
