@@ -11,6 +11,7 @@ from typing import TypeAlias
 from florentine.baselines.bots import Bot, GuestBot, Player, RandomBot
 from florentine.baselines.heuristic import HeuristicBot
 from florentine.baselines.network import load_network_bot
+from florentine.baselines.search import SearchBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 
@@ -20,8 +21,9 @@ BotLike: TypeAlias = str | os.PathLike[str] | Player
 PACKAGED: dict[str, list[Callable[..., Bot]]] = {
     "random": [lambda game, seed: RandomBot(seed)],
     "heuristic": [lambda game, seed: HeuristicBot(game)],
+    "search": [SearchBot],
 }
-TAKES_BUDGET: set[str] = set()
+TAKES_BUDGET = {"search"}
 
 
 def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Player:
