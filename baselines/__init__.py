@@ -5,5 +5,6 @@ from florentine.baselines.bots import PolicyBot
 from florentine.baselines.evaluation import Evaluation, evaluate
 from florentine.baselines.recording import play_records
 from florentine.baselines.registry import load_bot
+from florentine.baselines.tournaments import Tournament, tournament
 
-__all__ = ["BotError", "Evaluation", "PolicyBot", "evaluate", "load_bot", "play_records"]
+__all__ = ["BotError", "Evaluation", "PolicyBot", "Tournament", "evaluate", "load_bot", "play_records", "tournament"]

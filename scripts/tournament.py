@@ -1,0 +1,46 @@
+"""`florentine tournament`."""
+
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+import loky
+
+from florentine.baselines import tournament
+from florentine.baselines.reports import plot_kind, write_csv, write_plot
+from florentine.envs import FlorentineError
+from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser)
+    parser.add_argument("bots", nargs="+", metavar="bot", help=f"two or more: {BOT_HELP}")
+    doc = "in each cell of the table, and for each bot at mixed tables (default: 100)"
+    parser.add_argument("--games", type=int, default=100, help=doc)
+    parser.add_argument("--csv", metavar="FILE", help="also write the figures here")
+    parser.add_argument("--plot", metavar="FILE", help="also draw them, as .png, .svg or .pdf")
+    add_workers(parser, min(loky.cpu_count(), 16))
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    game = load_game(arguments)
+    _check_outputs(arguments)
+    result = tournament(game, arguments.bots, arguments.games, arguments.seed, workers=arguments.workers, progress=True)
+    report(result, arguments)
+    if arguments.csv is not None:
+        write_csv(result, arguments.csv)
+    if arguments.plot is not None:
+        write_plot(result, arguments.plot)
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    """A slip here should not wait until the games are over."""
+    for path in (arguments.csv, arguments.plot):
+        if path is not None and (Path(path).is_dir() or not Path(path).parent.is_dir()):
+            raise FlorentineError(f"{path}: cannot be written: it must be a file in a folder that exists")
+    if arguments.plot is not None:
+        plot_kind(arguments.plot)
+        if find_spec("matplotlib") is None:
+            raise FlorentineError("--plot needs matplotlib: install florentine[tournament]")
