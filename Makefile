@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN ?= runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
+EXTRAS := train,render,tournament,tune,dev
 
 .PHONY: quickstart install test lint types pictures
 
@@ -12,7 +13,7 @@ install: .venv/.installed
 
 .venv/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,render,tournament,tune,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
 
 test: install

@@ -1,0 +1,44 @@
+"""The command line that the recipes in examples/ share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from florentine import baselines, envs
+from florentine.envs.core.checks import check_integer
+from florentine.envs.core.rewards import REWARDS
+from florentine.scripts.arguments import BOT_HELP, add_seed
+
+POINTS = 30  # to one unit of reward, which keeps value targets near 1
+
+
+class RecipeParser(ArgumentParser):
+    """Checks its arguments before any training is spent on them."""
+
+    def __init__(self, description: str | None, steps: int, *, single_seat: bool = False) -> None:
+        super().__init__(description=description)
+        self.add_argument("game", help=", ".join(envs.GAMES))
+        self.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
+        self.add_argument("--steps", type=int, default=steps, help=f"decisions to learn from (default: {steps:,})")
+        self.add_argument("--reward", choices=REWARDS, default="lead", help="what to learn from (default: lead)")
+        if single_seat:
+            self.add_argument("--opponent", default="heuristic", help="the rivals in training (default: heuristic)")
+        self.add_argument("--against", nargs="+", default=["random", "heuristic"], metavar="BOT", help=BOT_HELP)
+        self.add_argument("--games", type=int, default=2000, help="to evaluate on, for each bot (default: 2000)")
+        add_seed(self)
+
+    def read(self, words: Sequence[str] | None = None) -> Namespace:
+        """The options, with `game` loaded, its Gymnasium `env_id`, and the `scale` to multiply rewards by."""
+        options = self.parse_args(words)
+        try:
+            options.game = game = envs.load(options.game, options.players)
+            check_integer("steps", options.steps, 0, 10**12)
+            check_integer("games", options.games, 1, baselines.evaluation.MOST_GAMES)
+            check_integer("seed", options.seed, 0, 2**31 - 1)
+            for bot in [*options.against, getattr(options, "opponent", "random")]:
+                baselines.load_bot(bot, game)
+        except envs.FlorentineError as error:
+            self.error(str(error))
+        # With the module in front, a new process imports it and so registers the id.
+        options.env_id = f"florentine.envs:florentine/{game.name.title()}-v{game.version}"
+        options.scale = 1 / POINTS if options.reward in ("score", "lead") else 1.0
+        return options
