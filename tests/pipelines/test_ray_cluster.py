@@ -3,8 +3,6 @@
 import os
 import secrets
 import signal
-import socket
-from contextlib import ExitStack
 from typing import NamedTuple
 
 import pytest
@@ -26,13 +24,6 @@ class Runner(NamedTuple):
     actor: object
 
 
-def agent_ports():
-    """A node that is not told these waits for its agents to choose them, and on a busy machine gives up."""
-    names = ["metrics_agent_port", "metrics_export_port", "dashboard_agent_listen_port", "runtime_env_agent_port"]
-    with ExitStack() as held:
-        return {name: held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
-
-
 @pytest.fixture
 def cluster(monkeypatch, tmp_path):
     """Two nodes with room for a runner each. Their compile cache is `tmp_path / "cache"`, and starts empty."""
@@ -42,7 +33,7 @@ def cluster(monkeypatch, tmp_path):
         try:
             cold = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
             for _ in range(2):
-                nodes.add_node(num_cpus=1, include_dashboard=False, env_vars=cold, **agent_ports())
+                nodes.add_node(num_cpus=1, include_dashboard=False, env_vars=cold)
             yield nodes
         finally:
             nodes.shutdown()
