@@ -68,6 +68,7 @@ class TableHead(nn.Module):
         self.where, self.shape = rules.observation.slices[name], rules.observation.fields[name].shape
         links = [link for link in rules.links if link.field == name]
         roles = list(dict.fromkeys(link.role for link in links))
+        width = min(width, 4 * self.shape[1])  # a narrow table needs few units
         self.row = _linear(self.shape[1], width, 2**0.5)
         self.context = _linear(context, width, 0.5)
         self.roles = _linear(width, len(roles), 0.01)

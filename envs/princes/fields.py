@@ -164,4 +164,6 @@ LINKS = (
     *_links(act.RETURN, _BONUSES, "bonus_cards", game.FIRST_BONUS, "return"),
     *_links(act.KEEP, _PRESTIGES, "prestige_cards", game.FIRST_PRESTIGE, "keep"),
     *_links(act.RETURN, _PRESTIGES, "prestige_cards", game.FIRST_PRESTIGE, "return"),
+    *_links(act.ORIENT, range(game.ORIENTATIONS), "orientations", 0, "orient"),
+    *_links(act.PLACE, range(game.CELLS), "cells", 0, "place"),
 )
