@@ -30,7 +30,7 @@ class Keyboard:
         from prompt_toolkit.completion import WordCompleter
 
         session = self._session
-        session.bottom_toolbar = preview and (lambda: preview(session.default_buffer.text))
+        session.bottom_toolbar = None if preview is None else lambda: preview(session.default_buffer.text)
         return session.prompt(prompt, completer=WordCompleter(list(choices), ignore_case=True, sentence=True))
 
     def hand_over(self, prompt: str) -> None:

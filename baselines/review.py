@@ -25,7 +25,8 @@ class Advice:
     def remarks(self, played: str | None = None) -> str:
         if self.probabilities is None:
             return ""
-        names = [name for rank, name in enumerate(self.probabilities) if rank < LIKELIEST_SHOWN or name == played]
+        likeliest = [name for name, chance in self.probabilities.items() if chance >= 0.005][:LIKELIEST_SHOWN]
+        names = [name for name in self.probabilities if name in likeliest or name == played]
         return f" ({', '.join(f'{name} {self.probabilities[name]:.0%}' for name in names)}; value {self.value:+.2f})"
 
 
@@ -50,7 +51,7 @@ class Review:
             for number, position in zip(range(len(state.moves)), positions(state.to_record()), strict=False):
                 if seat in (None, position.player):
                     advice[number] = advise(bot, position, bot.act(position))
-        game, name = state.game, bot and bot.name
+        game, name = state.game, None if bot is None else bot.name
         return cls(game.name, game.players, index, state.is_over, state.scores, state.winners, name, advice)
 
 

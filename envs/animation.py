@@ -1,16 +1,20 @@
 """Writing a game as an animated GIF."""
 
+from typing import Any
+
 from tqdm import tqdm
 
 from florentine.envs.core.files import PathLike, write_whole
 from florentine.envs.core.state import State
 from florentine.envs.pictures import frames
+from florentine.envs.screen import METADATA
 
 UNCHANGED = 255  # the transparent colour
 LAST_FRAME_SECONDS = 5
+OVERLAY: dict[str, Any] = {"transparency": UNCHANGED, "disposal": 1, "include_color_table": True}
 
 
-def write_gif(path: PathLike, state: State, seat: int | None = None, fps: float = 2, progress: bool = False) -> None:
+def write_gif(path: PathLike, state: State, seat: int | None = None, progress: bool = False) -> None:
     """The game that led to a state, a frame a move."""
     from PIL import GifImagePlugin, Image, ImageChops
 
@@ -26,9 +30,8 @@ def write_gif(path: PathLike, state: State, seat: int | None = None, fps: float 
             else:
                 same = ImageChops.difference(image, previous).convert("L").point([255] + [0] * 255)
                 frame.paste(UNCHANGED, mask=same)
-            style = {"transparency": UNCHANGED, "disposal": 1, "include_color_table": True}
-            file.writelines(GifImagePlugin.getdata(frame, duration=1000 / fps, **style))
+            file.writelines(GifImagePlugin.getdata(frame, duration=1000 / METADATA["render_fps"], **OVERLAY))
             previous = image
         blank = frame.crop((0, 0, 1, 1))
         blank.paste(UNCHANGED, (0, 0, 1, 1))
-        file.writelines([*GifImagePlugin.getdata(blank, duration=1000 * LAST_FRAME_SECONDS, **style), b";"])
+        file.writelines([*GifImagePlugin.getdata(blank, duration=1000 * LAST_FRAME_SECONDS, **OVERLAY), b";"])

@@ -10,7 +10,7 @@ from florentine.envs.pictures import load_pygame, picture
 from florentine.envs.story import Story
 
 MODES = ["ansi", "rgb_array", "human"]
-METADATA = {"render_modes": MODES, "render_fps": 2}
+METADATA: dict[str, Any] = {"render_modes": MODES, "render_fps": 2}
 
 
 class Screen:
@@ -22,6 +22,7 @@ class Screen:
             load_pygame()
         self._story = Story()
         self._shown_at: float | None = None  # None while there is no window
+        self._position = b""
         self._dismissed = False
 
     def show(self, state: State, seat: int | None, fps: float) -> Any:
@@ -31,7 +32,9 @@ class Screen:
         if self.mode == "rgb_array":
             return picture(state, seat, self._story)
         if self.mode == "human" and not self._dismissed:
-            self._display(picture(state, seat, self._story), state.game.rules.title, fps)
+            pause = 0 if state.data.tobytes() == self._position else 1 / fps  # a redraw need not wait
+            self._position = state.data.tobytes()
+            self._display(picture(state, seat, self._story), state.game.rules.title, pause)
         return None
 
     def close(self) -> None:
@@ -41,7 +44,7 @@ class Screen:
             pygame.display.quit()
             self._shown_at = None
 
-    def _display(self, pixels: Array, title: str, fps: float) -> None:
+    def _display(self, pixels: Array, title: str, pause: float) -> None:
         import pygame
 
         image = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
@@ -49,7 +52,7 @@ class Screen:
         window = pygame.display.get_surface() or pygame.display.set_mode(image.get_size(), pygame.RESIZABLE)
         pygame.display.set_caption(title)
         if self._shown_at is not None:
-            time.sleep(min(max(self._shown_at + 1 / fps - time.monotonic(), 0), 1 / fps))
+            time.sleep(min(max(self._shown_at + pause - time.monotonic(), 0), pause))
         self._shown_at = time.monotonic()
         if any(event.type == pygame.QUIT for event in pygame.event.get()):
             self._dismissed = True  # the games go on unseen

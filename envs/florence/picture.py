@@ -8,9 +8,7 @@ from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
-from florentine.envs.florence.view import _decision as decision
-from florentine.envs.florence.view import _stop_pay as stop_pay
-from florentine.envs.florence.view import _weights as weights_text
+from florentine.envs.florence.view import decision, journey, stop_pay, weights_text
 from florentine.envs.story import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
@@ -37,13 +35,6 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     height = min(TABLE.h - 188, state.players * TALLEST_PLAYER)
     for seat, area in enumerate(split(Rect(left, TABLE.y + 188, width, height), state.players, False, 6)):
         _player(canvas, area, state, components, seat, viewer in (None, seat))
-
-
-def journey(state: Record, components: Record, round_: int) -> list[int]:
-    path = [state.carriages[noble_of(round_)]]
-    while path[-1] != state.destinations[round_]:
-        path.append(components.route_next[path[-1]])
-    return path
 
 
 def _coming_rounds(state: Record) -> range:

@@ -59,7 +59,7 @@ def view(state: Record, components: Record, seat: int | None) -> str:
     ]
     for holder in range(state.players) if seat is None else [seat]:
         lines += _secrets(state, components, holder)
-    lines.append(_decision(state, components))
+    lines.append(decision(state, components))
     return "\n".join(
         textwrap.fill(line, WIDTH, subsequent_indent="    ") if len(line) > WIDTH else line.rstrip() for line in lines
     )
@@ -73,12 +73,12 @@ def _owner(seat: int) -> str:
     return "." if seat == NOBODY else str(seat)
 
 
-def _weights(components: Record, card: int) -> str:
+def weights_text(components: Record, card: int) -> str:
     terms = zip(components.weights[card], FEATURE_NAMES, strict=True)
     return " + ".join(f"{weight} x {feature}" for weight, feature in terms if weight) or "nothing"
 
 
-def _stop_pay(components: Record, round_: int) -> str:
+def stop_pay(components: Record, round_: int) -> str:
     era, noble = era_of(round_), noble_of(round_)
     if noble == GIOVANNI:
         points, time = components.offer_points[era], components.offer_time
@@ -89,17 +89,23 @@ def _stop_pay(components: Record, round_: int) -> str:
     return f"pays {'seniors ' if noble else ''}{_numbers(by_place)}"
 
 
+def journey(state: Record, components: Record, round_: int) -> list[int]:
+    """Where a round's noble is, and each location from there to the stop."""
+    path = [state.carriages[noble_of(round_)]]
+    while path[-1] != state.destinations[round_]:
+        path.append(components.route_next[path[-1]])
+    return path
+
+
 def _calendar(state: Record, components: Record) -> list[str]:
     lines, shown = [], min(state.round_index + ROUNDS_SHOWN, ROUNDS)
     for round_ in range(state.round_index, shown):
-        path = [state.carriages[noble_of(round_)]]
-        while path[-1] != state.destinations[round_]:
-            path.append(components.route_next[path[-1]])
+        path = journey(state, components, round_)
         time = f"+{state.tokens[round_]} time" if round_ > state.round_index else "now"
         lines.append(
             f"  round {round_ + 1}  {time:<7}  {NOBLE_NAMES[noble_of(round_)]:<10}  "
             f"{'>'.join(str(location + 1) for location in path):<17}  "
-            f"prime {components.prime_pay[era_of(round_)]}, {_stop_pay(components, round_)}"
+            f"prime {components.prime_pay[era_of(round_)]}, {stop_pay(components, round_)}"
         )
     if shown < ROUNDS:
         middle, last = (
@@ -127,7 +133,7 @@ def _locations(state: Record, components: Record, seat: int | None) -> list[str]
             f"{' '.join(figures + ['..'] * (size - len(figures))):<18}  "
             f"{_owner(state.guards[SPIES + location]):<3}  {_owner(state.guards[BOUNCERS + location]):<7}  "
             f"{_owner(ring):<4}  {' '.join(map(_owner, state.markers[location])):<12}  "
-            f"{TILE_NAMES[tile]}: {_weights(components, tile)}{worth}"
+            f"{TILE_NAMES[tile]}: {weights_text(components, tile)}{worth}"
         )
     guards = [
         f"{name} seat {owner}" for name, owner in zip(STREET_NAMES, state.guards, strict=False) if owner != NOBODY
@@ -156,7 +162,7 @@ def _players(state: Record, seat: int | None) -> list[str]:
 
 
 def _effect(components: Record, scandal: int) -> str:
-    amount, weights = components.scandal_amount[scandal], _weights(components, TILES + scandal)
+    amount, weights = components.scandal_amount[scandal], weights_text(components, TILES + scandal)
     return EFFECTS[SCANDAL_NAMES[scandal]].format(amount=amount, weights=weights)
 
 
@@ -176,7 +182,7 @@ def _secrets(state: Record, components: Record, seat: int) -> list[str]:
     ]
 
 
-def _decision(state: Record, components: Record) -> str:
+def decision(state: Record, components: Record) -> str:
     if state.player == NOBODY:
         return "The game is over."
     who = f"Seat {state.player}"

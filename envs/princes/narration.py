@@ -8,10 +8,10 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
 from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.holdings import REWARD, points_for
-from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand, prestige_margin, prestige_pay
+from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, SIDE, THING_NAMES
 from florentine.envs.princes.turn import price_of
-from florentine.envs.princes.view import MARKS
+from florentine.envs.princes.view import MARKS, card_worth
 from florentine.envs.story import counted, listing
 
 HAS_SECRETS = True
@@ -147,10 +147,7 @@ def _milestones(before: Record, after: Record, components: Record, viewer: int |
 
 
 def _prestige(state: Record, components: Record, seat: int, is_shown: bool) -> str:
-    parts = []
-    for card in listed(state.hands[seat] & game.PRESTIGE_CARDS):
-        margin = prestige_margin(state, components, seat, card - game.FIRST_PRESTIGE)
-        pay = prestige_pay(state, components, seat, card - game.FIRST_PRESTIGE, margin)
-        parts.append(f"{pay} for {CARD_NAMES[card]}")
+    cards = listed(state.hands[seat] & game.PRESTIGE_CARDS)
+    parts = [f"{card_worth(state, components, seat, card)} for {CARD_NAMES[card]}" for card in cards]
     total = prestige_in_hand(state, components, seat)
     return f"Seat {seat} earns {total} PP from prestige cards{f': {listing(parts)}' if is_shown else ''}."

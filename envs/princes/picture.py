@@ -5,8 +5,7 @@ from florentine.envs.drawing import ACCENT, FAINT, GAP, GLOW, INK, PANEL, RULE, 
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.state import CARD_NAMES, SIDE, THING_NAMES
-from florentine.envs.princes.view import _card
-from florentine.envs.princes.view import _question as question
+from florentine.envs.princes.view import card_worth, question
 from florentine.envs.story import counted
 
 BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
@@ -93,10 +92,6 @@ def _decision(canvas: Canvas, area: Rect, state: Record, components: Record, vie
         if state.offer and viewer in (None, state.player):
             lines.append(_unbroken(_cards(state, components, state.player, state.offer)))
         canvas.paragraph(lines, Rect(area.x + 10, area.y + 6, area.w - 370, area.h - 8), 15)
-
-
-def card_worth(state: Record, components: Record, seat: int, card: int) -> str:
-    return _card(state, components, seat, card).split()[-1]
 
 
 def _cards(state: Record, components: Record, seat: int, cards: int) -> list[str]:

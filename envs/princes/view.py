@@ -1,5 +1,6 @@
 """The Princes of Florence as text."""
 
+import itertools
 import textwrap
 from collections.abc import Iterable
 
@@ -62,10 +63,11 @@ def _supply(state: Record) -> list[str]:
     ]
 
 
-def _side_by_side(blocks: list[list[str]], width: int) -> list[str]:
-    height = max(map(len, blocks))
-    padded = [block + [""] * (height - len(block)) for block in blocks]
-    return ["  " + "".join(part.ljust(width) for part in parts) for parts in zip(*padded, strict=True)]
+def _side_by_side(blocks: list[list[str]], width: int = 0) -> list[str]:
+    """Each block takes `width` columns, or if it needs more, its own and a gap."""
+    widths = [max(width, max(map(len, block)) + 2) for block in blocks]
+    rows = itertools.zip_longest(*blocks, fillvalue="")
+    return ["  " + "".join(map(str.ljust, row, widths)) for row in rows]
 
 
 def _estates(state: Record) -> list[str]:
@@ -88,21 +90,26 @@ def _trimmed(rows: list[str]) -> list[str]:
     return [row[:width] for row in rows[:height]]
 
 
+def card_worth(state: Record, components: Record, seat: int, card: int) -> int:
+    """A profession's work value, what a bonus card adds, or what a prestige card pays, to a seat now."""
+    if card < game.FIRST_BONUS:
+        return work_value(state, seat, card) + has(state.offer, card)
+    if card < game.FIRST_PRESTIGE:
+        return bonus_value(state, components, seat, card - game.FIRST_BONUS)
+    prestige = card - game.FIRST_PRESTIGE
+    return prestige_pay(state, components, seat, prestige, prestige_margin(state, components, seat, prestige))
+
+
 def _card(state: Record, components: Record, seat: int, card: int) -> str:
     """What a card does, and what it is worth to a seat now."""
     if card < game.FIRST_BONUS:
         text = ", ".join(THING_NAMES[thing] for thing in components.needs[card])
-        worth = work_value(state, seat, card) + has(state.offer, card)
     elif card < game.FIRST_PRESTIGE:
-        bonus = card - game.FIRST_BONUS
-        text = "for each: " + _amounts(zip(FEATURE_NAMES, components.bonus_weights[:, bonus], strict=True))
-        worth = bonus_value(state, components, seat, bonus)
+        weights = components.bonus_weights[:, card - game.FIRST_BONUS]
+        text = "for each: " + _amounts(zip(FEATURE_NAMES, weights, strict=True))
     else:
-        prestige = card - game.FIRST_PRESTIGE
-        text = _prestige_text(components, prestige)
-        margin = prestige_margin(state, components, seat, prestige)
-        worth = prestige_pay(state, components, seat, prestige, margin)
-    return f"    {CARD_NAMES[card]} ({text}): now {worth}"
+        text = _prestige_text(components, card - game.FIRST_PRESTIGE)
+    return f"    {CARD_NAMES[card]} ({text}): now {card_worth(state, components, seat, card)}"
 
 
 def _prestige_text(components: Record, prestige: int) -> str:
@@ -145,7 +152,7 @@ def _seats(seats: int) -> str:
     return ", ".join(map(str, listed(seats)))
 
 
-def _question(state: Record, components: Record) -> str:
+def question(state: Record, components: Record) -> str:
     if state.phase == game.BIDDING:
         return (
             f"raises to {state.price + RAISE_BY} or passes. Seat {state.high_bidder} bids {state.price} "
@@ -154,7 +161,7 @@ def _question(state: Record, components: Record) -> str:
     if state.phase == game.ORIENTING:
         return f"orients the {THING_NAMES[state.thing]}"
     if state.phase == game.PLACING:
-        return f"places the {THING_NAMES[state.thing]}, naming the top left cell of this box"
+        return f"places the {THING_NAMES[state.thing]}, naming the top left cell of its box"
     if state.phase == game.ACTING:
         done = " (took a freedom)" * state.took_freedom + " (bought a profession)" * state.bought_profession
         building = price_of(state, components, state.player, 0)
@@ -181,8 +188,8 @@ def _shapes(state: Record, components: Record) -> list[str]:
 
 
 def _pieces(components: Record, pieces: range) -> list[str]:
-    outlines = (f"{THING_NAMES[piece]} {'/'.join(_outline(components.shapes[piece, 0]))}" for piece in pieces)
-    return [f"Outlines: {', '.join(outlines)}"]
+    blocks = [[THING_NAMES[piece], *_outline(components.shapes[piece, 0])] for piece in pieces]
+    return _side_by_side(blocks)
 
 
 def _decision(state: Record, components: Record, viewer: int | None) -> list[str]:
@@ -195,7 +202,7 @@ def _decision(state: Record, components: Record, viewer: int | None) -> list[str
         lines += _pieces(components, range(game.FOREST, game.PIECES))
     if state.phase == game.ACTING:
         lines += _pieces(components, range(game.BUILDINGS))
-    lines.append(f"Seat {seat} {_question(state, components)}.")
+    lines.append(f"Seat {seat} {question(state, components)}.")
     if state.phase in (game.ORIENTING, game.PLACING):
         lines += _shapes(state, components)
     may_recruit = state.phase in (game.ACTING, game.HOLDING) and state.counts[seat, game.RECRUITING]
