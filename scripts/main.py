@@ -50,23 +50,31 @@ def main(words: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _dispatch(words: list[str]) -> None:
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    """The parser, with the flags of one subcommand."""
     parser = argparse.ArgumentParser(
         prog="florentine",
         description="Reinforcement learning on Medici, The Princes of Florence and Florence.",
     )
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     commands = {name: subparsers.add_parser(name, help=doc, description=doc) for name, doc in COMMANDS.items()}
+    if command in COMMANDS:
+        module = importlib.import_module(f"florentine.scripts.{command}")
+        module.add_arguments(commands[command])
+        parser.set_defaults(run=module.run)
+    elif command is not None:
+        hints = [f" (did you mean {near!r}?)" for near in difflib.get_close_matches(command, COMMANDS, n=1)]
+        parser.error(f"unknown command {command!r}{''.join(hints)}; choose from {', '.join(COMMANDS)}")
+    return parser
+
+
+def _dispatch(words: list[str]) -> None:
+    command = None
     if words and not words[0].startswith("-"):
-        words[0] = words[0].strip().lower()
-        if words[0] not in COMMANDS:
-            hints = [f" (did you mean {near!r}?)" for near in difflib.get_close_matches(words[0], COMMANDS, n=1)]
-            parser.error(f"unknown command {words[0]!r}{''.join(hints)}; choose from {', '.join(COMMANDS)}")
-        module = importlib.import_module(f"florentine.scripts.{words[0]}")
-        module.add_arguments(commands[words[0]])
-    arguments = parser.parse_args(words)
+        command = words[0] = words[0].strip().lower()
+    arguments = build_parser(command).parse_args(words)
     sys.path.append(str(Path.cwd()))  # so that a `module:attribute` bot is found beside the user
-    module.run(arguments)
+    arguments.run(arguments)
 
 
 def _explain(error: Exception) -> str | None:
