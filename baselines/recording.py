@@ -5,7 +5,7 @@ from typing import Any
 
 from florentine.baselines.arena import blame, check_legal
 from florentine.baselines.bots import Bot
-from florentine.baselines.registry import BotLike, seat_bot
+from florentine.baselines.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed
@@ -27,7 +27,7 @@ def play_records(
     The bots sit in order, and the last fills the seats that are left. With `rotate`, all move one seat on each game.
     """
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
-    named = list(bots) if isinstance(bots, list | tuple) else [bots]
+    named = as_list(bots)
     if not 1 <= len(named) <= game.players:
         raise FlorentineError(f"a table of {game.players} takes from 1 to {game.players} bots, not {len(named)}")
     first_deal, *seeds = deal_seeds(seed, 1 + len(named)).tolist()

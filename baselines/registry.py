@@ -3,10 +3,10 @@
 import importlib
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from florentine.baselines.bots import Bot, GuestBot, Player, RandomBot
 from florentine.baselines.heuristic import HeuristicBot
@@ -46,6 +46,11 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
         f"unknown bot {quote(text)}{suggestion(text, PACKAGED)}; choose from {', '.join(names)}, "
         "the path of a training run or of its weights, or module:attribute"
     )
+
+
+def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
+    """One bot, or several, as a list."""
+    return list(bots) if isinstance(bots, list | tuple) else [bots]
 
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:

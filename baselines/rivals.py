@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from florentine.baselines.bots import Bot
-from florentine.baselines.registry import BotLike, seat_bot
+from florentine.baselines.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer
 from florentine.envs.core.jit import Array
@@ -23,7 +23,7 @@ class Rivals:
         self.replace(opponent, 0)
 
     def replace(self, opponent: BotLike | Sequence[BotLike], seed: int) -> None:
-        pool = list(opponent) if isinstance(opponent, list | tuple) else [opponent]
+        pool = as_list(opponent)
         if not pool:
             raise FlorentineError("opponent must be a bot, its name, or a list of at least one")
         seeds = np.random.default_rng(seed).integers(MAX_SEED, size=len(pool)).tolist()

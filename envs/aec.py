@@ -46,7 +46,7 @@ class GameEnv(AECEnv):
         layout = self.game.rules.observation
         low, high = (np.tile(bound, self.game.players) for bound in (layout.low, layout.high))
         self.state_space = spaces.Box(low, high, dtype=np.float32)
-        self.agents = []
+        self.agents: list[str] = []
         self._started = False
 
     @property

@@ -7,6 +7,7 @@ import pytest
 # The suite runs in several processes, which would each start a thread for every core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")  # the checkers try the human render mode
 
 
 @pytest.fixture

@@ -105,7 +105,7 @@ class Network(nn.Module):
         logits = self.policy(hidden)
         if self.tables:
             scores = torch.cat([head(observations, hidden) for head in self.tables.values()], dim=1)
-            logits = torch.addmm(logits, scores, torch.cat([head.links for head in self.tables.values()]))
+            logits = torch.addmm(logits, scores, torch.cat([head.get_buffer("links") for head in self.tables.values()]))
         return logits, self.value(hidden)
 
     @torch.no_grad()

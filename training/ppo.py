@@ -1,7 +1,7 @@
 """sb3-contrib's `MaskablePPO`, with one policy in many seats. The PPO update itself is the stock one."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -75,7 +75,7 @@ class SeatPPO(MaskablePPO):
         self.tables, self.settings = tables, settings
         self.rollout = SeatRollout(tables, settings.envs * settings.rollout, self.policy.precision, self.device)
         self.rollout_buffer = self.rollout  # type: ignore[assignment]
-        self.seconds: Counter[str] = Counter()
+        self.seconds: defaultdict[str, float] = defaultdict(float)
         self.set_logger(Logger(None, []))
 
     def iterate(self, progress: float) -> dict[str, float]:

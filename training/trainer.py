@@ -128,8 +128,9 @@ class Trainer:
     def _choose_rivals(self) -> None:
         """Past checkpoints are drawn from the later half of the run so far."""
         checkpoints = self.folder.checkpoints()
-        drawn = self.rng.integers(len(checkpoints) // 2, len(checkpoints), self.settings.past) if checkpoints else []
-        past = [load_network_bot(checkpoints[index], self.game, checkpoints[index].name) for index in drawn]
+        later = checkpoints[len(checkpoints) // 2 :]
+        drawn = [later[self.rng.integers(len(later))] for _ in range(self.settings.past if later else 0)]
+        past = [load_network_bot(checkpoint, self.game, checkpoint.name) for checkpoint in drawn]
         self.tables.rivals = [*self.fixed_rivals, *past]
 
     def _restore(self, path: Path) -> None:
