@@ -6,7 +6,9 @@ from statistics import NormalDist
 from florentine.envs.core.jit import Array
 
 Z = NormalDist().inv_cdf(0.975)
+ONE_SIDED_Z = NormalDist().inv_cdf(0.95)
 PRIOR = 0.25  # one deal's largest variance
+FEW = 3.5  # wins, or losses
 
 
 def share_interval(deals: Array) -> tuple[float, float]:
@@ -18,7 +20,13 @@ def share_interval(deals: Array) -> tuple[float, float]:
     """
     count, share = len(deals), float(deals.mean())
     dispersion = (float(((deals - share) ** 2).sum()) + PRIOR) / (count * share * (1 - share) + PRIOR)
-    spread = Z**2 * dispersion / count
-    middle = (share + spread / 2) / (1 + spread)
-    half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-    return max(0.0, min(middle - half, share)), min(1.0, max(middle + half, share))
+    flips = count / dispersion
+    return _lower_bound(share, flips), 1 - _lower_bound(1 - share, flips)
+
+
+def _lower_bound(share: float, flips: float) -> float:
+    spread, wins = Z**2 / flips, share * flips
+    bound = (share + spread / 2 - math.sqrt(spread * share * (1 - share) + spread**2 / 4)) / (1 + spread)
+    if 0 < wins < FEW:  # Wilson makes too much of a lucky win or two; this is Poisson's bound, after Wilson-Hilferty
+        bound = min(bound, share * (1 - 1 / (9 * wins) - ONE_SIDED_Z / (3 * math.sqrt(wins))) ** 3)
+    return max(0.0, min(bound, share))
