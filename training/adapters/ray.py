@@ -9,6 +9,7 @@ from unittest.mock import patch
 import ray
 from ray._private import ray_constants
 from ray._private.node import Node
+from ray._raylet import AuthenticationTokenLoader
 
 
 @contextmanager
@@ -34,6 +35,7 @@ def connect(address: str | None = None, runners: int = 0) -> Iterator[None]:
         if address is None:
             # Given a token, Ray saves none in the home folder.
             stack.enter_context(patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)))
+            AuthenticationTokenLoader.instance().reset_cache()  # of the token of an earlier node
         stack.callback(ray.shutdown)
         ray.init(address or "local", num_cpus=None if address else runners, include_dashboard=False)
         yield
