@@ -46,15 +46,14 @@ def test_every_package_is_installed():
 
 def test_help_compiles_nothing_and_imports_no_torch():
     code = f"""
-import contextlib, io, sys
-from numba.core import event
+import contextlib, gc, io, sys
+from numba.core.dispatcher import Dispatcher
 from florentine.scripts.main import main
 
-with event.install_recorder("numba:compiler_lock") as compiles:
-    for words in [[], *([command] for command in {list(COMMANDS)})]:
-        with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
-            main([*words, "--help"])
-        assert "usage: florentine" in out.getvalue() and (not words or "--seed" in out.getvalue())
-print(len(compiles.buffer), "torch" in sys.modules)
+for words in [[], *([command] for command in {list(COMMANDS)})]:
+    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
+        main([*words, "--help"])
+    assert "usage: florentine" in out.getvalue() and (not words or "--seed" in out.getvalue())
+print(sum(len(each.overloads) for each in gc.get_objects() if isinstance(each, Dispatcher)), "torch" in sys.modules)
 """
     assert run_python("-c", code).split() == ["0", "False"]

@@ -126,18 +126,21 @@ def test_rivals_mixed_tables_imitation_and_a_warm_start(run, tmp_path):
     assert [bool(row["train/imitation_loss"]) for row in rows] == [True, False, False, False]
 
 
-def test_against_bots_the_learner_has_one_seat():
+def test_against_bots_the_learner_has_one_seat_and_the_bots_play_the_rest():
     from florentine.training.tables import Tables
 
     game = envs.load("medici")
     tables = Tables(game, tiny(envs=200, lead_weight=0), np.random.default_rng(0))
     tables.rivals = [baselines.load_bot("heuristic", game)]
     tables.reset()
-    turns, paid = 0, 0.0
-    for _ in range(300):
-        turns += len(tables.learner_rows())
+    learner_seats, paid = np.zeros((200, 4), bool), 0.0
+    for move in range(300):
+        if move < 20:  # no game has ended yet
+            rows = tables.learner_rows()
+            learner_seats[rows, tables.latest.player[rows]] = True
         paid += tables.step(tables.batch.random_actions())[1].sum()
-    assert turns / (200 * 300) == pytest.approx(0.25, abs=0.07)
+    assert (learner_seats.sum(axis=1) == 1).all()
+    assert learner_seats.any(axis=0).all()
     assert paid == pytest.approx(len(tables.results))
     assert np.mean([share for _, share in tables.results]) < 0.05
 
