@@ -92,11 +92,14 @@ class GameEnv(AECEnv):
         seat = self._seats.get(agent)
         if seat is None:
             seat = self._seats[check_name("agent", agent, self._seats)]
-        return {"observation": self.game_state.observe(seat), "action_mask": self._referee.mask(seat)}
+        self._check_started()
+        return {"observation": self._referee.state.observe(seat), "action_mask": self._referee.mask(seat)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._check_started()
-        return super().last(observe)
+        agent = self.agent_selection
+        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._check_started()

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from florentine.envs.core.batch import seed_after
 from florentine.envs.core.checks import check_name, check_seed
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
-from florentine.envs.core.rng import following_seed
 from florentine.envs.core.state import State
+
+INT8 = np.dtype(np.int8)
 
 
 def observation_space(game: Game) -> spaces.Box:
@@ -59,7 +61,7 @@ class Referee:
 
     def deal(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
         """Start a game from `options["deal"]`, from the seed, or else from the last seed's stream."""
-        seed = check_seed(seed) if seed is not None or self._seed is None else int(following_seed(self._seed))
+        seed = check_seed(seed) if seed is not None or self._seed is None else int(seed_after(self._seed))
         deal = (options or {}).get("deal")
         self.state = self.game.new_state(seed=seed) if deal is None else self.game.new_state(deal=deal)
         self._seed, self.offender, self.is_over = seed, None, False
@@ -91,7 +93,7 @@ class Referee:
         """A seat's mask as int8: all zero unless it is to move."""
         if self.is_over or seat != self.state.player:
             return np.zeros(self.game.num_actions, np.int8)
-        return self.state.action_mask().view(np.int8)
+        return self.state.action_mask().view(INT8)
 
     def info(self, seat: int) -> dict[str, Any]:
         return {

@@ -3,8 +3,8 @@
 import numpy as np
 
 from florentine.baselines.heuristics.florence_plan import IMPOSSIBLE, survey_tiles
-from florentine.envs.core.jit import NOBODY, Record, jit
-from florentine.envs.florence.board import LOCATIONS, STREET_ENDS, STREETS, has, inlined
+from florentine.envs.core.jit import NOBODY, Record, inlined, jit
+from florentine.envs.florence.board import LOCATIONS, STREET_ENDS, STREETS, has
 from florentine.envs.florence.scandals import earns_scandal
 from florentine.envs.florence.scoring import (
     BRAGS,

@@ -3,8 +3,8 @@
 from florentine.baselines.heuristics.florence_plan import LONGEST_TRIP
 from florentine.baselines.heuristics.florence_queues import promotion_gain, reordering_gain
 from florentine.baselines.heuristics.florence_time import time_gain
-from florentine.envs.core.jit import Record, jit
-from florentine.envs.florence.board import LOCATIONS, STEP_FROM, STEP_TO, has, inlined
+from florentine.envs.core.jit import Record, inlined, jit
+from florentine.envs.florence.board import LOCATIONS, STEP_FROM, STEP_TO, has
 from florentine.envs.florence.queues import back_of, closed_up, front_of, joined, rank_at, rearmost
 from florentine.envs.florence.scandals import UNTARGETED
 from florentine.envs.florence.scoring import SENIORS, figures_on_board, noble_of, scandal_points, seniors_on_board

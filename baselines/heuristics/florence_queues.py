@@ -1,7 +1,7 @@
 """What the places in each queue are worth to Florence's scripted player."""
 
-from florentine.envs.core.jit import Record, jit
-from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, has, inlined
+from florentine.envs.core.jit import Record, inlined, jit
+from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, has
 from florentine.envs.florence.queues import (
     FIGURES,
     FOREMOST,

@@ -1,7 +1,7 @@
 """Many games stepped in one call."""
 
+import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.compiling import fingerprint, kernel
+from florentine.envs.core.crew import LEADER, Crew, new_board, usable_threads
 from florentine.envs.core.engine import START
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
-from florentine.envs.core.jit import Array
-from florentine.envs.core.masks import random_legal
+from florentine.envs.core.jit import Array, copy_record, scratch
+from florentine.envs.core.masks import is_legal, random_legal, words_for
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.rng import (
     CHOICE_STREAM,
@@ -30,7 +31,8 @@ from florentine.envs.core.state import State
 MOST_GAMES = 1_000_000
 MOST_THREADS = 256
 
-_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in ("batch", "jit", "masks", "rng")))
+SOURCES = ("batch", "bits", "jit", "masks", "rng")
+_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in SOURCES))
 
 
 @_entry
@@ -48,17 +50,26 @@ def _follow_seeds(seeds: Array, rows: Array) -> None:
 
 
 @_entry
-def _first_illegal(legal: Array, rows: Array, actions: Array) -> int:
+def seed_after(seed: int) -> int:
+    """`following_seed` for Python, in which it would take as long as a whole game."""
+    return following_seed(seed)
+
+
+@_entry
+def _first_illegal(words: Array, rows: Array, actions: Array) -> int:
     for index in range(len(rows)):
-        if not (0 <= actions[index] < legal.shape[1] and legal[rows[index], actions[index]]):
+        if not is_legal(words[rows[index]], actions[index]):
             return index
     return -1
 
 
 @_entry
-def _draw_actions(legal: Array, choices: Array, actions: Array) -> None:
+def _draw_actions(words: Array, choices: Array, actions: Array) -> None:
+    rng = scratch(RNG)  # a local copy stays in registers
+    copy_record(rng, choices[0])
     for row in range(len(actions)):
-        actions[row] = random_legal(legal[row], choices[0])
+        actions[row] = random_legal(words[row], rng)
+    copy_record(choices[0], rng)
 
 
 def deal_seeds(seed: int, count: int) -> Array:
@@ -78,6 +89,14 @@ class Step(NamedTuple):
     done: Array  # bool [size]; the row already shows a new game
     final_scores: Array  # int32 [size, players]; 0 unless done
     win_shares: Array  # float32 [size, players]; 0 unless done
+
+
+class Playouts(NamedTuple):
+    """How each game ended when it was played on at random."""
+
+    decisions: Array  # int64 [size]; how many that took
+    final_scores: Array  # int32 [size, players]
+    win_shares: Array  # float32 [size, players]
 
 
 class Batch:
@@ -118,9 +137,10 @@ class Batch:
         _seed_rows(check_seed(seed), self._seeds, self._choices)
         self.data = np.zeros(size, game.rules.state)  # the engine's records, secrets included
         self.legal = np.zeros((size, game.num_actions), np.bool_)  # the engine's own masks
+        self._words = np.zeros((size, words_for(game.num_actions)), np.int64)  # the same, packed
         self._rows = np.arange(size, dtype=np.int64)
         self._started = False
-        self._pool: ThreadPoolExecutor | None = None
+        self._crew: Crew | None = None
         self._step = Step(
             np.zeros((size, game.observation_size), np.float32),
             np.zeros((size, game.num_actions), np.bool_),
@@ -165,7 +185,7 @@ class Batch:
             moves = whole_numbers("actions", actions, len(chosen))
         except FlorentineError as error:
             raise IllegalActionError(str(error)) from None
-        wrong = _first_illegal(self.legal, chosen, moves)
+        wrong = _first_illegal(self._words, chosen, moves)
         if wrong >= 0:
             try:
                 self.state(chosen[wrong]).apply(moves[wrong])
@@ -177,8 +197,16 @@ class Batch:
         """A uniformly random legal action for each game."""
         self.check_started()
         actions = np.empty(self.size, np.int64)
-        _draw_actions(self.legal, self._choices, actions)
+        _draw_actions(self._words, self._choices, actions)
         return actions
+
+    def play_out(self) -> Playouts:
+        """Play a copy of each game to its end at random, without observations. The games themselves do not move."""
+        self.check_started()
+        game, shape = self.game, (self.size, self.game.players)
+        ends = Playouts(np.zeros(self.size, np.int64), np.zeros(shape, np.int32), np.zeros(shape, np.float32))
+        game.engine.play_out_rows(self.data, game.components, self._words, self._choices, *ends)
+        return ends
 
     def observe(self, seats: ArrayLike) -> Array:
         """Each game as one seat sees it. `seats` is a seat for all the games, or one for each."""
@@ -200,20 +228,17 @@ class Batch:
 
     def _run(self, rows: Array, actions: Array) -> Step:
         game, step = self.game, self._step
-        for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
-            outcome.fill(0)
-        shared = (self.data, game.components, self.legal, self._seeds, self.table_sizes, self._mode, self._redeal)
-
-        def run_part(part: int) -> None:
-            share = slice(len(rows) * part // self.threads, len(rows) * (part + 1) // self.threads)
-            game.engine.step_rows(*shared, rows[share], actions[share], *step)
-
-        if self.threads > 1 and self._pool is None:
-            self._pool = ThreadPoolExecutor(self.threads - 1)
-        others = [self._pool.submit(run_part, part) for part in range(1, self.threads)] if self._pool else []
-        run_part(0)
-        for other in others:
-            other.result()
+        if len(rows) < self.size:
+            for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
+                outcome.fill(0)
+        tables = (self.data, game.components, self.legal, self._words, self._seeds, self.table_sizes)
+        shared = (*tables, self._mode, self._redeal, *step)
+        if self.threads == 1:
+            game.engine.step_rows(LEADER, len(rows), new_board(1), rows, actions, *shared)
+        else:
+            if self._crew is None or self._crew.process != os.getpid():
+                self._crew = Crew(usable_threads(self.threads), self.size)
+            self._crew.run(game.engine.step_rows, rows, actions, shared)
         return Step(*(array.copy() for array in step)) if self.copy else step
 
     def check_started(self) -> None:
@@ -229,11 +254,12 @@ class Batch:
         return chosen
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_pool": None}
+        return {**vars(self), "_crew": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         self.data = self.data.view(self.game.rules.state)
+        self.table_sizes.flags.writeable = False  # or the kernel would be compiled again for another type
 
 
 def whole_numbers(name: str, values: ArrayLike, count: int, most: int | None = None) -> Array:

@@ -36,6 +36,11 @@ def kernel(game: str, sources: str) -> Callable[[Callable[..., Any]], Callable[.
     return decorate
 
 
+def direct(entry: Any, *examples: Any) -> Callable[..., Any]:
+    """A kernel for arguments of these types only. Finding the types of records takes longer than a move does."""
+    return entry if numba.config.DISABLE_JIT else entry.compile(tuple(map(numba.typeof, examples)))
+
+
 class _Announcer(event.Listener):
     """Explains the wait on a terminal. Numba raises this event only when its cache misses."""
 

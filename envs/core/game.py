@@ -1,12 +1,14 @@
 """A game at one player count, with its options and components."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
+from florentine.envs.core.compiling import direct
 from florentine.envs.core.components import load_components
 from florentine.envs.core.engine import build_engine
 from florentine.envs.core.entries import Entry
@@ -47,6 +49,15 @@ class Game:
     @property
     def players(self) -> int:
         return self._players
+
+    @cached_property
+    def _advance(self) -> Callable[[Array, Array, Array, int], int]:
+        return direct(self.engine.advance, np.zeros(1, self.rules.state), self.components, np.zeros(1, np.bool_), 0)
+
+    @cached_property
+    def _observe(self) -> Callable[[Array, Array, int, Array], None]:
+        states = np.zeros(1, self.rules.state)
+        return direct(self.engine.observe_one, states, self.components, 0, np.zeros(1, np.float32))
 
     def with_players(self, players: int) -> "Game":
         """The same game, options and components at another table size."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, register_jitable, type_callable
@@ -17,12 +18,18 @@ Array: TypeAlias = np.ndarray[Any, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 NOBODY = -1
+MOST_INLINE_BYTES = 1024  # a few vector stores clear this much sooner than a call does
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def jit(function: F) -> F:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
     return register_jitable(**OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """Like `jit`, for the functions in inner loops that the compiler would find too large to inline."""
+    return register_jitable(**OPTIONS, forceinline=True)(function)
 
 
 def record_dtype(**fields: Any) -> np.dtype[Any]:
@@ -51,6 +58,10 @@ def copy_record(target: Record, source: Record) -> None:
     """Overwrite one record with another of its type."""
     for name in source.dtype.names:
         target[name] = source[name]
+
+
+def clear_record(record: Record) -> None:
+    copy_record(record, scratch(record.dtype))
 
 
 @type_callable(scratch)
@@ -86,4 +97,20 @@ def _type_copy_record(context: Any) -> Any:
 @lower_builtin(copy_record, types.Record, types.Record)
 def _lower_copy_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     cgutils.raw_memmove(builder, arguments[0], arguments[1], cgutils.intp_t(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@type_callable(clear_record)
+def _type_clear_record(context: Any) -> Any:
+    return lambda record: types.none
+
+
+@lower_builtin(clear_record, types.Record)
+def _lower_clear_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    size = signature.args[0].size
+    if size <= MOST_INLINE_BYTES:
+        zeros = ir.VectorType(ir.IntType(8), size)(None)
+        builder.store(zeros, builder.bitcast(arguments[0], zeros.type.as_pointer()), align=1)
+    else:
+        cgutils.memset(builder, arguments[0], cgutils.intp_t(size), 0)
     return context.get_dummy_value()

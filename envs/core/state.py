@@ -14,18 +14,20 @@ if TYPE_CHECKING:
     from florentine.envs.core.game import Game
 
 RECORD_FORMAT = 1
+FLOAT32 = np.dtype(np.float32)
 
 
 class State:
     """A position, and the moves that led to it. Make one with `game.new_state`."""
 
-    __slots__ = ("_dealt", "_legal", "_moves", "_player", "data", "game")
+    __slots__ = ("_dealt", "_legal", "_moves", "_player", "_scores", "data", "game")
 
     def __init__(self, game: "Game", data: Array, legal: Array) -> None:
         self.game = game
         self.data = data  # the engine's record as a one-element array, secrets included
         self._legal = legal
         self._player = int(data["player"][0])
+        self._scores: Array | None = None  # a view of the record, made when first needed
         self._dealt: Array | None = None
         self._moves: list[tuple[int, int]] = []
 
@@ -33,7 +35,7 @@ class State:
     def from_deal(cls, game: "Game", dealt: Array) -> "State":
         state = cls(game, dealt.copy(), np.zeros(game.num_actions, np.bool_))
         state._dealt = dealt
-        state._player = int(game.engine.advance(state.data, game.components, state._legal, START))
+        state._player = int(game._advance(state.data, game.components, state._legal, START))
         return state
 
     @property
@@ -47,7 +49,9 @@ class State:
 
     @property
     def scores(self) -> list[int]:
-        return self.data["scores"][0, : self.game.players].tolist()
+        if self._scores is None:
+            self._scores = self.data["scores"][0, : self.game.players]
+        return self._scores.tolist()
 
     @property
     def win_shares(self) -> list[float]:
@@ -90,7 +94,7 @@ class State:
         if not self._legal[action]:
             raise IllegalActionError(self.why_illegal(action))
         self._moves.append((self._player, action))
-        self._player = int(game.engine.advance(self.data, game.components, self._legal, action))
+        self._player = int(game._advance(self.data, game.components, self._legal, action))
 
     def why_illegal(self, action: int) -> str:
         name = self.game.action_name(action)
@@ -106,8 +110,8 @@ class State:
             seat = self._player
         elif type(seat) is not int or not 0 <= seat < game.players:
             seat = check_integer("seat", seat, 0, game.players - 1)
-        out = np.empty(game.observation_size, np.float32)
-        game.engine.observe_one(self.data, game.components, seat, out)
+        out = np.empty(game.observation_size, FLOAT32)
+        game._observe(self.data, game.components, seat, out)
         return out
 
     def view(self, seat: int | None) -> str:
@@ -169,7 +173,7 @@ class State:
         self.data = np.frombuffer(data, dtype).copy()
         self._legal = np.frombuffer(legal, np.bool_).copy()
         self._dealt = None if dealt is None else np.frombuffer(dealt, dtype).copy()
-        self._player = int(self.data["player"][0])
+        self._player, self._scores = int(self.data["player"][0]), None
 
     def __str__(self) -> str:
         return self.view(self.player)

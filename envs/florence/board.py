@@ -4,9 +4,8 @@ A set of locations, steps or places in a queue is an integer with one bit for ea
 """
 
 import numpy as np
-from numba.extending import register_jitable
 
-from florentine.envs.core.jit import OPTIONS, F, jit
+from florentine.envs.core.jit import jit
 
 SIDE = 3
 LOCATIONS = SIDE * SIDE
@@ -30,11 +29,6 @@ STEP_STREET = np.array([STREET_ENDS.index((min(ends), max(ends))) for ends in ST
 _sets = np.arange(EVERYWHERE + 1)[:, None]
 LEAVING = (((_sets >> STEP_FROM) & 1) << np.arange(STEPS)).sum(axis=1)
 ENTERING = (((_sets >> STEP_TO) & 1) << np.arange(STEPS)).sum(axis=1)
-
-
-def inlined(function: F) -> F:
-    """Like `jit`, for the rules in inner loops that the compiler would find too large to inline."""
-    return register_jitable(**OPTIONS, forceinline=True)(function)
 
 
 @jit

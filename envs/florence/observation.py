@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, scratch
+from florentine.envs.core.hints import keep_scalar
+from florentine.envs.core.jit import NOBODY, Array, Record, inlined, scratch
 from florentine.envs.core.layout import column_starts
 from florentine.envs.florence import forecast
-from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has, inlined
+from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has
 from florentine.envs.florence.deal import FIRST_HOMECOMING
 from florentine.envs.florence.fields import LOCATION_TABLE, PLAYER_TABLE, SCANDAL_TABLE
 from florentine.envs.florence.forecast import (
@@ -76,7 +77,7 @@ def _owner_codes() -> Array:
 OWNER_CODES = _owner_codes()
 
 
-@jit
+@inlined
 def observe_decision(state: Record, components: Record, out: Record) -> None:
     out.decision[state.phase] = 1
     out.brag_location = (state.brag_location + 1) * (1 / LOCATIONS)
@@ -89,8 +90,9 @@ def observe_decision(state: Record, components: Record, out: Record) -> None:
         out.offer[1] = components.offer_time[state.offers_taken] * 0.25
 
 
-@jit
+@inlined
 def observe_calendar(state: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     out.era[era_of(state.round_index)] = 1
     out.noble[noble_of(state.round_index)] = 1
     out.last_round = state.round_index == ROUNDS - 1
@@ -104,7 +106,7 @@ def observe_calendar(state: Record, seat: int, out: Record) -> None:
         out.locations[state.destinations[round_], LATER] = 1 if round_ < FIRST_HOMECOMING else 0.5
 
 
-@jit
+@inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
     row[TIME] = state.time[seat] * (1 / 6)
@@ -120,8 +122,9 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
     row[DISCOUNTS] = state.discounts[seat] * (1 / 6)
 
 
-@jit
+@inlined
 def observe_players(state: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     for row in range(state.players):
         other = seat_after(state, seat, row)
         observe_player(state, other, out.players[row])
@@ -132,8 +135,9 @@ def observe_players(state: Record, seat: int, out: Record) -> None:
             out.locations[state.rings[other], RING] = OWNER_CODES[state.players, seat, other + 1]
 
 
-@jit
+@inlined
 def observe_locations(state: Record, components: Record, seat: int, counts: Record, out: Record) -> None:
+    keep_scalar()
     codes, scheme = OWNER_CODES[state.players, seat], components.scheme_locations[state.schemes[seat]]
     for location in range(LOCATIONS):
         row, own = out.locations[location], state.places[location, seat]
@@ -180,6 +184,7 @@ def observe_pay(state: Record, components: Record, seat: int, stop: Record, row:
 @inlined
 def observe_stop(state: Record, components: Record, seat: int, noble: int, out: Record) -> None:
     """Each noble has one of the three stops that are shown."""
+    keep_scalar()
     ahead = (noble - state.round_index) % NOBLES
     if state.round_index + ahead >= ROUNDS:
         return
@@ -198,8 +203,9 @@ def observe_stop(state: Record, components: Record, seat: int, noble: int, out: 
         out.locations[other, STEPS_TO + ahead] = HALF_DISTANCE[location, other]
 
 
-@jit
+@inlined
 def observe_own(state: Record, components: Record, seat: int, counts: Record, out: Record) -> None:
+    keep_scalar()
     out.score = min(state.scores[seat], 500) * 0.01
     for noble in range(NOBLES):
         out.gift_time[noble] = gift_time(state, seat, noble) * 0.25
@@ -212,7 +218,7 @@ def observe_own(state: Record, components: Record, seat: int, counts: Record, ou
             out.scandals[scandal, POINTS] = min(scandal_points(components, counts, scandal), 50) * 0.1
 
 
-@jit
+@inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     counts = scratch(COUNTS)
     count_features(state, seat, counts)

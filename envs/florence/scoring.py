@@ -1,7 +1,8 @@
 """What the cards count, and what the nobles and the end of the game pay."""
 
-from florentine.envs.core.jit import Record, jit, record_dtype
-from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, ROW_OF, SIDE, has, inlined
+from florentine.envs.core.hints import keep_scalar
+from florentine.envs.core.jit import Record, inlined, jit, record_dtype
+from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, ROW_OF, SIDE, has
 from florentine.envs.florence.queues import FIGURES
 from florentine.envs.florence.state import (
     CONTESSINA,
@@ -54,6 +55,7 @@ def figures_on_board(state: Record, seat: int) -> int:
 @jit
 def count_features(state: Record, seat: int, counts: Record) -> None:
     """Count all that a card can ask about into a zeroed `COUNTS`."""
+    keep_scalar()
     primes = spread = pairs = controlled = 0
     for location in range(LOCATIONS):
         places = state.places[location, seat]
@@ -106,6 +108,7 @@ def queue_pay(components: Record, era: int, noble: int, places: int, seniors: in
 
 @jit
 def scheme_figures(state: Record, components: Record, seat: int) -> int:
+    keep_scalar()
     scheme, figures = components.scheme_locations[state.schemes[seat]], 0
     for location in range(LOCATIONS):
         figures += has(scheme, location) * FIGURES[state.places[location, seat]]

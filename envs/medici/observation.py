@@ -1,6 +1,7 @@
 """What a player of Medici knows, as numbers."""
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit
+from florentine.envs.core.hints import keep_scalar
+from florentine.envs.core.jit import NOBODY, Array, Record, inlined
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
 from florentine.envs.medici.rules import left_of, pile_size, room
 from florentine.envs.medici.scoring import cargo_pay
@@ -53,17 +54,17 @@ OBSERVATION = Layout(
 )
 
 
-@jit
+@inlined
 def wealth(state: Record, seat: int) -> int:
     return state.scores[seat] + (0 if state.player == NOBODY else state.outlook[seat])
 
 
-@jit
+@inlined
 def row_of(state: Record, seat: int, observer: int) -> int:
     return seat - observer if seat >= observer else seat - observer + state.players
 
 
-@jit
+@inlined
 def observe_player(state: Record, components: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
     row[FLORINS] = state.scores[seat] * 0.02
@@ -81,7 +82,7 @@ def observe_player(state: Record, components: Record, seat: int, row: Array) -> 
     row[HIGH_BIDDER] = seat == state.high_bidder
 
 
-@jit
+@inlined
 def observe_goods(state: Record, seat: int, out: Record) -> None:
     for kind in range(COMMODITIES + 1):
         out.lot_goods[kind] = state.lot_goods[kind]
@@ -89,15 +90,16 @@ def observe_goods(state: Record, seat: int, out: Record) -> None:
         cards = state.lot_goods[commodity]
         if cards:
             level, best = state.levels[commodity, seat], 0
-            for rival in range(state.players):
+            for rival in range(SEATS):  # empty seats have no levels, and a fixed loop unrolls
                 best = max(best, state.levels[commodity, rival] * (rival != seat))
             out.lot_levels[level] += cards
             out.lot_rival_levels[best] += cards
             out.lot_margins[min(max(level - best, -3), 3) + 3] += cards
 
 
-@jit
+@inlined
 def observe_cargo(state: Record, components: Record, seat: int, mean: float, out: Record) -> None:
+    keep_scalar()
     cargo = state.cargo[seat]
     with_lot = cargo_pay(state, components, seat, cargo + state.lot_value)
     out.cargo_gain = (with_lot - state.outlook[seat] + state.track_outlook[seat]) * 0.1
@@ -111,11 +113,12 @@ def observe_cargo(state: Record, components: Record, seat: int, mean: float, out
     out.cargo_places[0], out.cargo_places[1] = without * 0.5, having * 0.5
 
 
-@jit
+@inlined
 def observe_bidders(state: Record, components: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     for other in range(state.players):
-        if room(state, components, other) >= state.lot_size:
-            out.players[row_of(state, other, seat), LOT_GAIN] = state.lot_gain[other] * 0.1
+        gain = state.lot_gain[other] * (room(state, components, other) >= state.lot_size)
+        out.players[row_of(state, other, seat), LOT_GAIN] = gain * 0.1
     if state.high_bidder != NOBODY:
         row = out.players[row_of(state, state.high_bidder, seat)]
         out.rival_gain[0], out.rival_lead[0] = row[LOT_GAIN], row[LEAD]
@@ -132,8 +135,9 @@ def observe_bidders(state: Record, components: Record, seat: int, out: Record) -
         bidder = left_of(state, bidder)
 
 
-@jit
+@inlined
 def observe_table(state: Record, components: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     spare, other = pile_size(state, components) + state.lot_size, seat
     richest = wealth(state, left_of(state, seat))
     for row in range(state.players):
@@ -146,14 +150,19 @@ def observe_table(state: Record, components: Record, seat: int, out: Record) -> 
     out.spare_cards = spare * 0.2
 
 
-@jit
+@inlined
+def observe_unseen(state: Record, out: Record) -> None:
+    for card in range(CARDS):
+        out.unseen[card] = state.unseen[card]
+
+
+@inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     out.day[state.day] = 1
     out.auction = state.phase == AUCTION
     out.pile = pile_size(state, components) * 0.1
     out.high_bid = state.high_bid * 0.1
-    for card in range(CARDS):
-        out.unseen[card] = state.unseen[card]
+    observe_unseen(state, out)
     mean = state.unseen_value / max(CARDS - state.turned, 1)
     out.unseen_value = mean * (1 / 3)
     observe_table(state, components, seat, out)

@@ -11,6 +11,7 @@ from florentine.envs.medici.state import (
     DAYS,
     GOLD,
     LARGEST_LOT,
+    SEATS,
     TOP_LEVEL,
 )
 
@@ -34,10 +35,10 @@ def pile_size(state: Record, components: Record) -> int:
 def can_draw(state: Record, components: Record) -> bool:
     if state.lot_size == LARGEST_LOT or pile_size(state, components) == 0:
         return False
-    for seat in range(state.players):
-        if room(state, components, seat) > state.lot_size:
-            return True
-    return False
+    fits = False
+    for seat in range(SEATS):
+        fits |= (seat < state.players) & (room(state, components, seat) > state.lot_size)
+    return fits
 
 
 @jit

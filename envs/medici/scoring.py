@@ -1,25 +1,29 @@
 """What a day pays."""
 
-from florentine.envs.core.jit import Array, Record, jit
-from florentine.envs.medici.state import COMMODITIES, TOP_LEVEL
+from florentine.envs.core.hints import assume, keep_scalar
+from florentine.envs.core.jit import Array, Record, inlined, jit
+from florentine.envs.medici.state import COMMODITIES, SEATS, TOP_LEVEL
 
 
-@jit
+@inlined
 def place_pay(pay: Array, amounts: Array, players: int, seat: int, amount: int) -> int:
     """What a seat is paid for `amount`, ranked against its rivals' `amounts`."""
     ahead = tied = 0
-    for rival in range(players):
-        ahead += (rival != seat) & (amounts[rival] > amount)
-        tied += (rival != seat) & (amounts[rival] == amount)
+    for other in range(SEATS):  # a fixed loop unrolls, so the seat itself and the empty ones are taken off after
+        ahead += amounts[other] > amount
+        tied += amounts[other] == amount
+    ahead -= amounts[seat] > amount
+    tied -= (amounts[seat] == amount) + (SEATS - players) * (amount == 0)
+    assume((players > 0) & (ahead >= 0) & (tied >= 0))
     return pay[players, ahead, tied]
 
 
-@jit
+@inlined
 def cargo_pay(state: Record, components: Record, seat: int, cargo: int) -> int:
     return place_pay(components.cargo_pay, state.cargo, state.players, seat, cargo)
 
 
-@jit
+@inlined
 def track_pay(state: Record, components: Record, seat: int, commodity: int, level: int) -> int:
     place = place_pay(components.commodity_pay, state.levels[commodity], state.players, seat, level)
     return place + components.bonus[level]
@@ -28,6 +32,7 @@ def track_pay(state: Record, components: Record, seat: int, commodity: int, leve
 @jit
 def update_outlook(state: Record, components: Record) -> None:
     """Work out what each seat would be paid if the day ended now."""
+    keep_scalar()
     for seat in range(state.players):
         pay = 0
         for commodity in range(COMMODITIES):
@@ -39,11 +44,12 @@ def update_outlook(state: Record, components: Record) -> None:
 @jit
 def add_lot_gain(state: Record, components: Record, commodity: int) -> None:
     """Count what the lot's newest card, which is of this commodity, would add to each seat's pay."""
+    keep_scalar()
     for seat in range(state.players):
         level = state.levels[commodity, seat] + state.lot_goods[commodity]
         if level <= TOP_LEVEL:
-            state.lot_gain[seat] += track_pay(state, components, seat, commodity, level)
-            state.lot_gain[seat] -= track_pay(state, components, seat, commodity, level - 1)
+            before = track_pay(state, components, seat, commodity, level - 1)
+            state.lot_gain[seat] += track_pay(state, components, seat, commodity, level) - before
 
 
 @jit

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, record_dtype, scratch
+from florentine.envs.core.hints import keep_scalar
+from florentine.envs.core.jit import NOBODY, Array, Record, inlined, record_dtype, scratch
 from florentine.envs.core.layout import column_starts
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, has_room_for, on_offer
@@ -41,19 +42,19 @@ HALF = np.float32(0.5)
 HAND = record_dtype(adds=game.THINGS, best=game.THINGS)
 
 
-@jit
+@inlined
 def clip(number: float, limit: float) -> float:
     return max(-limit, min(number, limit))
 
 
-@jit
+@inlined
 def flag(rows: Array, column: int, members: int, value: float) -> None:
     while members:
         rows[lowest(members), column] = value
         members &= members - 1
 
 
-@jit
+@inlined
 def observe_deck(state: Record, seat: int, deck: int, rows: Array) -> None:
     """The columns that the three tables of cards share."""
     cards = game.DECK_CARDS[deck]
@@ -66,7 +67,7 @@ def observe_deck(state: Record, seat: int, deck: int, rows: Array) -> None:
             rows[np.int64(state.piles[deck, depth]) - first, DEPTH] = (depth + 1) * 0.1
 
 
-@jit
+@inlined
 def observe_hand(state: Record, components: Record, seat: int, hand: Record, out: Record) -> None:
     first = second = third = -3.0
     cards, base = state.hands[seat] & game.PROFESSION_CARDS, base_value(state, seat)
@@ -90,8 +91,9 @@ def observe_hand(state: Record, components: Record, seat: int, hand: Record, out
     out.hand_margins[0], out.hand_margins[1], out.hand_margins[2] = first, second, third
 
 
-@jit
+@inlined
 def observe_professions(state: Record, components: Record, seat: int, hand: Record, rows: Array) -> None:
+    keep_scalar()
     base = base_value(state, seat)
     for profession in range(game.PROFESSIONS):
         matched = state.matched[seat, profession]
@@ -108,8 +110,9 @@ def observe_professions(state: Record, components: Record, seat: int, hand: Reco
         other = left_of(state, other)
 
 
-@jit
+@inlined
 def observe_bonus_cards(state: Record, components: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     flag(out.bonus_cards, PLAYED, state.played >> game.FIRST_BONUS, 1.0)
     for bonus in range(game.BONUSES):
         out.bonus_cards[bonus, BONUS_VALUE] = min(bonus_value(state, components, seat, bonus), 100) * 0.2
@@ -126,8 +129,9 @@ def observe_bonus_cards(state: Record, components: Record, seat: int, out: Recor
         out.things[thing, BONUS_GAIN] = min(gains[thing], 60) * (1 / 3)
 
 
-@jit
+@inlined
 def observe_prestige_cards(state: Record, components: Record, seat: int, out: Record) -> None:
+    keep_scalar()
     total = 0
     for prestige in range(game.PRESTIGES):
         margin = prestige_margin(state, components, seat, prestige)
@@ -144,7 +148,7 @@ def observe_prestige_cards(state: Record, components: Record, seat: int, out: Re
     out.prestige_in_hand = min(total * 0.2, CAP)
 
 
-@jit
+@inlined
 def observe_ware(state: Record, components: Record, seat: int, thing: int, row: Array) -> None:
     """A building or a freedom."""
     row[AVAILABLE] = is_for_sale(state, seat, thing)
@@ -152,8 +156,9 @@ def observe_ware(state: Record, components: Record, seat: int, thing: int, row: 
     row[POINTS] = thing < game.BUILDINGS
 
 
-@jit
+@inlined
 def observe_things(state: Record, components: Record, seat: int, hand: Record, out: Record) -> None:
+    keep_scalar()
     rows = out.things
     for thing in range(game.THINGS):
         rows[thing, SUPPLY] = state.supply[thing] * 0.2
@@ -172,7 +177,7 @@ def observe_things(state: Record, components: Record, seat: int, hand: Record, o
         rows[state.thing, AT_STAKE] = 1
 
 
-@jit
+@inlined
 def observe_auction(state: Record, seat: int, out: Record) -> None:
     bid = state.price + RAISE_BY
     out.price = min(state.price * 0.002, CAP)
@@ -183,7 +188,7 @@ def observe_auction(state: Record, seat: int, out: Record) -> None:
         out.at_stake[column] = out.things[state.thing, PRICE + column]
 
 
-@jit
+@inlined
 def observe_placing(state: Record, components: Record, seat: int, out: Record) -> None:
     room = room_for(state, seat, state.thing)
     for orientation in range(game.ORIENTATIONS):
@@ -202,7 +207,7 @@ def observe_placing(state: Record, components: Record, seat: int, out: Record) -
             out.orientations[orientation, 0] = best
 
 
-@jit
+@inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
     for thing in range(game.THINGS):
@@ -220,14 +225,14 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
     row[HIGH_BIDDER] = seat == state.high_bidder
 
 
-@jit
+@inlined
 def observe_estate(state: Record, seat: int, grid: Array) -> None:
     for cell in range(game.CELLS):
         piece = state.grids[seat, cell]
         grid.flat[cell] = HALF * np.float32(piece != game.EMPTY) + HALF * np.float32(piece < game.BUILDINGS)
 
 
-@jit
+@inlined
 def observe_players(state: Record, components: Record, seat: int, out: Record) -> None:
     other = seat
     for row in range(state.players):
@@ -239,7 +244,7 @@ def observe_players(state: Record, components: Record, seat: int, out: Record) -
         other = left_of(state, other)
 
 
-@jit
+@inlined
 def observe_decision(state: Record, components: Record, seat: int, out: Record) -> None:
     out.decision[state.phase] = 1
     out.action_phase = state.action_phase
@@ -258,7 +263,7 @@ def observe_decision(state: Record, components: Record, seat: int, out: Record) 
         observe_placing(state, components, seat, out)
 
 
-@jit
+@inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     out.this_round[state.round_index] = 1
     out.rounds_left = (game.ROUNDS - 1 - state.round_index) * (1 / 3)
