@@ -4,7 +4,7 @@ RUN ?= runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
 EXTRAS := train,render,tournament,tune,dev
 
-.PHONY: quickstart install test lint types pictures
+.PHONY: quickstart install test lint types pictures bench
 
 quickstart: install
 	$(BIN)/florentine train medici --players 4 --minutes 3 --seed $(SEED) --out $(RUN)
@@ -21,6 +21,14 @@ test: install
 
 pictures: install
 	$(BIN)/python docs/pictures/draw.py
+
+# BENCH="--measures cold" passes other arguments.
+bench: .venv/.bench
+	$(BIN)/florentine bench --seed $(SEED) $(BENCH)
+
+.venv/.bench: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	touch $@
 
 lint:
 	$(BIN)/ruff check .
@@ -58,3 +66,13 @@ test-lowest:
 	.venv-lowest/bin/python tests/lowest_versions.py $(HOLD) > .venv-lowest/constraints.txt
 	.venv-lowest/bin/python -m pip install --quiet --no-compile -c .venv-lowest/constraints.txt --editable ".[$(EXTRAS)]"
 	NUMBA_CACHE_DIR="$(CURDIR)/.venv-lowest/numba" .venv-lowest/bin/python -m pytest -q $(TESTS)
+
+.PHONY: test-wheel
+
+# Builds a wheel, and plays every game from it alone: -S leaves out the editable install.
+test-wheel: install
+	folder=$$(mktemp -d) && rm -rf build && \
+	$(BIN)/python -m pip install --quiet --no-deps --target "$$folder" . && \
+	libraries=$$($(BIN)/python -c "import site; print(site.getsitepackages()[0])") && \
+	NUMBA_DISABLE_JIT=1 PYTHONPATH="$$folder:$$libraries" $(BIN)/python -S tests/installed.py "$$folder"; \
+	status=$$?; rm -rf "$$folder" build; exit $$status

@@ -19,6 +19,7 @@ COMMANDS = {
     "play": "take a seat against bots or other people",
     "replay": "check a recorded game, and show it move by move",
     "tune": "search for better weights for a game's heuristic",
+    "bench": "measure speed beside Pgx, OpenSpiel, PettingZoo and stock MaskablePPO",
 }
 
 # The extra that brings each optional import.
