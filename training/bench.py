@@ -40,13 +40,12 @@ class SharedLayers(BaseFeaturesExtractor):
 
 def stock_forms(settings: Settings, seed: int) -> dict[str, Loop]:
     """Its rivals are the cheapest there are, and play at random."""
-    keywords = {"players": PLAYERS, "opponent": "random"}
     name = f"florentine/{settings.game.title()}-v0"
     design = {"features_extractor_class": SharedLayers, "features_extractor_kwargs": {"layers": settings.layers}}
     steps = STOCK_MINIBATCHES * settings.minibatch
     model = MaskablePPO(
         "MlpPolicy",
-        make_vec_env(partial(gymnasium.make, name, **keywords), STOCK_ENVS, seed),
+        make_vec_env(partial(gymnasium.make, name, players=PLAYERS, opponent="random"), STOCK_ENVS, seed),
         n_steps=steps // STOCK_ENVS,
         batch_size=settings.minibatch,
         n_epochs=settings.epochs,

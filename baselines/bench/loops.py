@@ -65,7 +65,7 @@ def aec_loop(env: AECEnv, seed: int) -> Loop:
             if terminated or truncated:
                 env.step(None)
             else:
-                legal = observation["action_mask"].nonzero()[0]  # type: ignore[index]
+                legal = observation["action_mask"].nonzero()[0]
                 env.step(int(legal[int(rng.random() * len(legal))]))
                 decisions += 1
         env.reset()

@@ -19,7 +19,7 @@ from florentine.baselines.heuristics.florence_time import (
     price_turn,
     time_gain,
 )
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, scratch
+from florentine.envs.core.jit import NOBODY, Array, Record, inlined, jit, scratch
 from florentine.envs.florence.actions import (
     ACCEPT,
     BAND,
@@ -44,7 +44,6 @@ from florentine.envs.florence.board import (
     STEP_TO,
     STEPS,
     has,
-    inlined,
 )
 from florentine.envs.florence.legal import FIRST_TARGET
 from florentine.envs.florence.queues import REARMOST, behind_rivals
