@@ -35,12 +35,14 @@ def finishes_ahead(bots: int, seating: Array, standings: Array) -> Array:
     return ahead * (1 - np.eye(bots))
 
 
-def rate_bots(ahead: Array, anchor: int | None, rng: np.random.Generator, draws: int = DRAWS) -> list[Estimate]:
-    """Ratings above that of the anchor, by default the best bot, from `finishes_ahead`.
+def rate_bots(
+    ahead: Array, turns: int, anchor: int | None, rng: np.random.Generator, draws: int = DRAWS
+) -> list[Estimate]:
+    """Ratings above that of the anchor, by default the best bot, from `finishes_ahead` with `turns` games a deal.
 
     The model is fitted to all the pairs of each finishing order (rank breaking), which admits ties and copies of a
-    bot. The pairs of a deal are not independent, so the interval is a Bayesian bootstrap over whole deals. Between
-    two bots it comes to Jeffreys' interval, and like that it stays wide when one bot is always ahead.
+    bot. The pairs of a deal are not independent, so the interval is a Bayesian bootstrap over whole deals. As in
+    Jeffreys' interval, half an imagined deal keeps it wide when one bot is always ahead.
     """
     bots, total = ahead.shape[1], ahead.sum(axis=0)
     prior, others = PRIOR / (bots - 1), 1 - np.eye(bots)
@@ -49,7 +51,8 @@ def rate_bots(ahead: Array, anchor: int | None, rng: np.random.Generator, draws:
     drawn = np.empty((draws, bots))
     for draw in range(draws):
         weighted = np.tensordot(rng.exponential(size=len(ahead)), ahead, 1)
-        drawn[draw] = _fit(weighted + (rng.gamma(prior, size=total.shape) + 1e-4) * others, fitted)
+        imagined = turns * rng.gamma(prior, size=total.shape) + 1e-4  # an upset may last for a whole deal
+        drawn[draw] = _fit(weighted + imagined * others, fitted)
     lows, highs = (ELO * np.quantile(drawn - drawn[:, [anchor]], [0.025, 0.975], axis=0)).tolist()
     # Only a chain of finishes ahead, from a bot to the anchor, shows that it is not endlessly weaker.
     chain = np.linalg.matrix_power((total > 0) | np.eye(bots, dtype=np.bool_), bots)

@@ -140,7 +140,8 @@ def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.
     standings = 2 * outcome.scores + (outcome.win_shares > 0)  # the winner of a tie-break is ahead
     anchor = names.index(ANCHOR) if ANCHOR in names else None
     ratings = []
-    for bot, estimate in enumerate(rate_bots(finishes_ahead(len(names), seating, standings), anchor, rng)):
+    ahead = finishes_ahead(len(names), seating, standings)
+    for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):
         share, score = (float(each[seating == bot].mean()) for each in outcome)
         ratings.append(
             Rating(names[bot], estimate.rating, estimate.interval, int((seating == bot).sum()), share, score)

@@ -25,7 +25,7 @@ def test_ratings_agree_with_a_fit_to_whole_finishing_orders():
     seating, standings = simulate(rng, strengths, 150)
     orders = np.take_along_axis(seating, np.argsort(-standings), axis=2).reshape(-1, 4)
     whole = choix.ilsr_rankings(5, orders, tol=1e-3)
-    ratings = [each.rating for each in rate_bots(finishes_ahead(5, seating, standings), 0, rng, draws=2)]
+    ratings = [each.rating for each in rate_bots(finishes_ahead(5, seating, standings), 4, 0, rng, draws=2)]
     assert ratings == pytest.approx(ELO * (whole - whole[0]), abs=15)
     assert ratings == pytest.approx(ELO * np.array(strengths), abs=35)
 
@@ -34,16 +34,16 @@ def test_ratings_agree_with_a_fit_to_whole_finishing_orders():
 def test_a_ratings_interval_covers_the_truth(lasting):
     rng, strengths, covered = np.random.default_rng(1), [0.0, 0.5, -1.0, 1.5], []
     for _ in range(25):
-        estimates = rate_bots(finishes_ahead(4, *simulate(rng, strengths, 25, lasting)), 0, rng, draws=80)
+        estimates = rate_bots(finishes_ahead(4, *simulate(rng, strengths, 25, lasting)), 4, 0, rng, draws=80)
         for truth, each in zip(strengths[1:], estimates[1:], strict=True):
             covered.append(each.interval[0] <= ELO * truth <= each.interval[1])
-    assert np.mean(covered) > 0.85  # an interval that took games as independent would cover about 0.67 when lasting
+    assert np.mean(covered) > 0.85  # few draws and few trials keep this quick, and rough
 
 
 def test_a_bot_that_is_always_last_has_no_lower_bound():
     rng = np.random.default_rng(2)
     ahead = finishes_ahead(3, *simulate(rng, [0.0, 0.5, -100.0], 25))
-    anchor, rival, last = rate_bots(ahead, 0, rng, draws=100)
+    anchor, rival, last = rate_bots(ahead, 4, 0, rng, draws=100)
     assert (anchor.rating, anchor.interval) == (0, (0, 0))
     assert rival.interval[1] - rival.interval[0] < 200
     assert last.interval[0] is None

@@ -7,9 +7,26 @@ from support import every_game, every_table, mid_game, random_game
 from florentine import baselines, envs
 from florentine.baselines.search import SearchBot
 
+# A versioned bot plays the same for ever: a change that moves these needs a search-v1.
+PINNED = {
+    "medici": "draw, draw, pass, stop, stop, pass, draw, draw, stop, stop",
+    "princes": "return painter, pass, open recruiting, buy profession, build laboratory, pass, open jester, orient 1, "
+    "place a2, pass",
+    "florence": "dispatch 9, dispatch 2, move donna 2-3, move debutante 6-3, dispatch 9, dispatch 7, brag 3, "
+    "dispatch 4, move donna 5-6, end turn",
+}
+
 
 def positions(game, every):
     return (state for state in itertools.islice(random_game(game, 3), 0, None, every) if not state.is_over)
+
+
+@every_game
+def test_search_v0_plays_its_pinned_moves(name):
+    game = envs.load(name)
+    bot = baselines.load_bot("search-v0", game, seed=1)
+    moves = [game.action_name(bot.act(state)) for state in itertools.islice(positions(game, 11), 10)]
+    assert ", ".join(moves) == PINNED[name]
 
 
 @every_table
