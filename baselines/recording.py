@@ -7,9 +7,8 @@ from florentine.baselines.arena import blame, check_legal
 from florentine.baselines.bots import Bot
 from florentine.baselines.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.batch import deal_seeds
+from florentine.envs.core.batch import deal_seeds, seed_after
 from florentine.envs.core.checks import check_integer, check_seed
-from florentine.envs.core.rng import following_seed
 
 MOST_GAMES = 10**12
 
@@ -39,7 +38,7 @@ def play_records(
 def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
     for _ in range(games):
         yield _play(game, table, deal)
-        deal = int(following_seed(deal))
+        deal = seed_after(deal)
         if rotate:
             table = table[-1:] + table[:-1]
 

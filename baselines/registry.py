@@ -16,12 +16,14 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 
 BotLike: TypeAlias = str | os.PathLike[str] | Player
+PRETRAINED = Path(__file__).with_name("pretrained")
 
 # Each packaged bot's versions, oldest first. A maker takes the game, a seed, and the N of `name:N` if allowed.
 PACKAGED: dict[str, list[Callable[..., Bot]]] = {
     "random": [lambda game, seed: RandomBot(seed)],
     "heuristic": [lambda game, seed: HeuristicBot(game)],
     "search": [SearchBot],
+    "pretrained": [lambda game, seed: load_network_bot(PRETRAINED / f"{game.name}-v0.npz", game, "pretrained-v0")],
 }
 TAKES_BUDGET = {"search"}
 
