@@ -41,7 +41,7 @@ def action_families(names: Sequence[str]) -> Tensor:
 
 
 class PolicyLayer(nn.Module):
-    """A linear layer in which an action's weights are its own plus its families', so that like actions learn together."""
+    """A linear layer in which an action's weights are its own plus its families', so like actions learn together."""
 
     families: Tensor
 
