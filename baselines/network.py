@@ -7,17 +7,36 @@ import numpy as np
 from florentine.baselines.bots import PolicyBot
 from florentine.baselines.weights import load_weights
 from florentine.envs import FlorentineError, Game, State
+from florentine.envs.core.checks import quote
 from florentine.envs.core.jit import Array
 
 
 class Network:
-    """The twin of `training.policy.Network`, which explains the layers."""
+    """The twin of `training.network.Network`, which explains the layers."""
 
     def __init__(self, game: Game, arrays: dict[str, Array]) -> None:
         self.game = game
         self.arrays = arrays
         self._depth = sum(f"trunk.{layer}.weight" in arrays for layer in range(len(arrays)))
         self._tables = [name for name in game.rules.observation.fields if f"tables.{name}.links" in arrays]
+
+    def check(self) -> None:
+        """Name the first array that does not fit. NumPy would broadcast some, and `forward` would skip others."""
+        game, unused = self.game, dict(self.arrays)
+        hidden = game.observation_size
+        for layer in range(self._depth):
+            hidden = _take_layer(unused, f"trunk.{layer}", hidden)
+        _take_layer(unused, "policy", hidden, game.num_actions)
+        _take_layer(unused, "value", hidden, 1)
+        for name in self._tables:
+            shape = game.rules.observation.fields[name].shape
+            if len(shape) == 2:
+                width = _take_layer(unused, f"tables.{name}.row", shape[1])
+                _take_layer(unused, f"tables.{name}.context", hidden, width)
+                roles = _take_layer(unused, f"tables.{name}.roles", width)
+                _take(unused, f"tables.{name}.links", shape[0] * roles, game.num_actions)
+        if unused:
+            raise FlorentineError(f"the array {quote(min(unused))} belongs to no whole layer or table")
 
     def forward(self, observations: Array) -> tuple[Array, Array]:
         """The logits of all the actions, and the value, of each observation."""
@@ -43,6 +62,21 @@ class Network:
         return outputs.reshape(*inputs.shape[:-1], -1)
 
 
+def _take(arrays: dict[str, Array], name: str, *shape: int) -> None:
+    if name not in arrays:
+        raise FlorentineError(f"the array {name!r} is missing")
+    if (found := arrays.pop(name).shape) != shape:
+        raise FlorentineError(f"the array {name!r} has the shape {found}, not {shape}")
+
+
+def _take_layer(arrays: dict[str, Array], name: str, inputs: int, outputs: int | None = None) -> int:
+    """The layer's width, which is that of its bias unless `outputs` fixes it."""
+    outputs = outputs or np.size(arrays.get(f"{name}.bias", ())) or 1
+    _take(arrays, f"{name}.bias", outputs)
+    _take(arrays, f"{name}.weight", outputs, inputs)
+    return outputs
+
+
 class NetworkBot(PolicyBot):
     """Plays a network's most likely legal action."""
 
@@ -61,13 +95,7 @@ class NetworkBot(PolicyBot):
 def load_network_bot(path: Path, game: Game, name: str) -> NetworkBot:
     network = Network(game, load_weights(path, game))
     try:
-        logits, values = network.forward(np.zeros((2, game.observation_size), np.float32))
-        if logits.shape != (2, game.num_actions) or values.shape != (2,):
-            raise ValueError(f"they give {logits.shape[-1]} logits")
-    except (KeyError, ValueError, IndexError) as error:
-        cause = f"the array {error} is missing" if isinstance(error, KeyError) else error
-        raise FlorentineError(
-            f"{path}: the arrays make no network from {game.observation_size} inputs to the "
-            f"{game.num_actions} actions of {game.name}: {cause}"
-        ) from None
+        network.check()
+    except FlorentineError as error:
+        raise FlorentineError(f"{path}: the arrays make no network for {game.name}: {error}") from None
     return NetworkBot(network, name)

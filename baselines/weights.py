@@ -40,15 +40,15 @@ def load_weights(path: Path, game: Game) -> dict[str, Array]:
         raise FlorentineError(f"{path}: is damaged or is no weights file: {type(error).__name__}: {error}") from None
     about.table(["format"], strict=False)["format"].check_format(FORMAT)
     parts = about.table(["game", "version"], strict=False)
-    made_for, wanted = (
-        f"{parts['game'].text()}-v{parts['version'].integer(0, 999)}",
-        f"{game.name}-v{game.version}",
-    )
+    made_for = f"{parts['game'].text()}-v{parts['version'].integer(0, 999)}"
+    wanted = f"{game.name}-v{game.version}"
     if made_for != wanted:
         raise FlorentineError(f"{path}: holds weights for {made_for!r}, not {wanted!r}; each game needs its own")
     for name, array in arrays.items():
-        if array.dtype.kind != "f" or not np.isfinite(array).all():
-            raise FlorentineError(f"{path}: the array {name!r} must hold finite floating-point numbers")
+        if array.dtype.kind != "f" or not (np.abs(array) <= np.finfo(np.float32).max).all():
+            raise FlorentineError(
+                f"{path}: the array {name!r} must hold finite floating-point numbers that fit float32"
+            )
     return {name: array.astype(np.float32) for name, array in arrays.items()}
 
 

@@ -43,7 +43,11 @@ def test_weights_for_another_game_are_refused(file):
     ("change", "message"),
     [
         ({"about": np.array(json.dumps({"format": 2}))}, "newer than the 1"),
-        ({"policy.weight": np.zeros((243, 5))}, "make no network"),
+        ({"policy.weight": np.zeros((243, 5))}, r"'policy.weight' has the shape \(243, 5\), not \(243, 190\)"),
+        ({"policy.bias": np.zeros(1)}, r"'policy.bias' has the shape \(1,\), not \(243,\)"),
+        ({"trunk.0.weight": np.zeros((190, 190))}, "'trunk.0.bias' is missing"),
+        ({"tables.seats.row.bias": np.zeros(4)}, "'tables.seats.row.bias' belongs to no whole layer or table"),
+        ({"value.bias": np.array([1e300])}, "'value.bias' must hold finite .* fit float32"),
         ({"policy.bias": np.full(243, np.nan)}, "'policy.bias' must hold finite"),
         ({"value.bias": np.array([print], object)}, "allow_pickle"),
     ],
