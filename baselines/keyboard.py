@@ -21,7 +21,8 @@ class Keyboard:
 
             self._session = PromptSession(reserve_space_for_menu=4)
         elif isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
+            # Moves are ASCII, so from a pipe this only lets a byte order mark be known whatever the locale.
+            sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8", errors="replace")
 
     def ask(self, prompt: str, choices: Sequence[str], preview: Callable[[str], str] | None = None) -> str:
         """A line. On a terminal, Tab completes it from `choices`, and `preview(line)` shows below it."""

@@ -3,8 +3,9 @@
 import itertools
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -53,8 +54,8 @@ class Table:
             raise FlorentineError(f"{path}: holds several games, and only a file of one can be resumed")
         try:
             state = replay(record)
-            if "table" in record:
-                saved = Entry(record["table"], "record.table").table(["people", "bots", "seed"], strict=False)
+            if seating := saved_seating(record):
+                saved = seating.table(["people", "bots", "seed"], strict=False)
                 players = state.game.players
                 people = people or saved["people"].integers(0, players - 1, 1, players)
                 rivals = rivals or [_harmless(name) for name in saved["bots"].items(0, players)]
@@ -99,6 +100,11 @@ class Table:
 
     def _seed_for(self, purpose: int) -> int:
         return int(np.random.default_rng([self.seed, purpose]).integers(MAX_SEED))
+
+
+def saved_seating(record: Mapping[str, Any]) -> Entry | None:
+    """What `Table.save` adds to a record."""
+    return Entry(record, "record").fields().get("table")
 
 
 def unused_path(stem: str) -> Path:

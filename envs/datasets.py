@@ -46,7 +46,7 @@ def records_to_arrays(
             kind = _check_game(end, kind)
         except FlorentineError as error:
             raise type(error)(f"{place}: {error}") from None
-        parts.append(_transitions(end, record["deal"], reward, gamma, index))
+        parts.append(_transitions(end, reward, gamma, index))
     if not parts:
         raise FlorentineError("there are no records to make arrays from")
     return Transitions(*(np.concatenate(column) for column in zip(*parts, strict=True)))
@@ -71,7 +71,7 @@ def _check_game(end: State, earlier: str) -> str:
     return kind
 
 
-def _transitions(end: State, deal: Mapping[str, Any], reward: str, gamma: float, index: int) -> Transitions:
+def _transitions(end: State, reward: str, gamma: float, index: int) -> Transitions:
     game, moves = end.game, end.moves
     seats = np.array([seat for seat, _ in moves], np.int64)
     actions = np.array([game.action_id(name) for _, name in moves], np.int64)
@@ -81,7 +81,7 @@ def _transitions(end: State, deal: Mapping[str, Any], reward: str, gamma: float,
     masks = np.zeros((len(seen), game.num_actions), np.bool_)
     paid = np.zeros((count, game.players))
     referee = Referee(game, reward, "raise")
-    referee.deal(None, {"deal": deal})
+    referee.deal(None, {"deal": end.to_record()["deal"]})
     for row, action in enumerate(actions.tolist()):
         seen[row], masks[row] = referee.state.observe(), referee.state.action_mask()
         paid[row] = referee.play(action) or 0

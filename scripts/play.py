@@ -9,7 +9,7 @@ from pathlib import Path
 
 from florentine.baselines.console import Console
 from florentine.baselines.registry import seat_bot
-from florentine.baselines.table import DEFAULT_RIVAL, Table, unused_path
+from florentine.baselines.table import DEFAULT_RIVAL, Table, saved_seating, unused_path
 from florentine.envs import GAMES, FlorentineError, read_records
 from florentine.envs.core.checks import check_name
 from florentine.scripts.arguments import BOT_HELP, add_rules, load_game
@@ -65,7 +65,7 @@ def _save_path(arguments: Namespace, name: str) -> Path:
     """A game that `play` saved goes on in its own file. No other file is ever replaced."""
     save, resume = arguments.save, arguments.resume
     if save is None:
-        return resume if resume and "table" in next(read_records(resume)) else unused_path(f"{name}-game")
+        return resume if resume and saved_seating(next(read_records(resume))) else unused_path(f"{name}-game")
     if save.exists() and not (resume and save.samefile(resume)):
         raise FlorentineError(f"{save} exists already; go on with it by --resume, or choose another name")
     return save

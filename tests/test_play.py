@@ -153,3 +153,18 @@ sys.stdin = io.StringIO("stop")
 assert main("play medici --seed 1 --against random".split()) == main(["replay", "medici-game.json"]) == 0
 """
     assert "Seat 0 auctions" in run_python("-c", script, cwd=tmp_path)
+
+
+def test_a_piped_byte_order_mark_is_passed_over_in_any_locale(florentine, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("stop\r\n".encode("utf-8-sig")), "cp1252"))
+    florentine("play", "medici", *QUICK, "--save", tmp_path / "game.json")
+    assert saved(tmp_path / "game.json").moves[0] == (0, "stop")
+
+
+def test_the_seating_is_found_in_any_letter_case(play, tmp_path):
+    play([], "medici", *QUICK)
+    file = tmp_path / "medici-game.json"
+    file.write_text(file.read_text("utf-8").replace('"table"', '"Table"'), "utf-8")
+    _, out, _ = play([], "--resume", file, "--hint", "random")
+    assert "1 random-v0" in out
+    assert list(tmp_path.iterdir()) == [file]

@@ -69,3 +69,9 @@ def test_bad_input_is_explained(tmp_path):
     ]:
         with pytest.raises(envs.FlorentineError, match=cause):
             envs.records_to_arrays(*arguments)
+
+
+def test_the_letter_case_of_a_records_keys_does_not_matter():
+    (record,) = records_of("medici", 1)
+    shouted = {f" {key.upper()}": value for key, value in record.items()}
+    assert all(map(np.array_equal, envs.records_to_arrays(shouted), envs.records_to_arrays(record)))
