@@ -43,6 +43,8 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
             return load_network_bot(Path(path).expanduser(), game, path)
     if re.fullmatch(r"\w[\w.]*:\w[\w.]*", text.strip()):
         return _imported(text.strip(), game, seed)
+    if re.search(r"[/\\]|\.npz$", text):
+        raise FlorentineError(f"{text}: there is no such training run or weights file")
     names = [*PACKAGED, *(f"{bot}:N" for bot in sorted(TAKES_BUDGET))]
     raise FlorentineError(
         f"unknown bot {quote(text)}{suggestion(text, PACKAGED)}; choose from {', '.join(names)}, "
@@ -90,6 +92,8 @@ def _imported(name: str, game: Game, seed: int) -> Player:
         player = maker(game, seed)  # type: ignore[operator]
     except Exception as error:
         hint = suggestion(module, PACKAGED) if isinstance(error, ModuleNotFoundError) else ""
+        if hint and tidy(module) in TAKES_BUDGET:
+            raise FlorentineError(f"the N of {tidy(module)}:N must be a whole number, not {quote(attribute)}") from None
         raise FlorentineError(
             f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}{hint}"
         ) from error

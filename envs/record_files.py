@@ -14,7 +14,8 @@ MOST_NESTING = 32
 CHUNK = 1 << 16
 
 _BLANK = re.compile(r"[\s\ufeff]*")  # files that were joined end to end keep their byte order marks
-_LAST_TOKEN = re.compile(r'(?:"(?:[^"\\\n]|\\.)*+\\?|[\w.+\\-]*+)\s*+\Z')
+# A file that is cut off within a character ends in U+FFFD.
+_LAST_TOKEN = re.compile(r'(?:"(?:[^"\\\n]|\\.)*+\\?|[\w.+\\-]*+)\s*+\ufffd?\Z')
 
 
 class Place(NamedTuple):

@@ -193,6 +193,8 @@ def test_an_illegal_action_in_the_gymnasium_envs_forfeits_or_raises():
         ("heurstic", "did you mean 'heuristic'.*choose from random, heuristic"),
         ("heuristic-v9", "this release has heuristic-v0"),
         ("random:5", "takes no number"),
+        ("search:many", "the N of search:N must be a whole number"),
+        ("runs/absent", "runs/absent: there is no such training run or weights file"),
         ("no_such_module:bot", "No module named 'no_such_module'"),
         ("math:hypot", "cannot make the bot math:hypot"),
         (5, "a name, a path or an object with act"),
@@ -204,7 +206,7 @@ def test_an_unknown_bot_is_refused(bot, message):
 
 
 def packaged_components(name):
-    return tomllib.loads((envs.load(name).rules.folder / "components.toml").read_text("utf-8"))
+    return tomllib.loads(envs.load(name).packaged_components.read_text("utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -214,7 +216,7 @@ def packaged_components(name):
         (lambda file: file["players"]["2"].update(holds=8), "players.2.holds must be a whole number from 1 to 7"),
         (lambda file: file["cards"].update(silver=3), "cards has an unknown entry 'silver'"),
         (lambda file: file.pop("tracks"), "lacks the entry 'tracks'"),
-        (lambda file: file.update(game="princes"), "choose from medici"),
+        (lambda file: file.update(game="princes"), "game is 'princes', but the game in play is 'medici'"),
     ],
 )
 def test_wrong_components_are_refused_by_entry(spoil, message):
@@ -226,7 +228,7 @@ def test_wrong_components_are_refused_by_entry(spoil, message):
 
 def test_a_record_carries_corrected_components(tmp_path):
     file = tmp_path / "mine.toml"
-    file.write_text((envs.load("medici").rules.folder / "components.toml").read_text().replace("= 40", "= 45"))
+    file.write_text(envs.load("medici").packaged_components.read_text("utf-8").replace("= 40", "= 45"))
     game = envs.load("medici", components=file)
     state = mid_game(game)
     file.unlink()

@@ -1,3 +1,4 @@
+import gzip
 import json
 import tracemalloc
 
@@ -71,6 +72,21 @@ def test_a_file_that_is_cut_off_anywhere_says_so(tmp_path):
 def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, text, message):
     with pytest.raises(envs.FlorentineError, match=f"games.json.*{message}"):
         list(envs.read_records(saved(tmp_path, text)))
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        (gzip.compress(LINES.encode(), mtime=0), "compressed with gzip; unpack it first"),
+        (b"PK\x03\x04\x14", "a zip archive"),
+        ('{"moves": [1, '.encode("utf-16")[:-1], "the file is cut off"),
+    ],
+    ids=["gzip", "zip", "half a character"],
+)
+def test_bytes_that_are_no_text_are_refused_with_the_cause(tmp_path, contents, message):
+    (tmp_path / "games.json").write_bytes(contents)
+    with pytest.raises(envs.FlorentineError, match=f"games.json.*{message}"):
+        list(envs.read_records(tmp_path / "games.json"))
 
 
 def test_memory_does_not_grow_with_the_file(tmp_path):

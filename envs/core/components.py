@@ -5,11 +5,12 @@ import os
 import tomllib
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.checks import quote
+from florentine.envs.core.checks import quote, tidy
 from florentine.envs.core.entries import Entry
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike, read_text
@@ -25,7 +26,9 @@ def _parse(path: PathLike) -> dict[str, Any]:
         return tomllib.loads(read_text(path, MOST_CHARACTERS))
     except FlorentineError:
         raise
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise FlorentineError(f"{path}: is not a TOML components file: it nests too deeply") from None
+    except ValueError as error:
         raise FlorentineError(f"{path}: is not a TOML components file: {error}") from None
 
 
@@ -33,16 +36,21 @@ def _check(rules: Rules, contents: Mapping[str, Any], label: str) -> Array:
     whole = Entry(contents, label)
     header = whole.table(["format", "game"], strict=False)
     header["format"].check_format(FORMAT)
-    header["game"].choice("game for these rules", [rules.name])
+    if tidy(header["game"].text()) != rules.name:
+        header["game"].fail(f"is {quote(header['game'].value)}, but the game in play is {rules.name!r}")
     tables = {key: entry.value for key, entry in whole.fields().items() if key not in header}
     components = np.zeros(1, rules.components)
     rules.read_components(Entry(tables, label), components[0])
     return components
 
 
+def packaged_file(rules: Rules) -> Path:
+    return rules.folder / "components.toml"
+
+
 @cache
 def _packaged(rules: Rules) -> Array:
-    return _check(rules, _parse(rules.folder / "components.toml"), "components")
+    return _check(rules, _parse(packaged_file(rules)), "components")
 
 
 def load_components(rules: Rules, source: PathLike | Mapping[str, Any] | None) -> tuple[Array, dict[str, Any] | None]:

@@ -42,7 +42,7 @@ class Entry:
                 self.fail(f"has an unknown entry {quote(name)}{hint}; it takes {', '.join(allowed)}")
         for name in needed:
             if name not in found:
-                self.fail(f"lacks the entry {name!r}; it needs {', '.join(needed)}")
+                self.fail(f"lacks the entry {name!r}" + f"; it needs {', '.join(needed)}" * (len(needed) > 1))
         return {name: found[name] for name in allowed if name in found}
 
     def items(self, fewest: int, most: int | None = None) -> list["Entry"]:

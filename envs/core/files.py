@@ -13,6 +13,12 @@ from florentine.envs.core.errors import FlorentineError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+# The first bytes of the files that are likeliest to be passed in place of text.
+NOT_TEXT = {
+    b"\x1f\x8b": "compressed with gzip; unpack it first",
+    b"PK\x03\x04": "a zip archive, such as a weights file",
+}
+
 
 def _encoding(start: bytes) -> str:
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
@@ -30,7 +36,11 @@ def open_text(path: PathLike) -> Iterator[IO[str]]:
     """Open UTF-8, UTF-16 or UTF-32 text with any line ends."""
     try:
         with Path(path).open("rb") as raw:
-            yield io.TextIOWrapper(raw, encoding=_encoding(raw.peek(4)[:4]), errors="replace")
+            start = raw.peek(4)[:4]
+            for magic, kind in NOT_TEXT.items():
+                if start.startswith(magic):
+                    raise FlorentineError(f"{path}: is not text, but {kind}")
+            yield io.TextIOWrapper(raw, encoding=_encoding(start), errors="replace")
     except OSError as error:
         raise FlorentineError(f"{path}: cannot be read: {error.strerror or error}") from error
 
@@ -41,6 +51,12 @@ def read_text(path: PathLike, most: int) -> str:
     if len(text) > most:
         raise FlorentineError(f"{path}: is longer than the limit of {most:,} characters")
     return text
+
+
+def check_target(path: PathLike) -> None:
+    """Refuse a slip in the name of a file before the work that is to fill it."""
+    if Path(path).is_dir() or not Path(path).parent.is_dir():
+        raise FlorentineError(f"{path}: cannot be written: it must be a file in a folder that exists")
 
 
 @contextmanager

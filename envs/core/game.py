@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
 from florentine.envs.core.compiling import direct
-from florentine.envs.core.components import load_components
+from florentine.envs.core.components import load_components, packaged_file
 from florentine.envs.core.engine import build_engine
 from florentine.envs.core.entries import Entry
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
@@ -49,6 +50,11 @@ class Game:
     @property
     def players(self) -> int:
         return self._players
+
+    @property
+    def packaged_components(self) -> Path:
+        """The game's own components file, to copy and correct."""
+        return packaged_file(self.rules)
 
     @cached_property
     def _advance(self) -> Callable[[Array, Array, Array, int], int]:
