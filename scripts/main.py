@@ -2,12 +2,15 @@
 
 import argparse
 import difflib
+import errno
 import importlib
 import io
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`. Only the chosen one is imported.
 COMMANDS = {
@@ -36,24 +39,38 @@ def main(words: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a user's text may not fit the terminal's encoding
     try:
-        _dispatch(list(sys.argv[1:] if words is None else words))
+        try:
+            _dispatch(list(sys.argv[1:] if words is None else words))
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()  # or a closed pipe or a full disk would show only as Python exits
     except KeyboardInterrupt:
         print("florentine: interrupted", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except Exception as error:
         if (message := _explain(error)) is None:
             raise
-        print(f"florentine: error: {message}", file=sys.stderr)
+        _drop_unwritten_output()
+        if not _is_closed_pipe(error):  # the reader, such as `head`, has seen enough
+            print(f"florentine: error: {message}", file=sys.stderr)
         return 1
     return 0
 
 
+class _Parser(argparse.ArgumentParser):
+    """Refuses an unknown flag where it is met, so that the usage and the suggestion are the subcommand's."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        arguments, unknown = super().parse_known_args(args, namespace)
+        if flags := [word.partition("=")[0] for word in unknown if word.startswith("--")]:
+            known = re.findall(r"--[\w-]+", self.format_usage())
+            self.error(f"unknown flag {flags[0]!r}{_suggestion(flags[0], known)}")
+        return arguments, unknown
+
+
 def build_parser(command: str | None) -> argparse.ArgumentParser:
     """The parser, with the flags of one subcommand."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="florentine",
         description="Reinforcement learning on Medici, The Princes of Florence and Florence.",
     )
@@ -64,18 +81,40 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         module.add_arguments(commands[command])
         parser.set_defaults(run=module.run)
     elif command is not None:
-        hints = [f" (did you mean {near!r}?)" for near in difflib.get_close_matches(command, COMMANDS, n=1)]
-        parser.error(f"unknown command {command!r}{''.join(hints)}; choose from {', '.join(COMMANDS)}")
+        parser.error(f"unknown command {command!r}{_suggestion(command, COMMANDS)}; choose from {', '.join(COMMANDS)}")
     return parser
+
+
+def _suggestion(word: str, choices: Iterable[str]) -> str:
+    """`envs` has its own, but importing that would make `florentine --help` wait for Numba."""
+    return "".join(f" (did you mean {near!r}?)" for near in difflib.get_close_matches(word.lower(), list(choices), n=1))
 
 
 def _dispatch(words: list[str]) -> None:
     command = None
     if words and not words[0].startswith("-"):
         command = words[0] = words[0].strip().lower()
+    if not words:
+        parser = build_parser(None)
+        parser.exit(2, parser.format_help())
     arguments = build_parser(command).parse_args(words)
     sys.path.append(str(Path.cwd()))  # so that a `module:attribute` bot is found beside the user
     arguments.run(arguments)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it again as it exits, and print the failure."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _explain(error: Exception) -> str | None:

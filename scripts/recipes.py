@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from florentine import baselines, envs
-from florentine.envs.core.checks import check_integer
+from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.rewards import REWARDS
 from florentine.scripts.arguments import BOT_HELP, add_seed
 
@@ -19,7 +19,7 @@ class RecipeParser(ArgumentParser):
         self.add_argument("game", help=", ".join(envs.GAMES))
         self.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
         self.add_argument("--steps", type=int, default=steps, help=f"decisions to learn from (default: {steps:,})")
-        self.add_argument("--reward", choices=REWARDS, default="lead", help="what to learn from (default: lead)")
+        self.add_argument("--reward", default="lead", help=f"{', '.join(REWARDS)} (default: lead)")
         if single_seat:
             self.add_argument("--opponent", default="heuristic", help="the rivals in training (default: heuristic)")
         self.add_argument("--against", nargs="+", default=["random", "heuristic"], metavar="BOT", help=BOT_HELP)
@@ -31,6 +31,7 @@ class RecipeParser(ArgumentParser):
         options = self.parse_args(words)
         try:
             options.game = game = envs.load(options.game, options.players)
+            options.reward = check_name("reward", options.reward, REWARDS)
             check_integer("steps", options.steps, 0, 10**12)
             check_integer("games", options.games, 1, baselines.evaluation.MOST_GAMES)
             check_integer("seed", options.seed, 0, 2**31 - 1)

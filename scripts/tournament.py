@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
-from pathlib import Path
 
 import loky
 
 from florentine.baselines import tournament
 from florentine.baselines.reports import plot_kind, write_csv, write_plot
 from florentine.envs import FlorentineError
+from florentine.envs.core.files import check_target
 from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
 
 
@@ -38,8 +38,8 @@ def run(arguments: Namespace) -> None:
 def _check_outputs(arguments: Namespace) -> None:
     """A slip here should not wait until the games are over."""
     for path in (arguments.csv, arguments.plot):
-        if path is not None and (Path(path).is_dir() or not Path(path).parent.is_dir()):
-            raise FlorentineError(f"{path}: cannot be written: it must be a file in a folder that exists")
+        if path is not None:
+            check_target(path)
     if arguments.plot is not None:
         plot_kind(arguments.plot)
         if find_spec("matplotlib") is None:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.baselines.heuristic import load_script
 from florentine.envs.core.checks import check_integer, check_seed
-from florentine.envs.core.files import write_whole
+from florentine.envs.core.files import check_target, write_whole
 from florentine.scripts.arguments import add_game, add_seed, load_game
 
 
@@ -26,6 +26,7 @@ def run(arguments: Namespace) -> None:
     games = [load_game(arguments, players) for players in arguments.players]
     for name in ("generations", "games", "searches"):
         check_integer(name, getattr(arguments, name), 1, 500_000)
+    check_target(arguments.out)
     searches = tune(games, arguments.generations, arguments.games, arguments.check_games, check_seed(arguments.seed))
     for number, found in enumerate(itertools.islice(searches, arguments.searches), 1):
         shares = ", ".join(f"{check.win_share:.1%} with {check.players} players" for check in found.checks)

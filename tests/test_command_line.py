@@ -1,0 +1,53 @@
+"""What all the commands share."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from florentine import envs
+from florentine.scripts.recipes import RecipeParser
+
+
+def test_no_command_lists_the_commands(florentine):
+    status, _, err = florentine()
+    assert status == 2
+    assert "train an agent with PPO" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["evalute"], "unknown command 'evalute' (did you mean 'evaluate'?)"),
+        (["evaluate", "medici", "random", "--agianst", "random"], "'--agianst' (did you mean '--against'?)"),
+        (["evaluate", "medici", "random", "--GAMES=4"], "unknown flag '--GAMES' (did you mean '--games'?)"),
+    ],
+)
+def test_a_near_miss_suggests_the_right_word(florentine, words, message):
+    status, out, err = florentine(*words)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_a_recipes_reward_forgives_letter_case():
+    assert RecipeParser(None, 1).read(["medici", "--reward", " Win", "--against", "random"]).reward == "win"
+
+
+def test_tune_refuses_a_wrong_output_before_it_searches(florentine, tmp_path):
+    pytest.importorskip("cmaes")
+    status, out, err = florentine("tune", "medici", "--out", tmp_path / "absent" / "weights.toml")
+    assert (status, out) == (1, "")
+    assert "weights.toml: cannot be written" in err
+
+
+def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
+    file = tmp_path / "game.json"
+    file.write_text(json.dumps(envs.load("medici").new_state(seed=1).to_record()), "utf-8")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "florentine.scripts", "replay", file]
+    with os.fdopen(writer, "wb") as closed:
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, env=os.environ | {"PYTHONUNBUFFERED": ""})
+    assert (done.returncode, done.stderr) == (1, b"")
