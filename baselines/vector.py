@@ -52,10 +52,8 @@ class SingleSeatVectorEnv(VectorEnv):
         self.render_mode = self._screen.mode
         self.num_envs = size = self._batch.size
         space = (masked_observation_space if dict_observation else observation_space)(self.game)
-        self.single_observation_space, self.single_action_space = (
-            space,
-            spaces.Discrete(self.game.num_actions),
-        )
+        self.single_observation_space = space
+        self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(space, size)
         self.action_space = batch_space(self.single_action_space, size)
         self.seats = np.zeros(size, np.int64)  # the learner's, in each game

@@ -1,5 +1,6 @@
 """The games. Nothing here chooses a move."""
 
+from florentine.envs.animation import write_gif
 from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
@@ -29,5 +30,6 @@ __all__ = [
     "read_records",
     "records_to_arrays",
     "replay",
+    "write_gif",
     "write_records",
 ]

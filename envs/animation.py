@@ -14,7 +14,7 @@ LAST_FRAME_SECONDS = 5
 OVERLAY: dict[str, Any] = {"transparency": UNCHANGED, "disposal": 1, "include_color_table": True}
 
 
-def write_gif(path: PathLike, state: State, seat: int | None = None, progress: bool = False) -> None:
+def write_gif(path: PathLike, state: State, seat: int | None = None, *, progress: bool = False) -> None:
     """The game that led to a state, a frame a move."""
     from PIL import GifImagePlugin, Image, ImageChops
 

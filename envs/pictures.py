@@ -27,14 +27,16 @@ def load_pygame() -> None:
         raise ModuleNotFoundError("pictures need pygame-ce: install florentine[render]", name="pygame") from error
 
 
-def picture(state: State, seat: int | None = None, story: Story | None = None) -> Array:
-    """What a seat sees, or with None all that the players hold, as 800 rows of 1,280 RGB pixels.
+def picture(state: State, seat: int | None = None) -> Array:
+    """What a seat sees, or with None all that the players hold, as 800 rows of 1,280 RGB pixels."""
+    return next_picture(Story(), state, seat)
 
-    Pass the same `story` for many pictures of one game, so that its earlier moves are not worked out again.
-    """
+
+def next_picture(story: Story, state: State, seat: int | None) -> Array:
+    """One of many pictures of a game. The story keeps its earlier moves, so they are not worked out again."""
     seat = check_viewer(state.game, seat)
     try:
-        moves = (story or Story()).follow(state)
+        moves = story.follow(state)
     except FlorentineError:  # a resampled state, or a batch's, has no past
         moves = []
     return draw(state.game, state.data[0], seat, moves).pixels()

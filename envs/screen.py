@@ -6,7 +6,7 @@ from typing import Any
 from florentine.envs.core.checks import check_name
 from florentine.envs.core.jit import Array
 from florentine.envs.core.state import State
-from florentine.envs.pictures import load_pygame, picture
+from florentine.envs.pictures import load_pygame, next_picture
 from florentine.envs.story import Story
 
 MODES = ["ansi", "rgb_array", "human"]
@@ -30,11 +30,11 @@ class Screen:
         if self.mode == "ansi":
             return state.view(seat)
         if self.mode == "rgb_array":
-            return picture(state, seat, self._story)
+            return next_picture(self._story, state, seat)
         if self.mode == "human" and not self._dismissed:
             pause = 0 if state.data.tobytes() == self._position else 1 / fps  # a redraw need not wait
             self._position = state.data.tobytes()
-            self._display(picture(state, seat, self._story), state.game.rules.title, pause)
+            self._display(next_picture(self._story, state, seat), state.game.rules.title, pause)
         return None
 
     def close(self) -> None:

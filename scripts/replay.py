@@ -6,8 +6,7 @@ from pathlib import Path
 
 from florentine.baselines.registry import seat_bot
 from florentine.baselines.review import Review, load_recorded, transcript
-from florentine.envs import FlorentineError
-from florentine.envs.animation import write_gif
+from florentine.envs import FlorentineError, write_gif
 from florentine.envs.core.checks import check_seed
 from florentine.envs.pictures import check_viewer
 from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report

@@ -1,3 +1,4 @@
+import importlib
 import re
 import shlex
 
@@ -56,3 +57,13 @@ def test_every_logged_metric_is_explained():
     columns = pytest.importorskip("florentine.training.logs").COLUMNS
     text = (ROOT / "docs/training.md").read_text("utf-8")
     assert [column for column in columns if f"`{column}`" not in text] == []
+
+
+def test_the_python_page_lists_just_what_each_package_exports():
+    text = (ROOT / "docs/python.md").read_text("utf-8").partition("\n## ")[0]
+    listed, package = {}, None
+    for named, exports in re.findall(r"^\| (?:`(\S+)` )?\| (`.*?) \|", text, re.MULTILINE):
+        package = named or package
+        listed.setdefault(package, set()).update(re.findall(r"`(\w+)`", exports))
+    packages = [f"florentine.{name}" for name in ("envs", "baselines", "training")]
+    assert listed == {name: set(importlib.import_module(name).__all__) for name in packages}

@@ -9,7 +9,6 @@ import pytest
 from support import aec_module, every_game, mid_game, random_game
 
 from florentine import envs
-from florentine.envs.animation import write_gif
 from florentine.envs.pictures import draw, frames
 from florentine.envs.story import Story
 
@@ -131,7 +130,7 @@ def test_without_pygame_the_error_names_the_extra(monkeypatch):
 
 def test_a_gif_holds_each_frame(tmp_path):
     state = mid_game(envs.load("medici"), moves=6)
-    write_gif(tmp_path / "game.gif", state)
+    envs.write_gif(tmp_path / "game.gif", state)
     wanted = list(frames(state))
     assert len(wanted) == len(Story().follow(state)) + 1
     with Image.open(tmp_path / "game.gif") as gif:
