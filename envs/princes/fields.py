@@ -19,7 +19,12 @@ PROFESSION_TABLE = table(
     OFFERED,
     DEPTH,
     Column("face up", "1 if face up in front of anyone"),
-    Column("rival", "seats from the observer to the rival who has it face up or recruited it / 4"),
+    Column(
+        "rival",
+        "seats from the observer to the rival who has it face up or recruited it / 4; "
+        "-0.25 if the observer recruited it, so that the rivals know",
+        low=-0.25,
+    ),
     Column("matched", "what the observer's building, landscape and freedom add to it / 5", high=2),
     Column("value", "its work value for the observer now, before bonus cards / 10", high=6),
     Column(

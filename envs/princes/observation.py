@@ -108,6 +108,7 @@ def observe_professions(state: Record, components: Record, seat: int, hand: Reco
         flag(rows, FACE_UP, state.face_up[other], 1.0)
         flag(rows, RIVAL, state.face_up[other] | (state.hands[other] & state.recruited), distance * 0.25)
         other = left_of(state, other)
+    flag(rows, RIVAL, state.hands[seat] & state.recruited, -0.25)
 
 
 @inlined

@@ -47,6 +47,7 @@ def test_a_recruited_profession_stays_public_in_the_hand():
     play(state, "work composer", "points 0", "end turn", "recruit composer", "end turn")
     seen = row(state, 2, "professions", "composer")
     assert (seen["rival"], seen["face up"], row(state, 2, "professions", "theologian")["rival"]) == (0.5, 0, 0)
+    assert row(state, 1, "professions", "composer")["rival"] == -0.25
     composer = 1 << game.CARD_NAMES.index("composer")
     assert all(state.resample(seed).data["hands"][0, 1] & composer for seed in range(10))
 
