@@ -85,12 +85,13 @@ def transcript(state: State, seat: int | None, review: Review, tables: bool = Fa
     if moves:
         yield from (game.rules.view(first, game.components[0], seat), "")
     for move in moves:
-        # A rival's moves get no numbers, since those count decisions and would show which were forced.
         number = move.index if seat in (None, move.seat) else None
         if tables and number:
             yield from ("", game.rules.view(move.before, game.components[0], seat), "")
+        # The numbers count decisions, so they would show a seat which of its rivals' moves were forced.
+        label = number if seat is None and number is not None else ""
         for row, line in enumerate(move.words(seat)):
-            yield f"{'' if row or number is None else number:>4}  {line}"
+            yield f"{'' if row else label:>4}  {line}"
         if number in review.advice:
             advice, played = review.advice[number], game.action_name(move.action)
             agreed += advice.choice == played

@@ -34,7 +34,7 @@ def test_a_record_is_told_move_by_move(name, replay):
 
 def test_a_seat_gets_no_sign_of_which_rival_moves_were_decisions(replay):
     _, out, _ = replay([finished("medici").to_record()], "--seat", 1, "--bot", "random", "--tables")
-    assert set(re.findall(r"^ *\d+  Seat (\d)", out, re.MULTILINE)) == {"1"}
+    assert not re.search(r"^ *\d+  Seat", out, re.MULTILINE)
     assert set(re.findall(r"Seat (\d).*no choice", out)) == {"1"}
     assert set(re.findall(r"^> (\d)", out, re.MULTILINE)[1:]) == {"1"}
 
