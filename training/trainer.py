@@ -1,6 +1,7 @@
 """The training loop: iterations, checkpoints, and the pool of rivals."""
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from florentine.training.settings import Settings
 from florentine.training.tables import Tables
 
 YARDSTICK = "heuristic-v0"
+LOG_SECONDS = 10  # between two progress bars in a file
 TRAINING_STREAM, CURVE_STREAM, FINAL_STREAM = range(3)
 
 
@@ -70,6 +72,8 @@ class Trainer:
         self.tables.reset()
         shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(desc="training", total=1.0, initial=self.progress, bar_format=shape, disable=not show_progress)
+        if show_progress and not sys.stderr.isatty():
+            bar.mininterval = bar.maxinterval = LOG_SECONDS
         with self._threads(), _caught_interrupt() as interrupted, bar:
             start, standing = time.perf_counter() - 60 * self.minutes, ""
             while self.progress < 1 and not interrupted.is_set():
