@@ -22,7 +22,7 @@ MOST_BYTES = 2**30
 def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array]) -> None:
     about = {"format": FORMAT, "game": game.name, "version": game.version}
     with write_whole(path) as file:
-        np.savez_compressed(file, allow_pickle=False, about=np.array(json.dumps(about)), **arrays)
+        np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
 
 
 def load_weights(path: Path, game: Game) -> dict[str, Array]:

@@ -118,7 +118,7 @@ def test_the_golden_playthrough_without_the_jit(name):
 
 
 @every_game
-def test_a_second_process_loads_the_kernels_from_the_cache(name):
+def test_later_processes_load_the_kernels_from_the_cache(name, tmp_path):
     envs.Batch(envs.load(name), 1).reset()
     code = f"""
 from florentine import envs
@@ -127,7 +127,9 @@ envs.Batch(game, 1).reset()
 stats = game.engine.step_rows.stats
 print(len(stats.cache_hits), len(stats.cache_misses))
 """
-    assert run_python("-c", code).split() == ["1", "0"]
+    for _ in ("from source", "from bytecode"):
+        printed = run_python("-c", code, PYTHONPYCACHEPREFIX=str(tmp_path), PYTHONDONTWRITEBYTECODE="")
+        assert printed.split() == ["1", "0"]
 
 
 @every_game

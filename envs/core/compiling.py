@@ -3,11 +3,13 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 from florentine.envs.core.jit import OPTIONS
 
@@ -22,16 +24,26 @@ def fingerprint(files: Iterable[Path]) -> str:
     return digest.hexdigest()[:12]
 
 
+class _NamedCache(FunctionCache):
+    """Trusts the fingerprint in a kernel's name.
+
+    Numba's own key adds a pickle of the closure, which differs once Python loads the same code from bytecode.
+    """
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature, codegen.magic_tuple()
+
+
 def kernel(game: str, sources: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Compile a function on its first call, and cache it under the game's name and a `fingerprint`."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         function.__qualname__ = f"{game}_{function.__name__}_{sources}"
         function.game = game  # type: ignore[attr-defined]
-        try:
-            return numba.njit(cache=True, nogil=True, **OPTIONS)(function)
-        except RuntimeError:  # there is nowhere to write a cache
-            return numba.njit(nogil=True, **OPTIONS)(function)
+        compiled = numba.njit(nogil=True, **OPTIONS)(function)
+        with suppress(RuntimeError):  # there is nowhere to write a cache
+            compiled._cache = _NamedCache(function)
+        return compiled
 
     return decorate
 
