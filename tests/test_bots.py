@@ -1,9 +1,10 @@
+import hashlib
 import json
 
 import gymnasium
 import numpy as np
 import pytest
-from support import every_game
+from support import ROOT, every_game
 
 from florentine import baselines, envs
 
@@ -121,3 +122,14 @@ def test_tuning_mends_spoilt_weights():
     assert found.gained
     assert found.values[list(script.knobs).index("hold")] > -3
     assert weights_file(script, found.values).count("\n") == len(script.knobs)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"), [("medici", "b46cf2b65b9e"), ("princes", "a514e4ba5403"), ("florence", "b9576c965c22")]
+)
+def test_pretrained_v0_keeps_its_weights_and_outscores_the_heuristic(name, digest):
+    weights = (ROOT / f"baselines/pretrained/{name}-v0.npz").read_bytes()
+    assert hashlib.sha256(weights).hexdigest().startswith(digest)
+    assert len(weights) <= 5_000_000
+    result = baselines.evaluate(envs.load(name, 4), "pretrained-v0", "heuristic-v0", games=200)
+    assert result.mean_score > result.opponent_mean_score
