@@ -59,7 +59,7 @@ def play_on(state, rng, moves):
 def run_trials(name, trials, seed=0):
     rng, outcomes = random.Random(seed), Counter()
     rules = envs.load(name).rules
-    components = tomllib.loads((rules.folder / "components.toml").read_text("utf-8"))
+    components = tomllib.loads(envs.load(name).packaged_components.read_text("utf-8"))
     record = play_on(envs.load(name).new_state(seed=seed), rng, 8).to_record()
 
     def corrected():
