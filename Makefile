@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LINKS := .venv/links
 RUN ?= runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
-EXTRAS := train,render,tournament,tune,dev
+EXTRAS := train,render,tournament,tune,web,open-spiel,dev
 
 .PHONY: quickstart install test lint types pictures bench
 
@@ -11,9 +12,13 @@ quickstart: install
 
 install: .venv/.installed
 
+# Editors and mypy cannot follow an editable install's import hook, so links show them the four folders as one package.
 .venv/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	mkdir -p $(LINKS)/florentine
+	for folder in envs baselines training scripts; do ln -sfn "$(CURDIR)/$$folder" $(LINKS)/florentine/$$folder; done
+	echo "$(CURDIR)/$(LINKS)" > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/florentine-links.pth"
 	touch $@
 
 test: install
@@ -34,11 +39,8 @@ lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy finds the four folders as one package through a link named florentine.
 types:
-	links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/florentine" && \
-	MYPYPATH="$$links" $(BIN)/mypy -p florentine.envs -p florentine.baselines -p florentine.training -p florentine.scripts; \
-	status=$$?; rm -r "$$links"; exit $$status
+	MYPYPATH=$(LINKS) $(BIN)/mypy -p florentine.envs -p florentine.baselines -p florentine.training -p florentine.scripts
 
 .PHONY: pipelines test-lowest
 
@@ -47,9 +49,9 @@ pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 # Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
 pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
-	$(BIN)/python -m pytest -q tests/pipelines/test_sb3.py tests/pipelines/test_plain_torch.py
-	.venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/pipelines/test_$(name).py)
-	.venv-agilerl/bin/python -m pytest -q tests/pipelines/test_agilerl.py
+	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
+	.venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
+	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 
 # These libraries choose their own Gymnasium and PettingZoo. The other pins hold.
 .venv-%/.installed: examples/requirements/%.txt constraints.txt

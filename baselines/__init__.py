@@ -1,10 +1,13 @@
 """Whatever plays without learning: bots, trained weights, and the arena that measures them."""
 
-from florentine.baselines.arena import BotError
-from florentine.baselines.bots import PolicyBot
-from florentine.baselines.evaluation import Evaluation, evaluate
-from florentine.baselines.recording import play_records
-from florentine.baselines.registry import load_bot
-from florentine.baselines.tournaments import Tournament, tournament
+from florentine.baselines.arena.evaluation import Evaluation, evaluate
+from florentine.baselines.arena.recording import play_records
+from florentine.baselines.arena.seating import BotError
+from florentine.baselines.arena.tournaments import Tournament, tournament
+from florentine.baselines.bots.base import PolicyBot
+from florentine.baselines.bots.registry import load_bot
+from florentine.envs.core.old_paths import keep_old_names
+
+keep_old_names(__name__)
 
 __all__ = ["BotError", "Evaluation", "PolicyBot", "Tournament", "evaluate", "load_bot", "play_records", "tournament"]

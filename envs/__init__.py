@@ -1,19 +1,21 @@
 """The games. Nothing here chooses a move."""
 
-from florentine.envs.animation import write_gif
 from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
+from florentine.envs.core.old_paths import keep_old_names
 from florentine.envs.core.state import State
-from florentine.envs.datasets import Transitions, records_to_arrays
-from florentine.envs.games import GAMES, load
-from florentine.envs.pictures import picture
-from florentine.envs.record_files import read_placed_records, read_records
-from florentine.envs.record_lines import write_records
-from florentine.envs.records import replay
-from florentine.envs.registries import register_games
+from florentine.envs.games import GAMES, load, register_games
+from florentine.envs.records.datasets import Transitions, records_to_arrays
+from florentine.envs.records.reading import read_placed_records, read_records
+from florentine.envs.records.replaying import replay
+from florentine.envs.records.writing import write_records
+from florentine.envs.render.gif import write_gif
+from florentine.envs.render.pictures import picture
 
 register_games()
+
+keep_old_names(__name__)
 
 __all__ = [
     "GAMES",

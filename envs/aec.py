@@ -8,12 +8,12 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from florentine.envs.core.checks import check_name
+from florentine.envs.core.episodes import Episode, masked_observation_space
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
-from florentine.envs.core.jit import Array
 from florentine.envs.core.state import State
+from florentine.envs.engine.jit import Array
 from florentine.envs.games import load
-from florentine.envs.referee import Referee, masked_observation_space
-from florentine.envs.screen import METADATA, Screen
+from florentine.envs.render.screen import METADATA, Screen
 
 
 class GameEnv(AECEnv):
@@ -31,7 +31,7 @@ class GameEnv(AECEnv):
         """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
         super().__init__()
         self.game = load(game, players, **rules)
-        self._referee = Referee(self.game, reward, illegal)
+        self._episode = Episode(self.game, reward, illegal)
         self._screen = Screen(render_mode)
         self.render_mode = self._screen.mode
         self.metadata = {
@@ -52,7 +52,7 @@ class GameEnv(AECEnv):
     @property
     def game_state(self) -> State:
         self._check_started()
-        return self._referee.state
+        return self._episode.state
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -61,30 +61,30 @@ class GameEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._referee.deal(seed, options)
+        self._episode.deal(seed, options)
         self._started = True
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: self._referee.info(seat) for agent, seat in self._seats.items()}
+        self.infos = {agent: self._episode.info(seat) for agent, seat in self._seats.items()}
         self._select_mover()
 
     def step(self, action: int | str | None) -> None:
-        referee = self._referee
-        if referee.is_over:
+        episode = self._episode
+        if episode.is_over:
             self._retire(action)
             return
-        rewards = referee.play(action)  # type: ignore[arg-type]
+        rewards = episode.play(action)  # type: ignore[arg-type]
         self._cumulative_rewards[self.agent_selection] = 0.0
         if rewards is None:
             self.rewards = dict.fromkeys(self.agents, 0.0)
         else:
             self.rewards = dict(zip(self.agents, rewards, strict=True))
             self._accumulate_rewards()
-            self.infos = {agent: referee.info(seat) for agent, seat in self._seats.items()}
-            if referee.is_over:
+            self.infos = {agent: episode.info(seat) for agent, seat in self._seats.items()}
+            if episode.is_over:
                 self.terminations = dict.fromkeys(self.agents, True)
         self._select_mover()
 
@@ -93,7 +93,7 @@ class GameEnv(AECEnv):
         if seat is None:
             seat = self._seats[check_name("agent", agent, self._seats)]
         self._check_started()
-        return {"observation": self._referee.state.observe(seat), "action_mask": self._referee.mask(seat)}
+        return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._check_started()
@@ -122,8 +122,8 @@ class GameEnv(AECEnv):
             yield self.agent_selection
 
     def _select_mover(self) -> None:
-        mover = self._referee.state.player
-        self.agent_selection = self.possible_agents[0 if self._referee.is_over or mover is None else mover]
+        mover = self._episode.state.player
+        self.agent_selection = self.possible_agents[0 if self._episode.is_over or mover is None else mover]
         if self.render_mode == "human":
             self.render()
 

@@ -4,6 +4,9 @@ import importlib
 from collections.abc import Mapping
 from typing import Any
 
+import gymnasium
+import pettingzoo
+
 from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
@@ -34,3 +37,17 @@ def load(
 ) -> Game:
     """A game by name, with its rule options as keywords, and optionally a corrected components file."""
     return Game(find_rules(name, version), players, options, components)
+
+
+def register_games() -> None:
+    for name, versions in MODULES.items():
+        for version in range(len(versions)):
+            gymnasium.register(
+                f"florentine/{name.title()}-v{version}",
+                entry_point="florentine.baselines.gym.single_seat:SingleSeatEnv",
+                vector_entry_point="florentine.baselines.gym.vector:SingleSeatVectorEnv",
+                kwargs={"game": name, "version": version},
+            )
+            if hasattr(pettingzoo, "register"):  # before 1.27 there is no registry
+                entry_point = f"florentine.envs.{name}_v{version}:env"
+                pettingzoo.register("aec", f"florentine/{name}-v{version}", entry_point=entry_point)

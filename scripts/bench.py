@@ -1,15 +1,18 @@
-"""`florentine bench`."""
+"""`florentine bench`: measure speed beside Pgx, OpenSpiel, PettingZoo and stock MaskablePPO."""
 
 from argparse import ArgumentParser, Namespace
 
-from florentine.baselines.bench import runner
-from florentine.baselines.bench.timing import Plan
 from florentine.envs import GAMES
 from florentine.envs.core.checks import check_name
 from florentine.scripts.arguments import add_json, report
+from florentine.scripts.benchmark import runner
+from florentine.scripts.benchmark.timing import Plan
 
 TRAINING = runner.Measure(
-    "Training on two cores, beside stock MaskablePPO", "florentine.training.bench:training", cores=2, extra="train"
+    "Training on two cores, beside stock MaskablePPO",
+    "florentine.scripts.benchmark.training:training",
+    cores=2,
+    extra="train",
 )
 MEASURES = {**runner.MEASURES, "training": TRAINING}
 USUAL = [name for name in MEASURES if name != "cold"]

@@ -1,4 +1,4 @@
-"""`florentine evaluate`."""
+"""`florentine evaluate`: measure one bot against copies of another."""
 
 from argparse import ArgumentParser, Namespace
 

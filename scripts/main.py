@@ -12,17 +12,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-# Each is a module here with `add_arguments(parser)` and `run(arguments)`. Only the chosen one is imported.
+# A command is a module here with `add_arguments(parser)` and `run(arguments)`, whose first line says what it does.
+# Only the chosen one is imported.
 COMMANDS = {
-    "train": "train an agent with PPO",
-    "evaluate": "measure one bot against copies of another",
-    "record": "play games between bots, and write their records as JSON Lines",
-    "tournament": "rate several bots against each other",
-    "exploit": "train an agent against one bot, to see how exploitable it is",
-    "play": "take a seat against bots or other people",
-    "replay": "check a recorded game, and show it move by move",
-    "tune": "search for better weights for a game's heuristic",
-    "bench": "measure speed beside Pgx, OpenSpiel, PettingZoo and stock MaskablePPO",
+    found[1]: found[2]
+    for file in sorted(Path(__file__).parent.glob("*.py"))
+    if (found := re.match(r'"""`florentine (\w+)`: (.*)\.', file.read_text("utf-8")))
 }
 
 # The extra that brings each optional import.

@@ -1,4 +1,4 @@
-"""`florentine play`."""
+"""`florentine play`: take a seat against bots or other people."""
 
 import json
 import os
@@ -7,12 +7,12 @@ import subprocess
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from florentine.baselines.console import Console
-from florentine.baselines.registry import seat_bot
-from florentine.baselines.table import DEFAULT_RIVAL, Table, saved_seating, unused_path
+from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import GAMES, FlorentineError, read_records
 from florentine.envs.core.checks import check_name
 from florentine.scripts.arguments import BOT_HELP, add_rules, load_game
+from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, saved_seating, unused_path
+from florentine.scripts.playing.terminal import Terminal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     table = _resume(arguments) if arguments.resume else _deal(arguments)
     game = table.state.game
-    console = Console(table, seat_bot(arguments.hint, game, table.seed), _save_path(arguments, game.name))
+    console = Terminal(table, seat_bot(arguments.hint, game, table.seed), _save_path(arguments, game.name))
     print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {table.seed}'}.")
     console.run()
     if not console.is_saved:
@@ -43,15 +43,15 @@ def run(arguments: Namespace) -> None:
     print(f"The game is saved; {command} {path}")
 
 
-def _deal(arguments: Namespace) -> Table:
+def _deal(arguments: Namespace) -> LiveGame:
     if arguments.game is None:
         raise FlorentineError(f"name a game ({', '.join(GAMES)}), or pass --resume FILE")
     game = load_game(arguments, 4 if arguments.players is None else arguments.players)
-    return Table.deal(game, arguments.seat, arguments.against, arguments.seed)
+    return LiveGame.deal(game, arguments.seat, arguments.against, arguments.seed)
 
 
-def _resume(arguments: Namespace) -> Table:
-    table = Table.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
+def _resume(arguments: Namespace) -> LiveGame:
+    table = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
     game = table.state.game
     name = game.name if arguments.game is None else check_name("game", arguments.game, GAMES)
     if name != game.name or arguments.players not in (None, game.players):

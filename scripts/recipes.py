@@ -33,7 +33,7 @@ class RecipeParser(ArgumentParser):
             options.game = game = envs.load(options.game, options.players)
             options.reward = check_name("reward", options.reward, REWARDS)
             check_integer("steps", options.steps, 0, 10**12)
-            check_integer("games", options.games, 1, baselines.evaluation.MOST_GAMES)
+            check_integer("games", options.games, 1, baselines.arena.evaluation.MOST_GAMES)
             check_integer("seed", options.seed, 0, 2**31 - 1)
             for bot in [*options.against, getattr(options, "opponent", "random")]:
                 baselines.load_bot(bot, game)

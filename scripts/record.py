@@ -1,4 +1,4 @@
-"""`florentine record`."""
+"""`florentine record`: play games between bots, and write their records as JSON Lines."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from tqdm import tqdm
 
 from florentine.baselines import play_records
-from florentine.envs.record_lines import print_records, write_records
+from florentine.envs.records.writing import print_records, write_records
 from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game
 
 

@@ -1,15 +1,15 @@
-"""`florentine replay`."""
+"""`florentine replay`: check a recorded game, and show it move by move."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from florentine.baselines.registry import seat_bot
-from florentine.baselines.review import Review, load_recorded, transcript
+from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, write_gif
 from florentine.envs.core.checks import check_seed
-from florentine.envs.pictures import check_viewer
+from florentine.envs.render.pictures import check_viewer
 from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report
+from florentine.scripts.playing.review import Review, load_recorded, transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""`florentine tournament`."""
+"""`florentine tournament`: rate several bots against each other."""
 
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import loky
 
 from florentine.baselines import tournament
-from florentine.baselines.reports import plot_kind, write_csv, write_plot
+from florentine.baselines.arena.reports import plot_kind, write_csv, write_plot
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import check_target
 from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report

@@ -1,4 +1,4 @@
-"""`florentine train`."""
+"""`florentine train`: train an agent with PPO."""
 
 import dataclasses
 from argparse import SUPPRESS, ArgumentParser, Namespace

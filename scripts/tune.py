@@ -1,9 +1,9 @@
-"""`florentine tune`."""
+"""`florentine tune`: search for better weights for a game's heuristic."""
 
 import itertools
 from argparse import ArgumentParser, Namespace
 
-from florentine.baselines.heuristic import load_script
+from florentine.baselines.heuristics.script import load_script
 from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.core.files import check_target, write_whole
 from florentine.scripts.arguments import add_game, add_seed, load_game
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from florentine.baselines.tuning import tune, weights_file
+    from florentine.baselines.heuristics.tuning import tune, weights_file
 
     games = [load_game(arguments, players) for players in arguments.players]
     for name in ("generations", "games", "searches"):

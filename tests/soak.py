@@ -13,7 +13,7 @@ import numba
 import numpy as np
 
 from florentine import envs
-from florentine.envs.core.jit import NOBODY
+from florentine.envs.engine.jit import NOBODY
 
 CHUNK = 2000
 CHECKED = 10

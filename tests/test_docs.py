@@ -54,13 +54,13 @@ def test_the_games_pages_share_their_headings():
 
 
 def test_every_logged_metric_is_explained():
-    columns = pytest.importorskip("florentine.training.logs").COLUMNS
+    columns = pytest.importorskip("florentine.training.runs.logs").COLUMNS
     text = (ROOT / "docs/training.md").read_text("utf-8")
     assert [column for column in columns if f"`{column}`" not in text] == []
 
 
-def test_the_python_page_lists_just_what_each_package_exports():
-    text = (ROOT / "docs/python.md").read_text("utf-8").partition("\n## ")[0]
+def test_the_exports_page_lists_just_what_each_package_exports():
+    text = (ROOT / "docs/exports.md").read_text("utf-8")
     listed, package = {}, None
     for named, exports in re.findall(r"^\| (?:`(\S+)` )?\| (`.*?) \|", text, re.MULTILINE):
         package = named or package

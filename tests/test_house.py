@@ -1,7 +1,6 @@
 """The shape of the project."""
 
 import ast
-import tomllib
 
 import pytest
 from support import ROOT, run_python
@@ -35,13 +34,7 @@ def test_only_a_games_own_folder_and_script_import_it(name):
     for layer in LAYERS:
         for file in (ROOT / layer).rglob("*.py"):
             if any(parts[:3] == ["florentine", "envs", name] for parts in imports(file)):
-                assert file.parent.name == name or file.match(f"heuristics/{name}*.py")
-
-
-def test_every_package_is_installed():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = [file.parent.relative_to(ROOT) for layer in LAYERS for file in (ROOT / layer).rglob("__init__.py")]
-    assert sorted(listed) == sorted(".".join(["florentine", *folder.parts]) for folder in folders)
+                assert file.parent.name == name or file.match(f"heuristics/{name}_v*/*.py")
 
 
 def test_help_compiles_nothing_and_imports_no_torch():

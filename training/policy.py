@@ -9,8 +9,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor
 
 from florentine.envs.games import find_rules
-from florentine.training import masked
-from florentine.training.network import Network
+from florentine.training.networks.mlp import Network
+from florentine.training.ppo import masked
 
 
 class GamePolicy(MaskableActorCriticPolicy):

@@ -9,7 +9,7 @@ from typing import Any
 
 from florentine.envs import GAMES, FlorentineError
 from florentine.envs.core.checks import check_integer, check_name, quote
-from florentine.envs.core.rng import MAX_SEED
+from florentine.envs.engine.rng import MAX_SEED
 
 MOST_ROLLOUT = 2**22
 

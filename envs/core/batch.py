@@ -2,22 +2,22 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from florentine.envs.core.checks import check_integer, check_seed, quote
-from florentine.envs.core.compiling import fingerprint, kernel
-from florentine.envs.core.crew import LEADER, Crew, new_board, usable_threads
-from florentine.envs.core.engine import START
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
-from florentine.envs.core.jit import Array, copy_record, scratch
-from florentine.envs.core.masks import is_legal, random_legal, words_for
 from florentine.envs.core.rewards import reward_mode
-from florentine.envs.core.rng import (
+from florentine.envs.core.state import State
+from florentine.envs.engine.cache import kernel
+from florentine.envs.engine.crew import LEADER, Crew, new_board, usable_threads
+from florentine.envs.engine.jit import Array, copy_record, scratch
+from florentine.envs.engine.kernels import START
+from florentine.envs.engine.masks import is_legal, random_legal, words_for
+from florentine.envs.engine.rng import (
     CHOICE_STREAM,
     MAX_SEED,
     RNG,
@@ -26,13 +26,11 @@ from florentine.envs.core.rng import (
     next_seed,
     seed_rng,
 )
-from florentine.envs.core.state import State
 
 MOST_GAMES = 1_000_000
 MOST_THREADS = 256
 
-SOURCES = ("batch", "bits", "jit", "masks", "rng")
-_entry = kernel("", fingerprint(Path(__file__).with_name(f"{name}.py") for name in SOURCES))
+_entry = kernel()
 
 
 @_entry

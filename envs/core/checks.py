@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.rng import MAX_SEED
+from florentine.envs.engine.rng import MAX_SEED
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80

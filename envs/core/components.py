@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from florentine.envs.core.checks import quote, tidy
-from florentine.envs.core.entries import Entry
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike, read_text
-from florentine.envs.core.jit import Array
+from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.rules import Rules
+from florentine.envs.engine.jit import Array
 
 FORMAT = 1
 MOST_CHARACTERS = 1_000_000
@@ -33,14 +33,14 @@ def _parse(path: PathLike) -> dict[str, Any]:
 
 
 def _check(rules: Rules, contents: Mapping[str, Any], label: str) -> Array:
-    whole = Entry(contents, label)
-    header = whole.table(["format", "game"], strict=False)
+    whole = Parsed(contents, label)
+    header = whole.mapping(["format", "game"], strict=False)
     header["format"].check_format(FORMAT)
     if tidy(header["game"].text()) != rules.name:
         header["game"].fail(f"is {quote(header['game'].value)}, but the game in play is {rules.name!r}")
     tables = {key: entry.value for key, entry in whole.fields().items() if key not in header}
     components = np.zeros(1, rules.components)
-    rules.read_components(Entry(tables, label), components[0])
+    rules.read_components(Parsed(tables, label), components[0])
     return components
 
 

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
-from florentine.envs.core.compiling import direct
 from florentine.envs.core.components import load_components, packaged_file
-from florentine.envs.core.engine import build_engine
-from florentine.envs.core.entries import Entry
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.files import PathLike
-from florentine.envs.core.jit import Array
+from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.engine.cache import direct
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.kernels import build_engine
 
 
 class Game:
@@ -132,7 +132,7 @@ class Game:
             raise FlorentineError("give a seed or a deal, not both")
         else:
             dealt["players"] = self._players
-            self.rules.read_deal(dealt[0], self.components[0], Entry(deal, "deal"))
+            self.rules.read_deal(dealt[0], self.components[0], Parsed(deal, "deal"))
         return State.from_deal(self, dealt)
 
     def __eq__(self, other: object) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from florentine.envs.core.jit import Array, record_dtype
+from florentine.envs.engine.jit import Array, record_dtype
 
 
 @dataclass(frozen=True)

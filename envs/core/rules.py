@@ -7,9 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import Array, Record
 from florentine.envs.core.layout import Layout, Link
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import Array, Record
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """A compiled way to observe a game."""
+
+    layout: Layout
+    observe: Callable[[Record, Record, int, Record], None]  # fill a seat's zeroed observation
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +51,15 @@ class Rules:
     resample: Callable[[Record, Record, Record], None]  # deal afresh what the player to move cannot know
 
     # Plain Python.
-    read_components: Callable[[Entry, Record], None]  # check a file's tables into the record
-    read_deal: Callable[[Record, Record, Entry], None]  # check a deal into a zeroed state
+    read_components: Callable[[Parsed, Record], None]  # check a file's tables into the record
+    read_deal: Callable[[Record, Record, Parsed], None]  # check a deal into a zeroed state
     write_deal: Callable[[Record, Record], dict[str, Any]]  # the deal of a state that has not started
     view: Callable[[Record, Record, int | None], str]  # ASCII text of what a seat sees; None shows all
+
+    # Optional.
+    raw: Encoding | None = None  # the `raw` encoder
+    secret_actions: tuple[str, ...] = ()  # how rivals read a secret choice, as in "keep ?"; numbered on from `actions`
+    # Compiled: the number under which rivals see an action that is about to be played. None if all are public.
+    seen_as: Callable[[Record, Record, int], int] | None = None
+    story: Any = None  # a module, or its name, with the words that render/story.py describes
+    picture: Any = None  # a module, or its name, with the functions that render/pictures.py describes

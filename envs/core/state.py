@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_seed
-from florentine.envs.core.engine import START, TALLY
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
-from florentine.envs.core.jit import NOBODY, Array, Record
+from florentine.envs.engine.jit import NOBODY, Array, Record
+from florentine.envs.engine.kernels import START, TALLY
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game

@@ -5,7 +5,7 @@ A set of locations, steps or places in a queue is an integer with one bit for ea
 
 import numpy as np
 
-from florentine.envs.core.jit import jit
+from florentine.envs.engine.jit import jit
 
 SIDE = 3
 LOCATIONS = SIDE * SIDE

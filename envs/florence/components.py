@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import Record
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import Record
 from florentine.envs.florence.board import LOCATIONS, has
 from florentine.envs.florence.state import (
     CONTESSINA,
@@ -36,14 +36,14 @@ SCORING_SCANDALS = ("boast", "banquet")
 SCANDAL_FEATURES = tuple(name for name in FEATURE_NAMES if name not in ("column", "row", "scandals"))
 
 
-def read_components(file: Entry, components: Record) -> None:
-    tables = file.table(["board", "pay", "tiles", "schemes", "scandals"])
+def read_components(file: Parsed, components: Record) -> None:
+    tables = file.mapping(["board", "pay", "tiles", "schemes", "scandals"])
     _read_board(tables["board"], components)
     _read_pay(tables["pay"], components)
-    for tile, entry in enumerate(tables["tiles"].table(TILE_NAMES).values()):
+    for tile, entry in enumerate(tables["tiles"].mapping(TILE_NAMES).values()):
         _read_weights(entry, components, tile, FEATURE_NAMES)
     _read_schemes(tables["schemes"], components)
-    for noble, pile in enumerate(tables["scandals"].table(NOBLE_NAMES).values()):
+    for noble, pile in enumerate(tables["scandals"].mapping(NOBLE_NAMES).values()):
         _read_pile(pile, components, noble)
 
 
@@ -51,20 +51,20 @@ def _as_set(locations: Iterable[int]) -> int:
     return sum(1 << location for location in locations)
 
 
-def _read_board(entry: Entry, components: Record) -> None:
-    board = entry.table(["route", "queue_size"])
+def _read_board(entry: Parsed, components: Record) -> None:
+    board = entry.mapping(["route", "queue_size"])
     route = [location - 1 for location in board["route"].different_integers(1, LOCATIONS, LOCATIONS)]
     for index, start in enumerate(route):
         onward = route[index + 1 :] + route[:index]
         components.route_next[start] = onward[0]
         for last, stop in enumerate(onward):
             components.entered[start, stop] = _as_set(onward[: last + 1])
-    for players, size in board["queue_size"].table(map(str, PLAYER_COUNTS)).items():
+    for players, size in board["queue_size"].mapping(map(str, PLAYER_COUNTS)).items():
         components.queue_size[int(players)] = size.integer(1, LONGEST_QUEUE)
 
 
-def _read_pay(entry: Entry, components: Record) -> None:
-    pay = entry.table(["prime", *NOBLE_NAMES, "offer_time"])
+def _read_pay(entry: Parsed, components: Record) -> None:
+    pay = entry.mapping(["prime", *NOBLE_NAMES, "offer_time"])
     components.prime_pay = pay["prime"].integers(0, MOST_PAY, ERAS)
     for noble in (COSIMO, CONTESSINA):
         for era, row in enumerate(pay[NOBLE_NAMES[noble]].items(ERAS)):
@@ -81,13 +81,13 @@ def _read_pay(entry: Entry, components: Record) -> None:
         components.offer_points[era, :OFFERS] = offers
 
 
-def _read_weights(entry: Entry, components: Record, card: int, features: Sequence[str]) -> None:
-    for feature, weight in entry.table([], optional=features).items():
+def _read_weights(entry: Parsed, components: Record, card: int, features: Sequence[str]) -> None:
+    for feature, weight in entry.mapping([], optional=features).items():
         components.weights[card, FEATURE_NAMES.index(feature)] = weight.integer(0, MOST_WEIGHT)
 
 
-def _read_schemes(entry: Entry, components: Record) -> None:
-    schemes = entry.table(["locations", "pay"])
+def _read_schemes(entry: Parsed, components: Record) -> None:
+    schemes = entry.mapping(["locations", "pay"])
     cards: list[int] = []
     for card in schemes["locations"].items(SEATS, MOST_SCHEMES):
         locations = _as_set(location - 1 for location in card.different_integers(1, LOCATIONS, SCHEME_SIZE))
@@ -100,12 +100,12 @@ def _read_schemes(entry: Entry, components: Record) -> None:
     components.scheme_pay[: len(pay)] = pay
 
 
-def _read_pile(entry: Entry, components: Record, noble: int) -> None:
+def _read_pile(entry: Parsed, components: Record, noble: int) -> None:
     scandals = slice(noble * SCANDALS_A_NOBLE, (noble + 1) * SCANDALS_A_NOBLE)
-    for name, card in entry.table(SCANDAL_NAMES[scandals]).items():
+    for name, card in entry.mapping(SCANDAL_NAMES[scandals]).items():
         scandal = SCANDAL_NAMES.index(name)
         effect = [AMOUNTS[name]] if name in AMOUNTS else ["points"] if name in SCORING_SCANDALS else []
-        row = card.table(["copies", "time", *effect])
+        row = card.mapping(["copies", "time", *effect])
         components.scandal_copies[scandal] = row["copies"].integer(0, LARGEST_PILE)
         components.scandal_time[scandal] = row["time"].integer(0, MOST_TIME)
         if name in AMOUNTS:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, record_dtype, scratch
-from florentine.envs.core.rng import below, shuffle_range, shuffled_numbers
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
+from florentine.envs.engine.rng import below, shuffle_range, shuffled_numbers
 from florentine.envs.florence.board import LOCATIONS, has
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.state import (
@@ -111,8 +111,8 @@ def _pile_names(components: Record, noble: int) -> list[str]:
     return [SCANDAL_NAMES[scandal] for scandal in scandals for _ in range(components.scandal_copies[scandal])]
 
 
-def read_deal(state: Record, components: Record, deal: Entry) -> None:
-    parts = deal.table(["brags", "carriages", "destinations", "time", "schemes", "scandals"], strict=False)
+def read_deal(state: Record, components: Record, deal: Parsed) -> None:
+    parts = deal.mapping(["brags", "carriages", "destinations", "time", "schemes", "scandals"], strict=False)
     state.tiles = parts["brags"].drawn_from("brag tile", TILE_NAMES)
     homes = parts["carriages"].different_integers(1, LOCATIONS, NOBLES)
     destinations = parts["destinations"].different_integers(1, LOCATIONS, ROUNDS)
@@ -122,7 +122,7 @@ def read_deal(state: Record, components: Record, deal: Entry) -> None:
     state.tokens[1:] = parts["time"].different_integers(LOWEST_TOKEN, LOWEST_TOKEN + ROUNDS - 2, ROUNDS - 1)
     players = int(state.players)
     state.schemes[:players] = parts["schemes"].drawn_from("scheme", scheme_names(components), players)
-    for noble, pile in enumerate(parts["scandals"].table(NOBLE_NAMES).values()):
+    for noble, pile in enumerate(parts["scandals"].mapping(NOBLE_NAMES).values()):
         names = _pile_names(components, noble)
         cards = [SCANDAL_NAMES.index(names[card]) for card in pile.drawn_from("scandal", names)]
         state.piles[noble, : len(cards)], state.pile_sizes[noble] = cards, len(cards)

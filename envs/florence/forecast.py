@@ -3,7 +3,7 @@
 At Giovanni this is the offer that the seat gets if those before it accept theirs.
 """
 
-from florentine.envs.core.jit import Record, inlined, record_dtype
+from florentine.envs.engine.jit import Record, inlined, record_dtype
 from florentine.envs.florence.queues import (
     CLAIM,
     REARMOST,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, scratch
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit, scratch
 from florentine.envs.florence.actions import (
     ACCEPT,
     BAND,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from florentine.envs.core.jit import NOBODY, Record
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import actions, turns
 from florentine.envs.florence import state as game
 from florentine.envs.florence.components import scheme_names
@@ -10,7 +10,7 @@ from florentine.envs.florence.queues import back_of, owner_at
 from florentine.envs.florence.rules import act, answer_full_hand, answer_offer, seat_after
 from florentine.envs.florence.scoring import era_of, final_pay, noble_of, queue_pay, scheme_figures
 from florentine.envs.florence.state import NOBLE_NAMES, SCANDAL_NAMES
-from florentine.envs.story import counted, listing
+from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "Many cards and tables are stand-ins."

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import NOBODY, Array, Record, inlined, scratch
 from florentine.envs.core.layout import column_starts
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, scratch
 from florentine.envs.florence import forecast
 from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has
 from florentine.envs.florence.deal import FIRST_HOMECOMING

@@ -1,7 +1,6 @@
 """Florence as a picture."""
 
-from florentine.envs.core.jit import NOBODY, Record
-from florentine.envs.drawing import FAINT, GAP, GLOW, INK, PANEL, RULE, SHADE, TABLE, Canvas, Rect, split
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import state as game
 from florentine.envs.florence.board import NOWHERE, SIDE, STREET_ENDS
 from florentine.envs.florence.components import scheme_names
@@ -9,7 +8,8 @@ from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.view import decision, journey, stop_pay, weights_text
-from florentine.envs.story import counted
+from florentine.envs.render.canvas import BOARD, FAINT, GAP, GLOW, INK, PANEL, RULE, SHADE, Canvas, Rect, split
+from florentine.envs.render.story import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
 CITY_WIDTH, STREET = 820, 38
@@ -23,17 +23,17 @@ def stage(state: Record) -> str:
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
-    city = Rect(TABLE.topleft, (CITY_WIDTH, TABLE.h))
+    city = Rect(BOARD.topleft, (CITY_WIDTH, BOARD.h))
     areas = [area for row in split(city, SIDE, False, STREET) for area in split(row, SIDE, gap=STREET)]
     for street, (start, end) in enumerate(STREET_ENDS):
         canvas.line(areas[start].center, areas[end].center, RULE, 34)
         canvas.token(state.guards[street], areas[start].union(areas[end]).center)
     for location, area in enumerate(areas):
         _location(canvas, area, state, components, location)
-    left, width = city.right + GAP, TABLE.w - CITY_WIDTH - GAP
-    _calendar(canvas, Rect(left, TABLE.y, width, 182), state, components)
-    height = min(TABLE.h - 188, state.players * TALLEST_PLAYER)
-    for seat, area in enumerate(split(Rect(left, TABLE.y + 188, width, height), state.players, False, 6)):
+    left, width = city.right + GAP, BOARD.w - CITY_WIDTH - GAP
+    _calendar(canvas, Rect(left, BOARD.y, width, 182), state, components)
+    height = min(BOARD.h - 188, state.players * TALLEST_PLAYER)
+    for seat, area in enumerate(split(Rect(left, BOARD.y + 188, width, height), state.players, False, 6)):
         _player(canvas, area, state, components, seat, viewer in (None, seat))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import NOBODY, Record, jit
+from florentine.envs.engine.jit import NOBODY, Record, jit
 from florentine.envs.florence.board import has, with_member
 from florentine.envs.florence.state import (
     BOUNCERS,

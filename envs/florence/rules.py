@@ -1,6 +1,6 @@
 """The course of a game of Florence: the opening, the turns of a round, and the noble's journey."""
 
-from florentine.envs.core.jit import NOBODY, Record, jit
+from florentine.envs.engine.jit import NOBODY, Record, jit
 from florentine.envs.florence.actions import (
     ACCEPT,
     BAND,

@@ -1,7 +1,7 @@
 """The scandals: drawing and discarding them, their targets and their effects."""
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import Record, jit, scratch
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import Record, jit, scratch
 from florentine.envs.florence.board import LOCATIONS, STEP_FROM, STEP_TO, has
 from florentine.envs.florence.queues import (
     arrive,

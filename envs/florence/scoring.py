@@ -1,7 +1,7 @@
 """What the cards count, and what the nobles and the end of the game pay."""
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import Record, inlined, jit, record_dtype
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import Record, inlined, jit, record_dtype
 from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, ROW_OF, SIDE, has
 from florentine.envs.florence.queues import FIGURES
 from florentine.envs.florence.state import (

@@ -1,6 +1,6 @@
 """The actions of a turn, other than scandals: what each costs, where it is possible, and what it does."""
 
-from florentine.envs.core.jit import NOBODY, Record, jit, scratch
+from florentine.envs.engine.jit import NOBODY, Record, jit, scratch
 from florentine.envs.florence.board import (
     ENTERING,
     LEAVING,

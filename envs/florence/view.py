@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from florentine.envs.core.jit import NOBODY, Record, scratch
+from florentine.envs.engine.jit import NOBODY, Record, scratch
 from florentine.envs.florence.actions import STREET_NAMES
 from florentine.envs.florence.board import LOCATIONS, NOWHERE
 from florentine.envs.florence.components import scheme_names

@@ -1,7 +1,7 @@
 """Checking Medici's components file into its record."""
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import Array, Record
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import Array, Record
 from florentine.envs.medici.actions import HIGHEST_BID
 from florentine.envs.medici.state import (
     CARDS,
@@ -19,16 +19,16 @@ MOST_VALUE = 20
 MOST_PAY = 50
 
 
-def read_components(file: Entry, components: Record) -> None:
-    tables = file.table(["cards", "tracks", "players"])
-    cards = tables["cards"].table(["values", "gold"])
+def read_components(file: Parsed, components: Record) -> None:
+    tables = file.mapping(["cards", "tracks", "players"])
+    cards = tables["cards"].mapping(["values", "gold"])
     values = sorted(cards["values"].integers(0, MOST_VALUE, CARDS_A_COMMODITY))
     components.card_value = [*values * COMMODITIES, cards["gold"].integer(0, MOST_VALUE)]
     components.card_kind = [card // CARDS_A_COMMODITY for card in range(CARDS)]
-    components.bonus = tables["tracks"].table(["bonus"])["bonus"].integers(0, MOST_PAY, TOP_LEVEL + 1)
-    for count, entry in tables["players"].table(map(str, PLAYER_COUNTS)).items():
+    components.bonus = tables["tracks"].mapping(["bonus"])["bonus"].integers(0, MOST_PAY, TOP_LEVEL + 1)
+    for count, entry in tables["players"].mapping(map(str, PLAYER_COUNTS)).items():
         players = int(count)
-        row = entry.table(["florins", "cards", "holds", "cargo_pay", "commodity_pay"])
+        row = entry.mapping(["florins", "cards", "holds", "cargo_pay", "commodity_pay"])
         components.florins[players] = row["florins"].integer(1, HIGHEST_BID)
         components.cards[players] = row["cards"].integer(1, CARDS)
         components.holds[players] = row["holds"].integer(1, MOST_HOLDS)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import Record, jit
-from florentine.envs.core.rng import shuffle_range, shuffled_numbers
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import Record, jit
+from florentine.envs.engine.rng import shuffle_range, shuffled_numbers
 from florentine.envs.medici.components import card_names
 from florentine.envs.medici.state import CARDS, DAYS
 
@@ -55,8 +55,8 @@ def resample(state: Record, components: Record, rng: Record) -> None:
     shuffle_days(state, components, rng, state.day + 1)
 
 
-def read_deal(state: Record, components: Record, deal: Entry) -> None:
-    parts = deal.table(["decks", "start_order"], strict=False)
+def read_deal(state: Record, components: Record, deal: Parsed) -> None:
+    parts = deal.mapping(["decks", "start_order"], strict=False)
     players, names = int(state.players), card_names(components)
     in_play = int(components.cards[players])
     for day, deck in enumerate(parts["decks"].items(DAYS)):

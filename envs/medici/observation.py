@@ -1,8 +1,8 @@
 """What a player of Medici knows, as numbers."""
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import NOBODY, Array, Record, inlined
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
 from florentine.envs.medici.rules import left_of, pile_size, room
 from florentine.envs.medici.scoring import cargo_pay
 from florentine.envs.medici.state import AUCTION, CARDS, COMMODITIES, DAYS, LARGEST_LOT, SEATS, TOP_LEVEL

@@ -1,9 +1,22 @@
 """Medici as a picture. Every seat sees the same table."""
 
-from florentine.envs.core.jit import NOBODY, Record
-from florentine.envs.drawing import ACCENT, FAINT, GAP, GLOW, INK, PANEL, RULE, SHADE, TABLE, Canvas, Rect, split
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import state as game
 from florentine.envs.medici.rules import pile_size
+from florentine.envs.render.canvas import (
+    ACCENT,
+    BOARD,
+    FAINT,
+    GAP,
+    GLOW,
+    INK,
+    PANEL,
+    RULE,
+    SHADE,
+    Canvas,
+    Rect,
+    split,
+)
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")
@@ -16,13 +29,13 @@ def stage(state: Record) -> str:
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
-    ships = Rect(TABLE.topleft, (SHIPS_WIDTH, TABLE.h))
+    ships = Rect(BOARD.topleft, (SHIPS_WIDTH, BOARD.h))
     for seat, area in enumerate(split(ships, state.players, across=False)):
         _player(canvas, area, state, components, seat)
-    left, width = ships.right + GAP, TABLE.w - SHIPS_WIDTH - GAP
-    _lot(canvas, Rect(left, TABLE.y, width, 154), state, components)
-    _tracks(canvas, Rect(left, TABLE.y + 162, width, 316), state, components)
-    _unseen(canvas, Rect(left, TABLE.y + 486, width, 154), state, components)
+    left, width = ships.right + GAP, BOARD.w - SHIPS_WIDTH - GAP
+    _lot(canvas, Rect(left, BOARD.y, width, 154), state, components)
+    _tracks(canvas, Rect(left, BOARD.y + 162, width, 316), state, components)
+    _unseen(canvas, Rect(left, BOARD.y + 486, width, 154), state, components)
 
 
 def _card(canvas: Canvas, area: Rect, components: Record, card: int) -> None:

@@ -1,6 +1,6 @@
 """The rules of Medici."""
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.deal import first_copy
 from florentine.envs.medici.scoring import add_lot_gain, update_outlook

@@ -1,7 +1,7 @@
 """What a day pays."""
 
-from florentine.envs.core.hints import assume, keep_scalar
-from florentine.envs.core.jit import Array, Record, inlined, jit
+from florentine.envs.engine.hints import assume, keep_scalar
+from florentine.envs.engine.jit import Array, Record, inlined, jit
 from florentine.envs.medici.state import COMMODITIES, SEATS, TOP_LEVEL
 
 

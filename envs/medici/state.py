@@ -1,6 +1,6 @@
 """The records that hold a game of Medici and its components."""
 
-from florentine.envs.core.jit import record_dtype
+from florentine.envs.engine.jit import record_dtype
 
 PLAYER_COUNTS = range(2, 7)
 SEATS = 6

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from florentine.envs.core.jit import NOBODY, Record
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici.components import card_names
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.medici.state import AUCTION, COMMODITY_NAMES, DAYS

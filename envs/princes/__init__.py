@@ -41,4 +41,6 @@ RULES = Rules(
     read_deal=deal.read_deal,
     write_deal=deal.write_deal,
     view=view.view,
+    story=f"{__name__}.narration",
+    picture=f"{__name__}.picture",
 )

@@ -1,6 +1,6 @@
 """The auction phase."""
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit
 from florentine.envs.princes.actions import OPEN, WITHDRAW
 from florentine.envs.princes.bits import bit, has
 from florentine.envs.princes.cards import look_at_pile

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.bits import lowest, size
-from florentine.envs.core.jit import Array, jit
+from florentine.envs.engine.bits import lowest, size
+from florentine.envs.engine.jit import Array, jit
 
 __all__ = ["bit", "has", "listed", "lowest", "mark_each", "size"]
 

@@ -1,6 +1,6 @@
 """Cards changing hands: choosing from a pile, and recruiting."""
 
-from florentine.envs.core.jit import NOBODY, Record, jit
+from florentine.envs.engine.jit import NOBODY, Record, jit
 from florentine.envs.princes.bits import bit
 from florentine.envs.princes.holdings import count
 from florentine.envs.princes.state import IN_HAND, KEEPING, PROFESSIONS, RECRUITING, RETURNING, STEP_DONE

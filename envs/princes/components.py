@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import Array, Record
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import Array, Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import size
 from florentine.envs.princes.holdings import FLORINS_A_POINT
@@ -18,7 +18,7 @@ MOST_WEIGHT = 9
 MOST_PRIZE = 20
 
 
-def read_components(file: Entry, components: Record) -> None:
+def read_components(file: Parsed, components: Record) -> None:
     readers = {
         "start": _read_start,
         "prices": _read_prices,
@@ -30,7 +30,7 @@ def read_components(file: Entry, components: Record) -> None:
         "prestige": _read_prestige_cards,
     }
     _describe_things(components)
-    for name, entry in file.table(readers).items():  # in this order: the cards count what the pieces are
+    for name, entry in file.mapping(readers).items():  # in this order: the cards count what the pieces are
         readers[name](entry, components)
 
 
@@ -48,14 +48,14 @@ def _describe_things(components: Record) -> None:
         components.work_points[things] = points
 
 
-def _florins(entry: Entry, most: int) -> int:
+def _florins(entry: Parsed, most: int) -> int:
     amount = entry.integer(0, most)
     if amount % FLORINS_A_POINT:
         entry.fail(f"must be a multiple of {FLORINS_A_POINT}, so that PP can pay it, not {amount}")
     return amount
 
 
-def _outline(entry: Entry) -> Array:
+def _outline(entry: Parsed) -> Array:
     rows = entry.text().split("/")
     if not rows[0] or any(len(row) != len(rows[0]) or set(row) - set("#.") for row in rows):
         entry.fail("must be rows of '#' and '.', all of one length, with '/' between them")
@@ -68,8 +68,8 @@ def _cells(outline: Array) -> int:
     return sum(1 << int(row * SIDE + column) for row, column in np.argwhere(outline))
 
 
-def _read_start(entry: Entry, components: Record) -> None:
-    start = entry.table(["florins", "estate", "least_work"])
+def _read_start(entry: Parsed, components: Record) -> None:
+    start = entry.mapping(["florins", "estate", "least_work"])
     components.florins = _florins(start["florins"], MOST_FLORINS)
     components.least_work = start["least_work"].integers(1, MOST_LEAST_WORK, game.ROUNDS)
     estate = _outline(start["estate"])
@@ -78,15 +78,15 @@ def _read_start(entry: Entry, components: Record) -> None:
     components.palazzo = _cells(estate)
 
 
-def _read_prices(entry: Entry, components: Record) -> None:
-    prices = entry.table(["building", "freedom", "card"])
+def _read_prices(entry: Parsed, components: Record) -> None:
+    prices = entry.mapping(["building", "freedom", "card"])
     by_builders = prices["building"].items(game.MOST_BUILDERS + 1)
     components.building_price = [_florins(price, MOST_PRICE) for price in by_builders]
     components.freedom_price = _florins(prices["freedom"], MOST_PRICE)
     components.card_price = _florins(prices["card"], MOST_PRICE)
 
 
-def _read_supply(entry: Entry, components: Record) -> None:
+def _read_supply(entry: Parsed, components: Record) -> None:
     things = {
         "building": slice(game.BUILDINGS),
         "landscape": slice(game.FOREST, game.PIECES),
@@ -94,15 +94,15 @@ def _read_supply(entry: Entry, components: Record) -> None:
         "builder": game.BUILDER,
         "recruiting": game.RECRUITING,
     }
-    supply = entry.table([*things, "freedom"])
+    supply = entry.mapping([*things, "freedom"])
     for name, columns in things.items():
         components.supply[:, columns] = supply[name].integer(0, MOST_SUPPLY)
     components.supply[:, game.PRESTIGE] = game.PRESTIGES
-    for players, freedoms in supply["freedom"].table(map(str, game.PLAYER_COUNTS)).items():
+    for players, freedoms in supply["freedom"].mapping(map(str, game.PLAYER_COUNTS)).items():
         components.supply[int(players), game.FIRST_FREEDOM :] = freedoms.integer(0, MOST_SUPPLY)
 
 
-def _read_piece(entry: Entry, components: Record, piece: int) -> None:
+def _read_piece(entry: Parsed, components: Record, piece: int) -> None:
     outline = _outline(entry)
     if not all(edge.any() for edge in (outline[0], outline[-1], outline.T[0], outline.T[-1])):
         entry.fail("must have a '#' in its first and last rows and columns")
@@ -116,58 +116,58 @@ def _read_piece(entry: Entry, components: Record, piece: int) -> None:
             components.inside[piece, orientation] = _cells(np.ones(SIDE + 1 - np.array(turned.shape)))
 
 
-def _read_buildings(entry: Entry, components: Record) -> None:
-    for building, row in enumerate(entry.table(game.BUILDING_NAMES).values()):
-        parts = row.table(["size", "outline"])
+def _read_buildings(entry: Parsed, components: Record) -> None:
+    for building, row in enumerate(entry.mapping(game.BUILDING_NAMES).values()):
+        parts = row.mapping(["size", "outline"])
         components.kind[building] = game.SMALL + parts["size"].choice("size", game.SIZE_NAMES)
         components.grows[building, components.kind[building]] = 1
         _read_piece(parts["outline"], components, building)
 
 
-def _read_landscapes(entry: Entry, components: Record) -> None:
-    for name, outline in entry.table(game.LANDSCAPE_NAMES).items():
+def _read_landscapes(entry: Parsed, components: Record) -> None:
+    for name, outline in entry.mapping(game.LANDSCAPE_NAMES).items():
         _read_piece(outline, components, THING_NAMES.index(name))
 
 
-def _read_professions(entry: Entry, components: Record) -> None:
+def _read_professions(entry: Parsed, components: Record) -> None:
     kinds = {
         "building": game.BUILDING_NAMES,
         "landscape": game.LANDSCAPE_NAMES,
         "freedom": game.FREEDOM_NAMES,
     }
-    for profession, row in enumerate(entry.table(game.PROFESSION_NAMES).values()):
+    for profession, row in enumerate(entry.mapping(game.PROFESSION_NAMES).values()):
         components.needs[profession] = [
             THING_NAMES.index(names[need.choice(kind, names)])
             for need, (kind, names) in zip(row.items(len(kinds)), kinds.items(), strict=True)
         ]
 
 
-def _feature_numbers(entry: Entry, most: int) -> dict[int, int]:
+def _feature_numbers(entry: Parsed, most: int) -> dict[int, int]:
     """A table from names of features to numbers."""
-    named = entry.table([], optional=FEATURE_NAMES)
+    named = entry.mapping([], optional=FEATURE_NAMES)
     if not named:
         entry.fail(f"must count at least one of {', '.join(FEATURE_NAMES)}")
     return {FEATURE_NAMES.index(name): number.integer(1, most) for name, number in named.items()}
 
 
-def _read_bonus_cards(entry: Entry, components: Record) -> None:
+def _read_bonus_cards(entry: Parsed, components: Record) -> None:
     weights = components.bonus_weights
-    for bonus, row in enumerate(entry.table(game.BONUS_NAMES).values()):
+    for bonus, row in enumerate(entry.mapping(game.BONUS_NAMES).values()):
         for feature, weight in _feature_numbers(row, MOST_WEIGHT).items():
             weights[feature, bonus] = weight
     components.bonus_shift = weights[game.WORKS] - weights[game.IN_HAND]
     components.bonus_gain = (components.grows @ weights).T
 
 
-def _read_prestige_cards(entry: Entry, components: Record) -> None:
-    for prestige, row in enumerate(entry.table(game.PRESTIGE_NAMES).values()):
+def _read_prestige_cards(entry: Parsed, components: Record) -> None:
+    for prestige, row in enumerate(entry.mapping(game.PRESTIGE_NAMES).values()):
         if "most" in row.fields():
-            parts = row.table(["most", "points"])
+            parts = row.mapping(["most", "points"])
             components.prize[prestige] = parts["points"].integers(0, MOST_PRIZE, 2)
             components.most[prestige] = parts["most"].choice("feature", FEATURE_NAMES)
             features = [components.most[prestige]]
         else:
-            parts = row.table(["needs", "points"])
+            parts = row.mapping(["needs", "points"])
             needs = _feature_numbers(parts["needs"], game.CELLS)
             if len(needs) > game.MOST_NEEDS:
                 parts["needs"].fail(f"has {len(needs)} conditions, but a card may have {game.MOST_NEEDS}")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from florentine.envs.core.entries import Entry
-from florentine.envs.core.jit import NOBODY, Array, Record, jit, record_dtype, scratch
-from florentine.envs.core.rng import shuffle_range
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
+from florentine.envs.engine.rng import shuffle_range
 from florentine.envs.princes.bits import bit, has, lowest, size
 from florentine.envs.princes.holdings import count
 from florentine.envs.princes.state import (
@@ -117,9 +117,9 @@ def _parts(state: Record) -> dict[str, tuple[Array, int]]:
     }
 
 
-def read_deal(state: Record, components: Record, deal: Entry) -> None:
+def read_deal(state: Record, components: Record, deal: Parsed) -> None:
     parts = _parts(state)
-    for name, entry in deal.table(parts, strict=False).items():
+    for name, entry in deal.mapping(parts, strict=False).items():
         pile, first = parts[name]
         pile[:] = [first + card for card in entry.drawn_from("card", CARD_NAMES[first : first + len(pile)])]
 

@@ -1,6 +1,6 @@
 """Placing pieces on an estate. Cell 0 is a1, and cells are numbered along the rows."""
 
-from florentine.envs.core.jit import Array, Record, jit
+from florentine.envs.engine.jit import Array, Record, jit
 from florentine.envs.princes.actions import ORIENT
 from florentine.envs.princes.bits import bit, lowest, size
 from florentine.envs.princes.state import (

@@ -1,7 +1,7 @@
 """What a player has: paying for things, and keeping count of them."""
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import Record, jit
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import Record, jit
 from florentine.envs.princes.estate import BUILDERS_TO_TOUCH, let_buildings_touch
 from florentine.envs.princes.state import (
     BONUSES,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from florentine.envs.core.jit import NOBODY, Record
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
@@ -12,7 +12,7 @@ from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, SIDE, THING_NAMES
 from florentine.envs.princes.turn import price_of
 from florentine.envs.princes.view import MARKS, card_worth
-from florentine.envs.story import counted, listing
+from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "The outlines are stand-ins."

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from florentine.envs.core.hints import keep_scalar
-from florentine.envs.core.jit import NOBODY, Array, Record, inlined, record_dtype, scratch
 from florentine.envs.core.layout import column_starts
+from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, record_dtype, scratch
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, has_room_for, on_offer
 from florentine.envs.princes.bits import has, lowest, size

@@ -1,12 +1,25 @@
 """The Princes of Florence as a picture."""
 
-from florentine.envs.core.jit import NOBODY, Record
-from florentine.envs.drawing import ACCENT, FAINT, GAP, GLOW, INK, PANEL, RULE, SHADE, TABLE, Canvas, Rect, split
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.state import CARD_NAMES, SIDE, THING_NAMES
 from florentine.envs.princes.view import card_worth, question
-from florentine.envs.story import counted
+from florentine.envs.render.canvas import (
+    ACCENT,
+    BOARD,
+    FAINT,
+    GAP,
+    GLOW,
+    INK,
+    PANEL,
+    RULE,
+    SHADE,
+    Canvas,
+    Rect,
+    split,
+)
+from florentine.envs.render.story import counted
 
 BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
 PIECE_COLOURS = {
@@ -36,13 +49,13 @@ def stage(state: Record) -> str:
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
-    slots = split(Rect(TABLE.topleft, (TABLE.w, 104)), game.THINGS, gap=4)
+    slots = split(Rect(BOARD.topleft, (BOARD.w, 104)), game.THINGS, gap=4)
     for title, things in SHELVES:
         canvas.panel(slots[things[0]].union(slots[things[-1]]), title)
         for thing in things:
             _stock(canvas, slots[thing].move(0, 12).inflate(-2, -30), state, components, thing)
-    _decision(canvas, Rect(TABLE.x, TABLE.y + 104 + GAP, TABLE.w, 48), state, components, viewer)
-    for seat, area in enumerate(split(Rect(TABLE.x, TABLE.y + 168, TABLE.w, TABLE.h - 168), state.players)):
+    _decision(canvas, Rect(BOARD.x, BOARD.y + 104 + GAP, BOARD.w, 48), state, components, viewer)
+    for seat, area in enumerate(split(Rect(BOARD.x, BOARD.y + 168, BOARD.w, BOARD.h - 168), state.players)):
         _player(canvas, area, state, components, seat, viewer in (None, seat))
 
 

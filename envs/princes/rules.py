@@ -1,6 +1,6 @@
 """The course of a game of The Princes of Florence: whose decision it is, and which rule a move calls on."""
 
-from florentine.envs.core.jit import NOBODY, Array, Record, jit
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit
 from florentine.envs.princes import actions as act
 from florentine.envs.princes.auction import (
     RAISE_BY,

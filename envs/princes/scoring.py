@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import Record, jit
+from florentine.envs.engine.jit import Record, jit
 from florentine.envs.princes.bits import lowest
 from florentine.envs.princes.holdings import REWARD
 from florentine.envs.princes.state import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.core.jit import record_dtype
+from florentine.envs.engine.jit import record_dtype
 
 PLAYER_COUNTS = range(3, 6)
 SEATS = 5

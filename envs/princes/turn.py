@@ -1,6 +1,6 @@
 """The action phase: one player's turn."""
 
-from florentine.envs.core.jit import Array, Record, jit
+from florentine.envs.engine.jit import Array, Record, jit
 from florentine.envs.princes.actions import (
     BUILD,
     BUY_BONUS,

@@ -4,7 +4,7 @@ import itertools
 import textwrap
 from collections.abc import Iterable
 
-from florentine.envs.core.jit import NOBODY, Record
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import RAISE_BY, on_offer
 from florentine.envs.princes.bits import has, listed, size

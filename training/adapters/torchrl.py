@@ -7,7 +7,7 @@ from tensordict import TensorDictBase
 from torchrl.envs import PettingZooWrapper
 
 from florentine.envs.aec import GameEnv
-from florentine.training.advantages import seat_advantages
+from florentine.training.ppo.advantages import seat_advantages
 
 GROUP = "player"
 

@@ -1,0 +1,5 @@
+"""Seating bots, and measuring them."""
+
+from florentine.envs.core.old_paths import keep_old_names
+
+keep_old_names(__name__)

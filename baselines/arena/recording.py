@@ -1,0 +1,54 @@
+"""Playing games for their records."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from florentine.baselines.arena.seating import blame, check_legal
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
+from florentine.envs import FlorentineError, Game
+from florentine.envs.core.batch import deal_seeds, seed_after
+from florentine.envs.core.checks import check_integer, check_seed
+
+MOST_GAMES = 10**12
+
+
+def play_records(
+    game: Game,
+    bots: BotLike | Sequence[BotLike] = "heuristic",
+    games: int = 100,
+    seed: int = 0,
+    *,
+    rotate: bool = False,
+) -> Iterator[dict[str, Any]]:
+    """The record of each game as it ends, with the name of each seat's bot under `bots`.
+
+    The bots sit in order, and the last fills the seats that are left. With `rotate`, all move one seat on each game.
+    """
+    seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
+    named = as_list(bots)
+    if not 1 <= len(named) <= game.players:
+        raise FlorentineError(f"a table of {game.players} takes from 1 to {game.players} bots, not {len(named)}")
+    first_deal, *seeds = deal_seeds(seed, 1 + len(named)).tolist()
+    table = [seat_bot(bot, game, own) for bot, own in zip(named, seeds, strict=True)]
+    table += table[-1:] * (game.players - len(table))
+    return _stream(game, table, games, first_deal, rotate)
+
+
+def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
+    for _ in range(games):
+        yield _play(game, table, deal)
+        deal = seed_after(deal)
+        if rotate:
+            table = table[-1:] + table[:-1]
+
+
+def _play(game: Game, table: list[Bot], deal: int) -> dict[str, Any]:
+    state = game.new_state(seed=deal)
+    while (seat := state.player) is not None:
+        try:
+            action = check_legal(state, table[seat].choose(state))
+        except Exception as error:
+            raise blame(table[seat], error, state) from error
+        state.apply(action)
+    return {**state.to_record(), "bots": [bot.name for bot in table]}

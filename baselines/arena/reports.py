@@ -1,0 +1,93 @@
+"""A tournament as a spreadsheet and as a picture."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from florentine.baselines.arena.tournaments import Tournament
+from florentine.envs.core.checks import check_name
+from florentine.envs.core.files import PathLike, write_whole
+
+FORMAT = 1
+COLUMNS = ("format", "game", "players", "measure", "bot", "opponent", "seat", "games", "value", "low", "high")
+PLOT_KINDS = ("png", "svg", "pdf")
+LONGEST_LABEL = 30
+
+
+def write_csv(result: Tournament, path: PathLike) -> None:
+    """One figure a row, with its interval."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows((FORMAT, f"{result.game}-v{result.version}", result.players, *row) for row in _figures(result))
+    with write_whole(path) as file:
+        file.write(text.getvalue().encode(errors="backslashreplace"))
+
+
+def _figures(result: Tournament) -> Iterator[tuple[Any, ...]]:
+    for cell in result.table:
+        yield "win_share", _text(cell.agent), _text(cell.opponent), None, cell.games, cell.win_share, *cell.interval
+    for each in result.ratings:
+        yield "rating", _text(each.bot), _text(result.anchor), None, result.mixed_games, each.rating, *each.interval
+    for seat in result.seats:
+        yield "seat_win_share", None, None, seat.seat, result.mixed_games, seat.win_share, *seat.interval
+
+
+def _text(name: str) -> str:
+    """An apostrophe stops a spreadsheet from reading a name as a formula, a number or a date."""
+    return name if name[:1].isalpha() or name.startswith(("/", "./", "../", "~", "_")) else f"'{name}"
+
+
+def plot_kind(path: PathLike) -> str:
+    return check_name("kind of plot", Path(path).suffix.removeprefix("."), PLOT_KINDS)
+
+
+def write_plot(result: Tournament, path: PathLike) -> None:
+    """The table and the ratings side by side, with the best bot on top."""
+    from matplotlib.figure import Figure
+
+    kind, bots = plot_kind(path), len(result.bots)
+    figure = Figure(figsize=(7 + 0.9 * bots, 2.4 + 0.55 * bots), dpi=120, layout="constrained")
+    figure.suptitle(f"{result.game}-v{result.version}, {result.players} players, with 95% intervals")
+    table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
+    _draw_table(table, result)
+    _draw_ratings(ratings, result)
+    with write_whole(path) as file:
+        figure.savefig(file, format=kind)
+
+
+def _draw_table(axes: Any, result: Tournament) -> None:
+    from matplotlib.colors import TwoSlopeNorm
+
+    names = [each.bot for each in result.ratings]
+    shares = np.full((len(names), len(names)), np.nan)
+    for cell in result.table:
+        row, column, (low, high) = names.index(cell.agent), names.index(cell.opponent), cell.interval
+        shares[row, column] = cell.win_share
+        axes.text(column, row, f"{cell.win_share:.0%}\n{100 * low:.0f}–{100 * high:.0f}", ha="center", va="center")
+    axes.imshow(shares, cmap="RdBu", norm=TwoSlopeNorm(1 / result.players, 0, 1), alpha=0.55, aspect="auto")
+    labels = [_label(name) for name in names]
+    axes.set_xticks(range(len(names)), labels, rotation=25, ha="right", parse_math=False)
+    axes.set_yticks(range(len(names)), labels, parse_math=False)
+    axes.set_title(f"win share alone against {result.players - 1} × the column", fontsize="medium")
+
+
+def _draw_ratings(axes: Any, result: Tournament) -> None:
+    """An arrowhead marks an interval that is open on that side."""
+    for row, each in enumerate(result.ratings):
+        low, high = each.interval
+        ends = [each.rating if end is None else end for end in (low, high)]
+        axes.plot(ends, [row, row], color="C0")
+        axes.plot(each.rating, row, "<" if low is None else ">" if high is None else "o", color="C0")
+    axes.axvline(0, color="grey", linestyle="--", linewidth=1)
+    axes.set_title("rating at mixed tables", fontsize="medium")
+    axes.set_xlabel(f"Elo above {_label(result.anchor)}", parse_math=False)
+
+
+def _label(name: str) -> str:
+    shown = "".join(letter if letter.isprintable() else "?" for letter in name)
+    return shown if len(shown) <= LONGEST_LABEL else f"…{shown[1 - LONGEST_LABEL :]}"

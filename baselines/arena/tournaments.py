@@ -1,0 +1,168 @@
+"""Every bot alone against copies of every other, and all of them together at mixed tables."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from florentine.baselines.arena.evaluation import Evaluation, one_against_copies, summarize
+from florentine.baselines.arena.intervals import share_interval
+from florentine.baselines.arena.matches import Entrants, Match, Outcome
+from florentine.baselines.bots.registry import BotLike
+from florentine.envs import FlorentineError, Game
+from florentine.envs.core.batch import deal_seeds
+from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.engine.jit import Array
+
+MOST_BOTS = 32
+MOST_GAMES = 100_000
+ANCHOR = "heuristic-v0"  # a fixed zero makes the ratings of different tournaments comparable
+
+
+@dataclass(frozen=True)
+class Rating:
+    """How a bot did at the mixed tables. With 400 more than a rival, it finishes ahead ten times as often."""
+
+    bot: str
+    rating: float
+    interval: tuple[float | None, float | None]  # 95%; None on a side that the games do not bound
+    seats: int  # how many it filled, over all the games
+    win_share: float  # of one seat
+    mean_score: float
+
+
+@dataclass(frozen=True)
+class Seat:
+    """How a seat did at the mixed tables, where every bot fills each seat equally often."""
+
+    seat: int
+    win_share: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Tournament:
+    game: str
+    version: int
+    players: int
+    bots: tuple[str, ...]
+    games: int  # in each cell of the table
+    mixed_games: int
+    seed: int
+    table: tuple[Evaluation, ...]  # each bot alone against copies of each other one
+    anchor: str  # the bot that is rated 0
+    ratings: tuple[Rating, ...]  # best first
+    seats: tuple[Seat, ...]
+
+    def __str__(self) -> str:
+        cells = {(cell.agent, cell.opponent): _share(cell) for cell in self.table}
+        table = [[agent, *(cells.get((agent, rival), "-") for rival in self.bots)] for agent in self.bots]
+        ratings = [
+            [each.bot, f"{each.rating:+.0f}", _range(each), f"{each.win_share:.1%}", f"{each.mean_score:.1f}"]
+            for each in self.ratings
+        ]
+        return "\n".join(
+            [
+                f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%",
+                f"\nWin share of the row's bot alone against {self.players - 1} x the column's, "
+                f"{self.games:,} games each; even is {1 / self.players:.1%}",
+                *_aligned([["", *self.bots], *table]),
+                f"\nRatings from {self.mixed_games:,} games at mixed tables, on the Elo scale with {self.anchor} at 0",
+                *_aligned([["", "rating", "interval", "win share", "mean score"], *ratings]),
+                "\nWin share by seat at the mixed tables",
+                *_aligned([[f"seat {each.seat}", _share(each)] for each in self.seats]),
+            ]
+        )
+
+
+def tournament(
+    game: Game, bots: Iterable[BotLike], games: int = 100, seed: int = 0, *, workers: int = 1, progress: bool = False
+) -> Tournament:
+    """A cell of the table is what `evaluate` gives for `games` and `seed`. Each bot plays as many at mixed tables."""
+    seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
+    field = _enter(game, bots)
+    _check_extra()
+    names, rng = field.names, np.random.default_rng(seed)
+    pairs = list(itertools.permutations(range(len(names)), 2))
+    lineups = mixed_lineups(len(names), game.players, -(-games // game.players), rng)
+    *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
+    mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
+    duels = [one_against_copies(game, agent, opponent, games, seed) for agent, opponent in pairs]
+    outcome, *outcomes = field.play([mixed, *duels], workers, progress)
+    table = tuple(summarize(game, names[a], names[b], seed, each) for (a, b), each in zip(pairs, outcomes, strict=True))
+    ratings = _ratings(names, mixed.seating(), outcome, rng)
+    by_seat = outcome.win_shares.mean(axis=1).T
+    return Tournament(
+        game=game.name,
+        version=game.version,
+        players=game.players,
+        bots=tuple(names),
+        games=table[0].games,
+        mixed_games=lineups.size,
+        seed=seed,
+        table=table,
+        anchor=ANCHOR if ANCHOR in names else ratings[0].bot,
+        ratings=ratings,
+        seats=tuple(Seat(seat, float(deals.mean()), share_interval(deals)) for seat, deals in enumerate(by_seat)),
+    )
+
+
+def mixed_lineups(bots: int, players: int, rounds: int, rng: np.random.Generator) -> Array:
+    """Each round seats every bot. A table has copies of one only if there are fewer bots than seats."""
+    shape = -(-bots // players), players
+    return rng.permuted(np.concatenate([np.resize(rng.permutation(bots), shape) for _ in range(rounds)]), axis=1)
+
+
+def _enter(game: Game, bots: Iterable[BotLike]) -> Entrants:
+    entered = list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str) else []
+    if not 2 <= len(entered) <= MOST_BOTS:
+        raise FlorentineError(f"a tournament takes a list of 2 to {MOST_BOTS} bots, not {quote(entered or bots)}")
+    field = Entrants(game, entered)
+    for name in field.names:
+        if field.names.count(name) > 1:
+            raise FlorentineError(f"the bot {quote(name)} is entered twice; each needs a name of its own")
+    return field
+
+
+def _check_extra() -> None:
+    """Before the games are played, not after."""
+    try:
+        import choix  # noqa: F401
+    except ModuleNotFoundError as error:
+        message = f"ratings need {error.name}, which comes with the 'tournament' extra: install florentine[tournament]"
+        raise ModuleNotFoundError(message, name=error.name) from error
+
+
+def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
+    from florentine.baselines.arena.ratings import finishes_ahead, rate_bots
+
+    standings = 2 * outcome.scores + (outcome.win_shares > 0)  # the winner of a tie-break is ahead
+    anchor = names.index(ANCHOR) if ANCHOR in names else None
+    ratings = []
+    ahead = finishes_ahead(len(names), seating, standings)
+    for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):
+        share, score = (float(each[seating == bot].mean()) for each in outcome)
+        ratings.append(
+            Rating(names[bot], estimate.rating, estimate.interval, int((seating == bot).sum()), share, score)
+        )
+    return tuple(sorted(ratings, key=lambda each: -each.rating))
+
+
+def _share(result: Evaluation | Seat) -> str:
+    low, high = result.interval
+    return f"{result.win_share:.1%} ({100 * low:.1f}-{100 * high:.1f})"
+
+
+def _range(rating: Rating) -> str:
+    low, high = rating.interval
+    if low is None:
+        return "unknown" if high is None else f"below {high:+.0f}"
+    if high is None:
+        return f"above {low:+.0f}"
+    return "-" if low == high else f"{low:+.0f} to {high:+.0f}"
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]

@@ -1,0 +1,77 @@
+"""Finding a bot by its name."""
+
+import importlib
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from florentine.baselines.bots.base import Bot, Player, UserBot
+from florentine.baselines.bots.network import load_network_bot
+from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged
+from florentine.envs import FlorentineError, Game
+from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
+
+BotLike: TypeAlias = str | os.PathLike[str] | Player
+
+
+def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Player:
+    """A packaged bot, else a training run or weights file, else what `module:attribute(game, seed)` returns."""
+    seed = check_seed(seed)
+    if not isinstance(game, Game):
+        raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
+    if not isinstance(name, str | os.PathLike):
+        raise FlorentineError(f"a bot must be a name, a path or an object with act(state), not {quote(name)}")
+    if isinstance(name, str) and (packaged := find_packaged(name, game, seed)):
+        return packaged
+    text = os.fspath(name)
+    for path in (text, text.strip()):
+        if path and os.path.exists(Path(path).expanduser()):  # noqa: PTH110 (Path.exists raises on a long name)
+            return load_network_bot(Path(path).expanduser(), game, path)
+    if re.fullmatch(r"\w[\w.]*:\w[\w.]*", text.strip()):
+        return _imported(text.strip(), game, seed)
+    if re.search(r"[/\\]|\.npz$", text):
+        raise FlorentineError(f"{text}: there is no such training run or weights file")
+    names = [*PACKAGED, *(f"{bot}:N" for bot in sorted(TAKES_BUDGET))]
+    raise FlorentineError(
+        f"unknown bot {quote(text)}{suggestion(text, PACKAGED)}; choose from {', '.join(names)}, "
+        "the path of a training run or of its weights, or module:attribute"
+    )
+
+
+def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
+    """One bot, or several, as a list."""
+    return list(bots) if isinstance(bots, list | tuple) else [bots]
+
+
+def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
+    """A bot that can be given true states: a packaged one as it is, and anyone else's behind resampling."""
+    if isinstance(bot, str | os.PathLike) or not callable(getattr(bot, "act", None)):
+        remake = partial(load_bot, bot, game)  # type: ignore[arg-type]
+        player, name = remake(seed), str(bot).strip()
+    else:
+        remake, player, name = None, bot, str(getattr(bot, "name", type(bot).__name__))
+    if isinstance(player, Bot) and type(player).__module__.startswith("florentine."):
+        return player
+    return UserBot(player, name, seed, remake)
+
+
+def _imported(name: str, game: Game, seed: int) -> Player:
+    module, _, attribute = name.partition(":")
+    try:
+        maker = importlib.import_module(module)
+        for part in attribute.split("."):
+            maker = getattr(maker, part)
+        player = maker(game, seed)  # type: ignore[operator]
+    except Exception as error:
+        hint = suggestion(module, PACKAGED) if isinstance(error, ModuleNotFoundError) else ""
+        if hint and tidy(module) in TAKES_BUDGET:
+            raise FlorentineError(f"the N of {tidy(module)}:N must be a whole number, not {quote(attribute)}") from None
+        raise FlorentineError(
+            f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}{hint}"
+        ) from error
+    if not callable(getattr(player, "act", None)):
+        raise FlorentineError(f"{name} must return an object with act(state), not {quote(player)}")
+    return player

@@ -1,0 +1,89 @@
+"""The `search` bot: flat Monte Carlo, as a race between the heuristic's best few moves."""
+
+import math
+import tomllib
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.heuristics.playouts import load_playouts
+from florentine.baselines.heuristics.script import FOLDER, load_script
+from florentine.envs import FlorentineError, Game, State
+from florentine.envs.core.batch import deal_seeds
+from florentine.envs.core.checks import check_integer, check_seed
+from florentine.envs.engine.jit import Array
+
+MOST_PLAYOUTS = 1_000_000
+STEPS = 32  # between two looks at the race, each candidate gets this part of the budget
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """How the search goes about one game."""
+
+    playouts: int  # the budget of a decision, unless search:N gives another
+    breadth: float  # it tries this times the square root of the budget of the best rated moves, and at least two
+    margin: float  # but none that the heuristic rates more than this below its own
+    trust: float  # points of lead, summed over the playouts, by which another move must beat the heuristic's
+    trust_a_point: float  # and more for each point that it is rated lower
+    reach: float  # a move drops out when it trails by this times the square root of the playouts that are left
+    win: float  # points of lead that the win is worth on top
+
+
+class SearchBot(Bot):
+    """Its move depends only on its seed and on what the player to move knows."""
+
+    def __init__(self, game: Game, seed: int | None = 0, playouts: int | None = None) -> None:
+        self.seed = check_seed(seed)
+        super().__init__(self.seed)
+        self.game = game
+        self.settings = SearchSettings(**tomllib.loads((FOLDER / f"{game.name}_v0/search.toml").read_text("utf-8")))
+        budget = self.settings.playouts if playouts is None else playouts
+        self.playouts = check_integer("the N of search:N", budget, 1, MOST_PLAYOUTS)
+        self.name = f"search-v0:{self.playouts}"
+        self._weights = load_script(game.rules).weights()
+
+    def reseed(self, seed: int) -> None:
+        self.seed = seed
+
+    def choose(self, state: State) -> int:
+        if state.game.rules is not self.game.rules:
+            raise FlorentineError(f"this bot was loaded for {self.game.name}, and cannot play {state.game.name}")
+        seed = self.seed ^ zlib.crc32(state.observe().astype("<f2").tobytes())  # new worlds for each decision
+        root = state.resample(seed)  # nothing below sees the true secrets
+        actions, totals = self._candidates(root)
+        left, step = self.playouts, max(self.playouts // STEPS, 1)
+        worlds = deal_seeds(seed, left)
+        while 1 < len(actions) <= left:
+            # All the candidates meet the same worlds, so that some of the luck of the deal cancels out.
+            each = min(step, left // len(actions))
+            self._add_playouts(root, actions, worlds[:each], totals)
+            worlds, left = worlds[each:], left - each * len(actions)
+            in_reach = totals >= totals.max() - self.settings.reach * math.sqrt(left)
+            actions, totals = actions[in_reach], totals[in_reach]
+        return int(actions[totals.argmax()])
+
+    def _candidates(self, root: State) -> tuple[Array, Array]:
+        """The moves worth trying, the heuristic's own first, and the handicap that each starts with.
+
+        A handicap is set against a sum of results, not a mean, so it counts for less as the budget grows.
+        """
+        game, settings, legal = root.game, self.settings, root.action_mask()
+        ratings, row = np.zeros(game.num_actions), np.zeros(1, np.int64)
+        choose_rows = load_script(game.rules).choose_rows  # it leaves the ratings behind
+        choose_rows(root.data, game.components, legal[None], self._weights, row, ratings, row.copy())
+        width = min(max(int(settings.breadth * math.sqrt(self.playouts)), 2), self.playouts)
+        actions = np.flatnonzero(legal)
+        actions = actions[np.argsort(-ratings[actions], kind="stable")[:width]]
+        gaps = ratings[actions[0]] - ratings[actions[1:]]
+        gaps = gaps[gaps <= settings.margin]
+        return actions[: 1 + len(gaps)], np.append(0.0, -settings.trust - settings.trust_a_point * gaps)
+
+    def _add_playouts(self, root: State, actions: Array, worlds: Array, totals: Array) -> None:
+        game = root.game
+        legal, ratings = np.zeros(game.num_actions, np.bool_), np.zeros(game.num_actions)
+        load_playouts(game.rules)(
+            root.data, game.components, self._weights, actions, worlds, self.settings.win, legal, ratings, totals
+        )

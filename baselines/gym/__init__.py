@@ -1,0 +1,1 @@
+"""The Gymnasium envs: one seat, against bots."""

@@ -1,0 +1,42 @@
+"""The bots that fill the other seats of a single-seat env."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
+from florentine.envs import FlorentineError, Game
+from florentine.envs.core.checks import check_integer
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.rng import MAX_SEED
+
+LEARNER = -1
+
+
+class Rivals:
+    """Draws who sits where, game by game."""
+
+    def __init__(self, game: Game, opponent: BotLike | Sequence[BotLike], seat: int | None) -> None:
+        self.game = game
+        self.seat = None if seat is None else check_integer("seat", seat, 0, game.players - 1)
+        self.replace(opponent, 0)
+
+    def replace(self, opponent: BotLike | Sequence[BotLike], seed: int) -> None:
+        pool = as_list(opponent)
+        if not pool:
+            raise FlorentineError("opponent must be a bot, its name, or a list of at least one")
+        seeds = np.random.default_rng(seed).integers(MAX_SEED, size=len(pool)).tolist()
+        self.bots: list[Bot] = [seat_bot(bot, self.game, seed) for bot, seed in zip(pool, seeds, strict=True)]
+        self.opponent = opponent
+
+    def reseed(self, rng: np.random.Generator) -> None:
+        for bot in self.bots:
+            bot.reseed(int(rng.integers(MAX_SEED)))
+
+    def draw(self, table_sizes: Array, rng: np.random.Generator) -> Array:
+        """For each game and seat, an index into `bots`, or LEARNER."""
+        seating = rng.integers(len(self.bots), size=(len(table_sizes), self.game.players))
+        seats = rng.integers(table_sizes) if self.seat is None else self.seat
+        seating[np.arange(len(table_sizes)), seats] = LEARNER
+        return seating

@@ -1,0 +1,125 @@
+"""The Gymnasium env: one seat, against bots."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from florentine.baselines.arena.seating import blame, check_legal
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.gym.rivals import LEARNER, Rivals
+from florentine.envs import FlorentineError, State, load
+from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.render.screen import METADATA, Screen
+
+
+class SingleSeatEnv(gymnasium.Env[Any, Any]):
+    """A step is the learner's move and the rivals' moves after it, and pays all that the seat got from them."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: str,
+        players: int = 4,
+        opponent: BotLike | Sequence[BotLike] = "heuristic-v0",
+        seat: int | None = None,
+        reward: str = "win",
+        illegal: str = "forfeit",
+        dict_observation: bool = False,
+        render_mode: str | None = None,
+        **rules: Any,
+    ) -> None:
+        """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
+        self.game = load(game, players, **rules)
+        self._episode = Episode(self.game, reward, illegal)
+        self._rivals = Rivals(self.game, opponent, seat)
+        self._screen = Screen(render_mode)
+        self._dict_observation = dict_observation
+        self.render_mode = self._screen.mode
+        self.observation_space = (masked_observation_space if dict_observation else observation_space)(self.game)
+        self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
+        self.seat = seat or 0  # the learner's, in this game
+        self._table: list[Bot | None] = []
+        self._owed = 0.0
+
+    @property
+    def opponent(self) -> BotLike | Sequence[BotLike]:
+        """Setting it takes effect from the next game."""
+        return self._rivals.opponent
+
+    @opponent.setter
+    def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        self.set_opponent(opponent)
+
+    def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        """The same as setting `opponent`, for vector envs that can only call methods."""
+        self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
+
+    @property
+    def game_state(self) -> State:
+        if not self._table:
+            raise FlorentineError("call reset() before using the env")
+        return self._episode.state
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        self._episode.deal(seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        if seed is not None or not self._table:
+            self._rivals.reseed(self.np_random)
+        seating = self._rivals.draw(np.array([self.game.players]), self.np_random)[0].tolist()
+        self.seat = seating.index(LEARNER)
+        self._table = [None if index == LEARNER else self._rivals.bots[index] for index in seating]
+        # What the seat gets before its first move is paid with that move, so that rewards add up to the return.
+        self._owed = 0.0
+        self._play_rivals()
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        episode = self._episode
+        if episode.is_over:
+            raise FlorentineError("no game is in progress; call reset()")
+        self._play(action)
+        self._play_rivals()
+        reward, self._owed = self._owed, 0.0
+        observation, info = self._observe()
+        return observation, reward, episode.is_over, False, info
+
+    def action_masks(self) -> Array:
+        """The mask as bools, where `MaskablePPO` looks for it."""
+        return self.game_state.action_mask() & (not self._episode.is_over)
+
+    def render(self) -> Any:
+        """The table as the learner sees it."""
+        return self._screen.show(self.game_state, self.seat, self.metadata["render_fps"])
+
+    def close(self) -> None:
+        self._screen.close()
+
+    def _play(self, action: Any) -> None:
+        rewards = self._episode.play(action)
+        if rewards is not None:
+            self._owed = rewards[self.seat] + (self._owed if self._episode.offender is None else 0)
+
+    def _play_rivals(self) -> None:
+        state = self._episode.state
+        while not self._episode.is_over and (bot := self._table[state.player or 0]):
+            try:
+                action = check_legal(state, bot.choose(state))
+            except Exception as error:
+                self._episode.is_over = True
+                raise blame(bot, error, state) from error
+            self._play(action)
+
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        observation, mask = self._episode.state.observe(self.seat), self._episode.mask(self.seat)
+        info = {**self._episode.info(self.seat), "action_mask": mask}
+        if self._dict_observation:
+            return {"observation": observation, "action_mask": np.copy(mask)}, info
+        return observation, info

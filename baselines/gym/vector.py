@@ -1,0 +1,167 @@
+"""The batched Gymnasium env that `gymnasium.make_vec` gives."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.gym.rivals import LEARNER, Rivals
+from florentine.envs import Batch, FlorentineError, IllegalActionError, load
+from florentine.envs.core.batch import whole_numbers
+from florentine.envs.core.checks import check_name, check_seed
+from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
+from florentine.envs.core.rewards import forfeit_penalty, reward_mode
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.render.screen import METADATA, Screen
+
+AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
+
+
+class SingleSeatVectorEnv(VectorEnv):
+    """Many single-seat games on one `Batch`, with the keywords of the single env."""
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        players: int = 4,
+        opponent: BotLike | Sequence[BotLike] = "heuristic-v0",
+        seat: int | None = None,
+        reward: str = "win",
+        illegal: str = "forfeit",
+        dict_observation: bool = False,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **rules: Any,
+    ) -> None:
+        self.game = load(game, players, **rules)
+        self._batch = Batch(self.game, num_envs, seed=None, reward=reward, copy=False, redeal=False)
+        self._rivals = Rivals(self.game, opponent, seat)
+        self._illegal = IllegalActions(illegal)
+        self._penalty = forfeit_penalty(reward_mode(reward))
+        self._dict_observation = dict_observation
+        self._screen = Screen(render_mode)
+        mode = check_name("autoreset mode", getattr(autoreset_mode, "value", autoreset_mode), AUTORESET)
+        self.metadata = {**METADATA, "autoreset_mode": AUTORESET[mode]}
+        self.render_mode = self._screen.mode
+        self.num_envs = size = self._batch.size
+        space = (masked_observation_space if dict_observation else observation_space)(self.game)
+        self.single_observation_space = space
+        self.single_action_space = spaces.Discrete(self.game.num_actions)
+        self.observation_space = batch_space(space, size)
+        self.action_space = batch_space(self.single_action_space, size)
+        self.seats = np.zeros(size, np.int64)  # the learner's, in each game
+        self._rows = np.arange(size)
+        self._table = np.full((size, self.game.players), None, object)
+        self._owed, self._shares = np.zeros(size), np.zeros(size)
+        self._over, self._forfeited = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
+
+    @property
+    def opponent(self) -> BotLike | Sequence[BotLike]:
+        """Setting it takes effect in each env from its next game."""
+        return self._rivals.opponent
+
+    @opponent.setter
+    def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        if options:
+            raise FlorentineError("the batched env takes no reset options; pass vectorization_mode='sync' for them")
+        super().reset(seed=None if seed is None else check_seed(seed))
+        self._rivals.reseed(self.np_random)
+        self._step = self._batch.reset(seed=seed)
+        self._seat(self._rows)
+        return self._observe()
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        self._batch.check_started()
+        rows, ended = self._rows[~self._over], self._rows[self._over]
+        try:
+            moves = whole_numbers("actions", actions, self.num_envs, self.game.num_actions - 1)
+        except FlorentineError as error:
+            raise IllegalActionError(str(error)) from None
+        wrong = rows[~self._batch.legal[rows, moves[rows]]] if self._illegal.forfeit else rows[:0]
+        if len(wrong):
+            self._illegal.warn_once(self._batch.state(wrong[0]).why_illegal(moves[wrong[0]]))
+            self._over[wrong], self._forfeited[wrong], self._owed[wrong] = True, True, self._penalty
+        self._play(moves[~self._over], self._rows[~self._over])
+        self._play_rivals()
+        rewards, self._owed = self._owed, np.zeros(self.num_envs)
+        terminated, final = self._over.copy(), {}
+        terminated[ended] = False
+        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and terminated.any():
+            ended, final = self._rows[terminated], self._final(terminated)
+        if len(ended):
+            self._step = self._batch.reset(rows=ended)
+            self._seat(ended)
+        observation, info = self._observe()
+        return observation, rewards, terminated, np.zeros_like(terminated), {**info, **final}
+
+    def action_masks(self) -> Array:
+        return self._batch.legal & ~self._over[:, None]
+
+    def render(self) -> tuple[Any, ...]:
+        """Each game as its learner sees it. A window shows only the first."""
+        seats, fps = self.seats[:1] if self.render_mode == "human" else self.seats, self.metadata["render_fps"]
+        return tuple(self._screen.show(self._batch.state(row), seat, fps) for row, seat in enumerate(seats))
+
+    def close_extras(self, **keywords: Any) -> None:
+        self._screen.close()
+
+    def _seat(self, rows: Array) -> None:
+        seating = self._rivals.draw(self._batch.table_sizes[rows], self.np_random)
+        self.seats[rows] = (seating == LEARNER).argmax(axis=1)
+        self._table[rows] = np.array([*self._rivals.bots, None], object)[seating]
+        self._over[rows] = self._forfeited[rows] = False
+        self._owed[rows] = self._shares[rows] = 0
+        self._play_rivals()
+
+    def _play(self, actions: Array, rows: Array) -> None:
+        self._step = step = self._batch.step(actions, rows)
+        self._owed += step.rewards[self._rows, self.seats]
+        self._shares += step.win_shares[self._rows, self.seats]
+        self._over |= step.done
+
+    def _play_rivals(self) -> None:
+        while len(rows := self._rows[~self._over & (self._step.player != self.seats)]):
+            movers = self._table[rows, self._step.player[rows]]
+            actions = np.empty(len(rows), np.int64)
+            bot: Bot
+            for bot in dict.fromkeys(movers):
+                own = movers == bot
+                actions[own] = bot.choose_rows(self._batch, self._step, rows[own])
+            self._play(actions, rows)
+
+    def _observe(self) -> tuple[Any, dict[str, Any]]:
+        observations, masks = self._batch.observe(self.seats), self.action_masks().view(np.int8)
+        info = {
+            "score": self._batch.data["scores"][self._rows, self.seats].astype(np.int64),
+            "win_share": self._shares.copy(),
+            "illegal_action": self._forfeited.astype(np.int64),
+            "action_mask": masks,
+        }
+        info |= {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+        if self._dict_observation:
+            return {"observation": observations, "action_mask": masks.copy()}, info
+        return observations, info
+
+    def _final(self, ended: Array) -> dict[str, Any]:
+        """The last observations and infos, laid out as Gymnasium's own same-step autoreset does."""
+        observations, info = self._observe()
+        last = np.full(self.num_envs, None, object)
+        for row in self._rows[ended]:
+            last[row] = {k: v[row] for k, v in observations.items()} if self._dict_observation else observations[row]
+        info |= {key: ended.copy() for key in info if key.startswith("_")}
+        return {
+            "final_obs": last,
+            "_final_obs": ended.copy(),
+            "final_info": info,
+            "_final_info": ended.copy(),
+        }

@@ -1,0 +1,1 @@
+"""`heuristic-v0` for Florence."""

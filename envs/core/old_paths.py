@@ -1,0 +1,106 @@
+"""The paths that modules had in earlier releases, which still import."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+# For each old module, the ones that now hold its names.
+MOVED = {
+    "envs.animation": ["envs.render.gif"],
+    "envs.datasets": ["envs.records.datasets"],
+    "envs.drawing": ["envs.render.canvas"],
+    "envs.pictures": ["envs.render.pictures"],
+    "envs.record_files": ["envs.records.reading"],
+    "envs.record_lines": ["envs.records.writing"],
+    "envs.records": ["envs.records.replaying"],
+    "envs.referee": ["envs.core.episodes"],
+    "envs.registries": ["envs.games"],
+    "envs.screen": ["envs.render.screen"],
+    "envs.story": ["envs.render.story"],
+    "baselines.arena": ["baselines.arena.seating"],
+    "baselines.bench": ["scripts.benchmark"],
+    "baselines.bots": ["baselines.bots.base"],
+    "baselines.console": ["scripts.playing.terminal"],
+    "baselines.evaluation": ["baselines.arena.evaluation"],
+    "baselines.heuristic": ["baselines.heuristics.script"],
+    "baselines.intervals": ["baselines.arena.intervals"],
+    "baselines.keyboard": ["scripts.playing.keyboard"],
+    "baselines.matches": ["baselines.arena.matches"],
+    "baselines.network": ["baselines.bots.network"],
+    "baselines.playouts": ["baselines.heuristics.playouts"],
+    "baselines.ratings": ["baselines.arena.ratings"],
+    "baselines.recording": ["baselines.arena.recording"],
+    "baselines.registry": ["baselines.bots.registry", "baselines.bots.packaged"],
+    "baselines.reports": ["baselines.arena.reports"],
+    "baselines.review": ["scripts.playing.review"],
+    "baselines.rivals": ["baselines.gym.rivals"],
+    "baselines.search": ["baselines.bots.search"],
+    "baselines.single_seat": ["baselines.gym.single_seat"],
+    "baselines.table": ["scripts.playing.live_game"],
+    "baselines.tournaments": ["baselines.arena.tournaments"],
+    "baselines.tuning": ["baselines.heuristics.tuning"],
+    "baselines.vector": ["baselines.gym.vector"],
+    "baselines.weights": ["baselines.bots.weights"],
+    "training.advantages": ["training.ppo.advantages"],
+    "training.bench": ["scripts.benchmark.training", "training.ppo.stock"],
+    "training.folder": ["training.runs.folder"],
+    "training.logs": ["training.runs.logs"],
+    "training.masked": ["training.ppo.masked"],
+    "training.network": ["training.networks.mlp"],
+    "training.ppo": ["training.ppo.algorithm"],
+    "training.rollout": ["training.ppo.rollout"],
+    "training.runs": ["training.runs.launch"],
+    "training.tables": ["training.ppo.vec_env"],
+    "training.trainer": ["training.runs.trainer"],
+}
+RENAMED = {
+    "Console": "Terminal",
+    "Field": "Entrants",
+    "GuestBot": "UserBot",
+    "Habits": "SearchSettings",
+    "Referee": "Episode",
+    "Table": "LiveGame",
+    "Tables": "SeatVecEnv",
+}
+PREFIX = "florentine."
+
+
+def keep_old_names(module: str) -> None:
+    """Let a module answer for what it held in an earlier release: its old submodules, and the names that moved."""
+    vars(sys.modules[module])["__getattr__"] = partial(_old_name, module)
+
+
+def _old_name(module: str, name: str) -> Any:
+    old, path = module.removeprefix(PREFIX), getattr(sys.modules[module].__spec__, "submodule_search_locations", None)
+    if f"{old}.{name}" in MOVED:
+        return importlib.import_module(f"{module}.{name}")
+    # `from package import submodule` asks here first, and must not import the package's other modules.
+    is_submodule = path and PathFinder.find_spec(name, path)
+    for new in [] if name.startswith("__") or is_submodule else MOVED.get(old, []):
+        names = vars(importlib.import_module(PREFIX + new))
+        for present in (name, RENAMED.get(name)):
+            if present in names:
+                return names[present]
+    raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+
+class _OldPathFinder:
+    """It is asked last, so only about paths that have no file."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        is_old = name.startswith(PREFIX) and name.removeprefix(PREFIX) in MOVED
+        return ModuleSpec(name, self) if is_old else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        module.__doc__ = f"Moved to {', '.join(PREFIX + new for new in MOVED[module.__name__.removeprefix(PREFIX)])}."
+        keep_old_names(module.__name__)
+
+
+sys.meta_path.append(_OldPathFinder())

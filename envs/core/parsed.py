@@ -1,0 +1,97 @@
+"""Checked reading of parsed JSON and TOML, with errors that name the entry."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from florentine.envs.core.checks import check_integer, check_name, quote, suggestion, tidy
+from florentine.envs.core.errors import FlorentineError
+
+
+class Parsed:
+    """A value from a user's file, and the path that leads to it."""
+
+    def __init__(self, value: Any, path: str) -> None:
+        self.value = value
+        self.path = path
+
+    def fail(self, cause: str) -> NoReturn:
+        raise FlorentineError(f"{self.path} {cause}")
+
+    def fields(self) -> dict[str, "Parsed"]:
+        """A table's entries under their tidied keys."""
+        if not isinstance(self.value, Mapping):
+            self.fail(f"must be a table of named entries, not {quote(self.value)}")
+        found: dict[str, Parsed] = {}
+        for key, value in self.value.items():
+            name = tidy(str(key))
+            if name in found:
+                self.fail(f"has {quote(name)} twice")
+            found[name] = Parsed(value, f"{self.path}.{name if name.isprintable() else quote(name)}")
+        return found
+
+    def mapping(self, keys: Iterable[str], optional: Iterable[str] = (), strict: bool = True) -> dict[str, "Parsed"]:
+        """A table that has all of `keys`, and if `strict` nothing else but `optional`."""
+        found, needed = self.fields(), list(keys)
+        allowed = [*needed, *optional]
+        for name in found:
+            if strict and name not in allowed:
+                hint = suggestion(name, allowed)
+                self.fail(f"has an unknown entry {quote(name)}{hint}; it takes {', '.join(allowed)}")
+        for name in needed:
+            if name not in found:
+                self.fail(f"lacks the entry {name!r}" + f"; it needs {', '.join(needed)}" * (len(needed) > 1))
+        return {name: found[name] for name in allowed if name in found}
+
+    def items(self, fewest: int, most: int | None = None) -> list["Parsed"]:
+        """A list of exactly `fewest` items, or of `fewest` to `most`."""
+        most = fewest if most is None else most
+        values = self.value.tolist() if isinstance(self.value, np.ndarray) else self.value
+        if not isinstance(values, list | tuple):
+            self.fail(f"must be a list, not {quote(values)}")
+        if not fewest <= len(values) <= most:
+            wanted = fewest if fewest == most else f"{fewest} to {most}"
+            self.fail(f"must hold {wanted} items, not {len(values)}")
+        return [Parsed(value, f"{self.path}[{index}]") for index, value in enumerate(values)]
+
+    def integer(self, low: int, high: int) -> int:
+        return check_integer(self.path, self.value, low, high)
+
+    def integers(self, low: int, high: int, fewest: int, most: int | None = None) -> list[int]:
+        return [item.integer(low, high) for item in self.items(fewest, most)]
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            self.fail(f"must be text, not {quote(self.value)}")
+        return self.value
+
+    def choice(self, kind: str, names: Sequence[str]) -> int:
+        """The index of the name that this entry holds."""
+        try:
+            return names.index(check_name(kind, self.value, names))
+        except FlorentineError as error:
+            self.fail(f"holds an {error}")
+
+    def drawn_from(self, kind: str, stock: Sequence[str], count: int | None = None) -> list[int]:
+        """`count` names out of `stock` (all of it by default), as their first indices in it.
+
+        A name may come as often as `stock` has it.
+        """
+        drawn = [item.choice(kind, stock) for item in self.items(len(stock) if count is None else count)]
+        for index, copies in Counter(drawn).items():
+            if copies > (most := stock.count(stock[index])):
+                self.fail(f"holds {stock[index]!r} {copies} times, but the game has {most}")
+        return drawn
+
+    def different_integers(self, low: int, high: int, count: int) -> list[int]:
+        numbers = self.integers(low, high, count)
+        if len(set(numbers)) < count:
+            self.fail(f"must hold different numbers from {low} to {high}, not {numbers}")
+        return numbers
+
+    def check_format(self, newest: int) -> None:
+        """Refuse a format number that this release cannot read."""
+        if self.integer(1, 2**31) > newest:
+            self.fail(f"is {self.value}, newer than the {newest} that this release reads; upgrade florentine")

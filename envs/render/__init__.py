@@ -1,0 +1,1 @@
+"""A game as people follow it: in sentences and in pictures."""

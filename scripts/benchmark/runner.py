@@ -1,0 +1,76 @@
+"""Running measures, each game in a new process, so that no measure inherits another's pinning, threads or memory."""
+
+import dataclasses
+import pkgutil
+import signal
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
+from tqdm import tqdm
+
+from florentine.envs import GAMES
+from florentine.envs.core.checks import check_name
+from florentine.envs.engine.crew import usable_threads
+from florentine.scripts.benchmark import machine
+from florentine.scripts.benchmark.results import Benchmark, Table
+from florentine.scripts.benchmark.timing import Line, Plan
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    function: str  # module:name, which takes a game's name and a plan; only the new process imports it
+    cores: int = 1
+    extra: str = "bench"  # brings what the function imports
+
+
+_HERE = "florentine.scripts.benchmark.measures"
+MEASURES = {
+    "batch": Measure("A batch of 1,024, beside Pgx's connect_four", f"{_HERE}:batch"),
+    "aec": Measure("The PettingZoo env, beside PettingZoo's connect_four_v3", f"{_HERE}:aec"),
+    "state": Measure("A state stepped from Python, beside OpenSpiel's hearts", f"{_HERE}:state"),
+    "threads": Measure("A batch of 1,024 on two threads, beside itself on one", f"{_HERE}:threads", cores=2),
+    "playouts": Measure("Random playouts, without observations", f"{_HERE}:playouts"),
+    "sizes": Measure("Time and memory by the size of the batch", f"{_HERE}:sizes"),
+    "start": Measure("From import to the first step, with a warm cache", f"{_HERE}:start"),
+    "cold": Measure("From import to the first step, compiling everything (one run)", f"{_HERE}:cold"),
+}
+
+
+def run_benchmark(
+    measures: Mapping[str, Measure], games: Sequence[str], plan: Plan, progress: bool = False
+) -> Benchmark:
+    games = list(dict.fromkeys(check_name("game", game, GAMES) for game in games))
+    tables = {name: Table(measure.title, {}) for name, measure in measures.items()}
+    jobs = [(name, game) for name in measures for game in games]
+    with tqdm(jobs, disable=None if progress else True, leave=False) as bar:
+        for name, game in bar:
+            bar.set_description(f"{name}, {game}")
+            tables[name].games[game] = _run_apart(measures[name], game, plan)
+    return Benchmark(machine.processor(), machine.versions(), **dataclasses.asdict(plan), measures=tables)
+
+
+def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
+    if usable_threads(measure.cores) < measure.cores:
+        return Line({}, [f"Skipped: this needs {measure.cores} cores."])
+    variables = {"OMP_NUM_THREADS": str(measure.cores), "OPENBLAS_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    pool = ProcessPoolExecutor(1, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN), env=variables)
+    try:
+        return pool.submit(_run_here, measure, game, plan).result()
+    except BrokenProcessPool:
+        return Line({}, ["The process died, perhaps for lack of memory."])
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # without psutil, loky warns that it ends only the worker
+            pool.shutdown(kill_workers=True)
+
+
+def _run_here(measure: Measure, game: str, plan: Plan) -> Line:
+    notes = [] if machine.pin(measure.cores) else ["This system cannot pin a process, so a peer may use more cores."]
+    try:
+        function = pkgutil.resolve_name(measure.function)
+    except ModuleNotFoundError as error:
+        return Line({}, [f"Skipped: this needs {error.name}, which comes with the '{measure.extra}' extra."])
+    line = function(game, plan)
+    return Line(line.figures, line.notes + notes)

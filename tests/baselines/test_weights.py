@@ -1,0 +1,74 @@
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from florentine import baselines, envs
+from florentine.baselines.bots.weights import save_weights
+from florentine.envs import FlorentineError
+
+
+def linear(game):
+    """The least network there is: it likes the highest action."""
+    return {
+        "policy.weight": np.zeros((game.num_actions, game.observation_size)),
+        "policy.bias": np.arange(game.num_actions, dtype=float),
+        "value.weight": np.zeros((1, game.observation_size)),
+        "value.bias": np.array([0.25]),
+    }
+
+
+@pytest.fixture
+def file(tmp_path):
+    game = envs.load("medici")
+    save_weights(tmp_path / "weights.npz", game, linear(game))
+    return tmp_path / "weights.npz"
+
+
+def test_weights_play_their_most_likely_legal_action_at_any_table(file):
+    state = envs.load("medici", 6).new_state(seed=0)
+    bot = baselines.load_bot(file.parent, state.game)
+    chances, value = bot.assess(state)
+    assert state.game.action_name(bot.act(state)) == "stop"
+    assert [*chances[:3], value] == pytest.approx([1 / (1 + np.e), np.e / (1 + np.e), 0, 0.25])
+
+
+def test_weights_for_another_game_are_refused(file):
+    with pytest.raises(FlorentineError, match="holds weights for 'medici-v0', not 'princes-v0'"):
+        baselines.load_bot(file, envs.load("princes"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"about": np.array(json.dumps({"format": 2}))}, "newer than the 1"),
+        ({"policy.weight": np.zeros((243, 5))}, r"'policy.weight' has the shape \(243, 5\), not \(243, 190\)"),
+        ({"policy.bias": np.zeros(1)}, r"'policy.bias' has the shape \(1,\), not \(243,\)"),
+        ({"trunk.0.weight": np.zeros((190, 190))}, "'trunk.0.bias' is missing"),
+        ({"tables.seats.row.bias": np.zeros(4)}, "'tables.seats.row.bias' belongs to no whole layer or table"),
+        ({"value.bias": np.array([1e300])}, "'value.bias' must hold finite .* fit float32"),
+        ({"policy.bias": np.full(243, np.nan)}, "'policy.bias' must hold finite"),
+        ({"value.bias": np.array([print], object)}, "allow_pickle"),
+    ],
+)
+def test_mismatched_weights_are_refused(file, change, message):
+    with np.load(file) as arrays:
+        contents = dict(arrays) | change
+    np.savez(file, **contents)
+    with pytest.raises(FlorentineError, match=message):
+        baselines.load_bot(file, envs.load("medici"))
+
+
+@pytest.mark.parametrize("kept", [0, 10, -30])
+def test_a_cut_off_file_is_refused(file, kept):
+    file.write_bytes(file.read_bytes()[:kept])
+    with pytest.raises(FlorentineError, match=r"weights\.npz: is damaged"):
+        baselines.load_bot(file, envs.load("medici"))
+
+
+def test_a_huge_array_is_refused_from_its_header(file):
+    with zipfile.ZipFile(file, "a") as archive, archive.open("huge.npy", "w") as member:
+        np.lib.format.write_array_header_1_0(member, {"descr": "<f4", "fortran_order": False, "shape": (10**6, 10**6)})
+    with pytest.raises(FlorentineError, match="passes the limit of 1 GiB"):
+        baselines.load_bot(file, envs.load("medici"))

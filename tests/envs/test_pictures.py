@@ -1,0 +1,140 @@
+import copy
+import itertools
+import pickle
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+from support import aec_module, every_game, mid_game, random_game
+
+from florentine import envs
+from florentine.envs.render.pictures import draw, frames
+from florentine.envs.render.story import Story
+
+pygame = pytest.importorskip("pygame")
+Image = pytest.importorskip("PIL.Image")
+SHAPE = (800, 1280, 3)
+
+
+@pytest.fixture(autouse=True)
+def no_display(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
+
+def labels(state, seat):
+    return [text for text, _ in draw(state.game, state.data[0], seat, Story().follow(state)).labels]
+
+
+@every_game
+@pytest.mark.parametrize("size", [0, -1], ids=["fewest", "most"])
+def test_no_text_overlaps_or_leaves_the_picture(name, size):
+    game = envs.load(name, envs.load(name).rules.player_counts[size])
+    *_, state = random_game(game, 0)
+    moves = Story().follow(state)
+    longest = max(range(len(moves)), key=lambda index: len(moves[index].words(None)))
+    for count in {longest + 1, *np.linspace(1, len(moves), 6, dtype=int).tolist()}:
+        canvas = draw(game, moves[count - 1].after, None, moves[:count])
+        assert all(canvas.surface.get_rect().contains(area) for _, area in canvas.labels)
+        for (one, first), (other, second) in itertools.combinations(canvas.labels, 2):
+            assert not first.colliderect(second), (count, one, other)
+
+
+@every_game
+def test_a_picture_shows_the_round_the_scores_the_mover_and_the_last_move(name):
+    state = mid_game(envs.load(name))
+    shown = labels(state, None)
+    assert f"Seat {state.player} to move" in shown
+    assert Story().follow(state)[-1].words(None)[0] in shown
+    assert any(label.startswith(("Day ", "Round ")) for label in shown)
+    assert all(any(label.startswith(f"{score} ") for label in shown) for score in state.scores)
+
+
+@every_game
+def test_a_seats_picture_and_view_do_not_depend_on_the_secrets(name):
+    for number, state in enumerate(random_game(envs.load(name), 1)):
+        if state.is_over:
+            break
+        one, other = state.resample(1), state.resample(2)
+        assert state.view(state.player) == one.view(state.player)
+        if number % 25 == 0:
+            assert np.array_equal(envs.picture(one, state.player), envs.picture(other, state.player))
+
+
+@pytest.mark.parametrize("open_money", [False, True])
+def test_a_rivals_florins_show_only_with_open_money(open_money):
+    state = envs.load("princes", open_money=open_money).new_state(seed=0)
+    assert labels(state, 0).count("3500 florins") == (4 if open_money else 1)
+
+
+def test_a_seat_that_is_not_to_move_sees_no_card_of_the_movers():
+    for state in random_game(envs.load("princes"), 0):
+        names = [state.game.action_name(action).split() for action in state.legal_actions()]
+        if names[0][0] == "keep":
+            for seat, is_seen in ((state.player, True), ((state.player + 1) % 4, False)):
+                assert all((card in " ".join(labels(state, seat))) == is_seen for _, card in names)
+            return
+    pytest.fail("no card was chosen")
+
+
+@every_game
+def test_rgb_array_needs_no_display_and_survives_a_copy(name, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "absent")
+    env = aec_module(name).env(render_mode="rgb_array")
+    env.reset(seed=0)
+    first = env.render()
+    env.step(env.game_state.legal_actions()[0])
+    second = env.render()
+    assert (first.shape, first.dtype) == (SHAPE, np.uint8)
+    assert not np.array_equal(first, second)
+    pygame.quit()  # as another library's env does when it closes
+    for twin in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        assert np.array_equal(twin.render(), second)
+
+
+def test_human_mode_shows_the_picture_in_a_window_until_it_is_closed():
+    env = aec_module("medici").env(render_mode="human")
+    env.metadata["render_fps"] = 1000
+    env.reset(seed=0)
+    shown = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+    assert np.array_equal(shown, envs.picture(env.game_state, env.game_state.player))
+    pygame.event.post(pygame.event.Event(pygame.QUIT))
+    for _ in range(2):
+        env.step(env.game_state.legal_actions()[0])
+        assert not pygame.display.get_init()
+    env.close()
+
+
+def test_the_batched_env_draws_every_game():
+    env = gymnasium.make_vec("florentine/Medici-v0", 2, opponent="random", render_mode="rgb_array")
+    env.reset(seed=0)
+    assert [frame.shape for frame in env.render()] == [SHAPE, SHAPE]
+
+
+def test_record_video_records_a_game(tmp_path):
+    pytest.importorskip("moviepy")
+    env = gymnasium.make("florentine/Medici-v0", opponent="random", render_mode="rgb_array")
+    env = gymnasium.wrappers.RecordVideo(env, str(tmp_path / "videos"), episode_trigger=lambda episode: True)
+    _, info = env.reset(seed=0)
+    for _ in range(3):
+        *_, info = env.step(info["action_mask"].argmax())
+    env.close()
+    assert (tmp_path / "videos" / "rl-video-episode-0.mp4").stat().st_size > 10_000
+
+
+def test_without_pygame_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    with pytest.raises(ModuleNotFoundError, match=r"florentine\[render\]"):
+        aec_module("medici").env(render_mode="rgb_array")
+
+
+def test_a_gif_holds_each_frame(tmp_path):
+    state = mid_game(envs.load("medici"), moves=6)
+    envs.write_gif(tmp_path / "game.gif", state)
+    wanted = list(frames(state))
+    assert len(wanted) == len(Story().follow(state)) + 1
+    with Image.open(tmp_path / "game.gif") as gif:
+        assert gif.n_frames == len(wanted) + 1  # the last one stays
+        for number, pixels in enumerate([*wanted, wanted[-1]]):
+            gif.seek(number)
+            assert np.abs(np.asarray(gif.convert("RGB"), np.int16) - pixels).max() < 64

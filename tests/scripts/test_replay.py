@@ -1,0 +1,85 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from support import every_game, mid_game, random_game
+
+from florentine import envs
+from florentine.baselines.bots.weights import save_weights
+
+
+@pytest.fixture
+def replay(florentine, tmp_path):
+    def run(records, *words):
+        (tmp_path / "games.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        return florentine("replay", tmp_path / "games.jsonl", *words)
+
+    return run
+
+
+def finished(name, seed=0):
+    *_, state = random_game(envs.load(name), seed)
+    return state
+
+
+@every_game
+def test_a_record_is_told_move_by_move(name, replay):
+    state = finished(name)
+    _, out, _ = replay([state.to_record()])
+    numbered = [(int(number), int(seat)) for number, seat in re.findall(r"^ *(\d+)  Seat (\d)", out, re.MULTILINE)]
+    assert numbered == [(number, seat) for number, (seat, _) in enumerate(state.moves)]
+    assert out.endswith(f"Scores {state.scores}; winners {state.winners}.\n")
+
+
+def test_a_seat_gets_no_sign_of_which_rival_moves_were_decisions(replay):
+    _, out, _ = replay([finished("medici").to_record()], "--seat", 1, "--bot", "random", "--tables")
+    assert not re.search(r"^ *\d+  Seat", out, re.MULTILINE)
+    assert set(re.findall(r"Seat (\d).*no choice", out)) == {"1"}
+    assert set(re.findall(r"^> (\d)", out, re.MULTILINE)[1:]) == {"1"}
+
+
+def test_an_index_picks_a_game_and_json_gives_its_result(replay):
+    states = [finished("medici"), finished("medici", 1), mid_game(envs.load("medici"))]
+    records = [state.to_record() for state in states]
+    for index, state in enumerate(states):
+        result = json.loads(replay(records, "--index", index, "--json")[1])
+        assert (result["scores"], result["winners"], result["is_over"]) == (state.scores, state.winners, state.is_over)
+    assert "--index picks another" in replay(records, "--json")[2]
+    assert "holds 3 games" in replay(records, "--index", 3)[2]
+
+
+def test_an_error_names_the_file_the_game_and_the_move(replay):
+    good, bad = finished("medici").to_record(), finished("medici").to_record()
+    bad["moves"][5][1] = "bid 240"
+    status, out, err = replay([good, bad], "--index", 1)
+    assert (status, out) == (1, "")
+    assert "games.jsonl, game 1 (line 2): record.moves[5]: 'bid 240'" in err
+
+
+def test_a_network_shows_its_probabilities_and_value(replay, tmp_path):
+    game = envs.load("medici")
+    odds = np.ones(game.num_actions)
+    odds[game.action_id("draw")] = 3
+    arrays = {
+        "policy.weight": np.zeros((game.num_actions, game.observation_size)),
+        "policy.bias": np.log(odds),
+        "value.weight": np.zeros((1, game.observation_size)),
+        "value.bias": np.array([0.5]),
+    }
+    save_weights(tmp_path / "bot.npz", game, {name: array.astype(np.float32) for name, array in arrays.items()})
+    state = game.new_state(seed=0)
+    state.apply("stop")
+    _, out, _ = replay([state.to_record()], "--bot", tmp_path / "bot.npz")
+    assert "would play draw (draw 75%, stop 25%; value +0.50)" in out
+    assert "agrees with 0 of 1 decision." in out
+    advice = json.loads(replay([state.to_record()], "--bot", tmp_path / "bot.npz", "--json")[1])["advice"]
+    assert advice["0"]["probabilities"] == pytest.approx({"draw": 0.75, "stop": 0.25})
+
+
+def test_gif_writes_an_animation_but_never_over_the_record(replay, tmp_path):
+    pytest.importorskip("pygame")
+    records = [mid_game(envs.load("medici"), moves=2).to_record()]
+    assert replay(records, "--gif", tmp_path / "game.gif", "--json")[0] == 0
+    assert (tmp_path / "game.gif").read_bytes().startswith(b"GIF89a")
+    assert "the record itself" in replay(records, "--gif", tmp_path / "games.jsonl")[2]
