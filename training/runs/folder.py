@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.files import PathLike, read_text, write_whole
+from florentine.envs.core.parsed import Parsed
 from florentine.training.settings import Settings
 
 FORMAT = 1

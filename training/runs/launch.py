@@ -7,6 +7,7 @@ from typing import Any
 from florentine.baselines import Evaluation
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_name
+from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike
 from florentine.envs.games import find_rules
 from florentine.training.runs.folder import RunFolder
@@ -66,13 +67,8 @@ def _check_unused(folder: RunFolder) -> None:
 
 def _run(settings: Settings, components: Any, folder: RunFolder, progress: bool, new: bool) -> Training:
     game = Game(find_rules(settings.game), max(settings.players), dict.fromkeys(settings.options, True), components)
-    try:
-        import torch  # noqa: F401
-
+    with needs_extra("train"):
         from florentine.training.runs.trainer import Trainer
-    except ModuleNotFoundError as error:
-        message = f"training needs {error.name}, which comes with the 'train' extra: install florentine[train]"
-        raise ModuleNotFoundError(message, name=error.name) from error
 
     # A new run is checked before its folder is made; an old one is read only once no one else is writing it.
     trainer = Trainer(game, settings, folder) if new else None

@@ -5,9 +5,7 @@ import io
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from tensorboard.compat.proto.event_pb2 import Event
-from tensorboard.compat.proto.summary_pb2 import Summary
-from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import SummaryWriter
 
 from florentine.envs.core.files import write_whole
 
@@ -51,17 +49,10 @@ def write_csv(path: Path, rows: list[Row]) -> None:
 
 
 def write_events(folder: Path, rows: list[Row]) -> None:
-    """One file a checkpoint, which TensorBoard reads in the order of their names."""
-    path = folder / f"events.out.tfevents.{int(rows[-1]['steps']):014d}"
-    if path.exists():
-        return
-    folder.mkdir(exist_ok=True)
-    with write_whole(path) as file:
-        writer = RecordWriter(file)
+    with SummaryWriter(str(folder), purge_step=int(rows[0]["steps"])) as writer:
         for row in rows:
-            values = [Summary.Value(tag=name, simple_value=row[name]) for name in COLUMNS[1:] if name in row]
-            event = Event(wall_time=row["clock"], step=int(row["steps"]), summary=Summary(value=values))
-            writer.write(event.SerializeToString())
+            for name in row.keys() & COLUMNS[1:]:
+                writer.add_scalar(name, row[name], int(row["steps"]), row["clock"])
 
 
 def write_plot(path: Path, rows: list[Row], title: str, players: int) -> None:

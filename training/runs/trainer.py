@@ -20,11 +20,11 @@ from florentine.baselines.bots.weights import load_weights, save_weights
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.files import write_whole
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.training.ppo.algorithm import SeatPPO
+from florentine.training.ppo.vec_env import SeatVecEnv
 from florentine.training.runs import logs
 from florentine.training.runs.folder import MODEL, PROGRESS, WEIGHTS, RunFolder, read_json, write_json
-from florentine.training.ppo.algorithm import SeatPPO
 from florentine.training.settings import Settings
-from florentine.training.ppo.vec_env import SeatVecEnv
 
 YARDSTICK = "heuristic-v0"
 LOG_SECONDS = 10  # between two progress bars in a file
