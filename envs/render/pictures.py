@@ -1,12 +1,12 @@
 """Pictures of a game. A game's `picture.py` supplies `stage(state)` and `draw(canvas, state, components, viewer)`."""
 
-import importlib
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from florentine.envs.core.checks import check_integer
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.extras import import_extra
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Array, Record
@@ -21,10 +21,7 @@ LINES_SHOWN = 8
 def load_pygame() -> None:
     """Import pygame without its greeting, which would spoil a command's output."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    try:
-        importlib.import_module("pygame")
-    except ModuleNotFoundError as error:
-        raise ModuleNotFoundError("pictures need pygame-ce: install florentine[render]", name="pygame") from error
+    import_extra("pygame", "render")
 
 
 def picture(state: State, seat: int | None = None) -> Array:

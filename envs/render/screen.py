@@ -6,7 +6,7 @@ from typing import Any
 from florentine.envs.core.checks import check_name
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
-from florentine.envs.render.pictures import load_pygame, next_picture
+from florentine.envs.render.pictures import next_picture
 from florentine.envs.render.story import Story
 
 MODES = ["ansi", "rgb_array", "human"]
@@ -18,8 +18,6 @@ class Screen:
 
     def __init__(self, mode: str | None) -> None:
         self.mode = None if mode is None else check_name("render mode", mode, MODES)
-        if self.mode not in (None, "ansi"):
-            load_pygame()
         self._story = Story()
         self._shown_at: float | None = None  # None while there is no window
         self._position = b""

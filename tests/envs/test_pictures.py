@@ -112,7 +112,6 @@ def test_the_batched_env_draws_every_game():
 
 
 def test_record_video_records_a_game(tmp_path):
-    pytest.importorskip("moviepy")
     env = gymnasium.make("florentine/Medici-v0", opponent="random", render_mode="rgb_array")
     env = gymnasium.wrappers.RecordVideo(env, str(tmp_path / "videos"), episode_trigger=lambda episode: True)
     _, info = env.reset(seed=0)
@@ -122,10 +121,20 @@ def test_record_video_records_a_game(tmp_path):
     assert (tmp_path / "videos" / "rl-video-episode-0.mp4").stat().st_size > 10_000
 
 
-def test_without_pygame_the_error_names_the_extra(monkeypatch):
+def test_without_pygame_an_env_plays_until_its_first_picture(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygame", None)
+    env = gymnasium.make("florentine/Medici-v0", opponent="random", render_mode="rgb_array")
+    _, info = env.reset(seed=0)
+    env.step(info["action_mask"].argmax())
     with pytest.raises(ModuleNotFoundError, match=r"florentine\[render\]"):
-        aec_module("medici").env(render_mode="rgb_array")
+        env.render()
+
+
+def test_without_pillow_a_gif_names_the_extra_and_leaves_no_file(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "PIL.Image", None)
+    with pytest.raises(ModuleNotFoundError, match=r"florentine\[render\]"):
+        envs.write_gif(tmp_path / "game.gif", envs.load("medici").new_state(seed=0))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_gif_holds_each_frame(tmp_path):
@@ -134,7 +143,8 @@ def test_a_gif_holds_each_frame(tmp_path):
     wanted = list(frames(state))
     assert len(wanted) == len(Story().follow(state)) + 1
     with Image.open(tmp_path / "game.gif") as gif:
-        assert gif.n_frames == len(wanted) + 1  # the last one stays
-        for number, pixels in enumerate([*wanted, wanted[-1]]):
+        assert gif.n_frames == len(wanted)
+        for number, pixels in enumerate(wanted):
             gif.seek(number)
+            assert gif.info["duration"] == (5500 if pixels is wanted[-1] else 500)
             assert np.abs(np.asarray(gif.convert("RGB"), np.int16) - pixels).max() < 64
