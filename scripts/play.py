@@ -30,16 +30,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    table = _resume(arguments) if arguments.resume else _deal(arguments)
-    game = table.state.game
-    console = Terminal(table, seat_bot(arguments.hint, game, table.seed), _save_path(arguments, game.name))
-    print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {table.seed}'}.")
+    live = _resume(arguments) if arguments.resume else _deal(arguments)
+    game = live.state.game
+    console = Terminal(live, seat_bot(arguments.hint, game, live.seed), _save_path(arguments, game.name))
+    print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {live.seed}'}.")
     console.run()
     if not console.is_saved:
-        print(json.dumps(table.state.to_record()))
+        print(json.dumps(live.state.to_record()))
         raise FlorentineError("the game could not be saved; its record is printed above")
     path = subprocess.list2cmdline([console.path]) if os.name == "nt" else shlex.quote(str(console.path))
-    command = "see it again with: florentine replay" if table.state.is_over else "go on with: florentine play --resume"
+    command = "see it again with: florentine replay" if live.state.is_over else "go on with: florentine play --resume"
     print(f"The game is saved; {command} {path}")
 
 
@@ -51,14 +51,14 @@ def _deal(arguments: Namespace) -> LiveGame:
 
 
 def _resume(arguments: Namespace) -> LiveGame:
-    table = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
-    game = table.state.game
+    live = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
+    game = live.state.game
     name = game.name if arguments.game is None else check_name("game", arguments.game, GAMES)
     if name != game.name or arguments.players not in (None, game.players):
         raise FlorentineError(f"{arguments.resume}: holds a game of {game.name} for {game.players} players")
     if arguments.options or arguments.components:
         raise FlorentineError("a resumed game keeps its own options and components; leave those flags out")
-    return table
+    return live
 
 
 def _save_path(arguments: Namespace, name: str) -> Path:

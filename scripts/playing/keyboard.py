@@ -1,6 +1,5 @@
 """Reading a person's lines: with completion on a terminal, and plainly from a pipe."""
 
-import codecs
 import io
 import os
 import sys
@@ -21,7 +20,6 @@ class Keyboard:
 
             self._session = PromptSession(reserve_space_for_menu=4)
         elif isinstance(sys.stdin, io.TextIOWrapper):
-            # Moves are ASCII, so from a pipe this only lets a byte order mark be known whatever the locale.
             sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8", errors="replace")
 
     def ask(self, prompt: str, choices: Sequence[str], preview: Callable[[str], str] | None = None) -> str:
@@ -47,7 +45,7 @@ class Keyboard:
         line = "" if sys.stdin is None else sys.stdin.readline(LONGEST_LINE)
         if not line:
             raise EOFError
-        line = line.removeprefix(codecs.BOM_UTF8.decode()).strip()
+        line = line.removeprefix("\ufeff").strip()  # files that were joined keep their byte order marks
         if not self.is_terminal:
             print(line if line.isprintable() else ascii(line))
         return line

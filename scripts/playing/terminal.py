@@ -1,4 +1,4 @@
-"""People at a table, in the terminal."""
+"""A game in progress, played in the terminal."""
 
 import itertools
 import shutil
@@ -36,32 +36,30 @@ def grouped_moves(state: State) -> list[str]:
 class Terminal:
     """Shows each person their own seat, and asks for their moves."""
 
-    def __init__(self, table: LiveGame, adviser: Bot, path: Path) -> None:
-        self.table, self.adviser, self.path = table, adviser, path
-        self._narration = game_module(table.state.game, "narration")
+    def __init__(self, live: LiveGame, adviser: Bot, path: Path) -> None:
+        self.live, self.adviser, self.path = live, adviser, path
+        self._narration = game_module(live.state.game, "narration")
         self._keyboard, self._story = Keyboard(), Story()
         self._seat: int | None = None  # of the person at the keyboard
-        self._heard = {seat: self._moves_up_to_own(seat) for seat in table.people}
+        self._heard = {seat: self._moves_up_to_own(seat) for seat in live.people}
         self.is_saved = False
         self._commands: dict[str, Callable[[str], None]] = {name: getattr(self, f"_{name}") for name in COMMANDS}
 
     def run(self) -> None:
         """Play until the game ends or the people leave. Either way it is saved in `path`."""
-        table = self.table
-        table.save(self.path)  # so that a wrong path shows before anyone has played
-        seats = [
-            table.bots[seat].name if seat in table.bots else "a person" for seat in range(table.state.game.players)
-        ]
+        live = self.live
+        live.save(self.path)  # so that a wrong path shows before anyone has played
+        seats = [live.bots[seat].name if seat in live.bots else "a person" for seat in range(live.state.game.players)]
         self._say("Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(seats)) + ".")
         self._say(f"The game is kept in {self.path}.")
-        if self._narration.CAVEAT and not table.state.game.custom_components:
+        if self._narration.CAVEAT and not live.state.game.custom_components:
             self._say(self._narration.CAVEAT)
         self._say(f"Type a move, or one of: {', '.join(COMMANDS)}.{' Tab completes.' * self._keyboard.is_terminal}")
         try:
             while self._play_on():
                 self._take_turn()
-            self._tell(table.people[0] if len(table.people) == 1 else None)
-            print(f"\n{table.state.view(None)}")
+            self._tell(live.people[0] if len(live.people) == 1 else None)
+            print(f"\n{live.state.view(None)}")
         except (EOFError, KeyboardInterrupt):
             print()
         finally:
@@ -69,12 +67,12 @@ class Terminal:
 
     def _play_on(self) -> bool:
         self._keep()
-        self.table.play_bots()
-        return not self.table.state.is_over
+        self.live.play_bots()
+        return not self.live.state.is_over
 
     def _take_turn(self) -> None:
         """Ask until the position changes."""
-        state = self.table.state
+        state = self.live.state
         seat = state.player
         if self._seat not in (None, seat) and self._narration.HAS_SECRETS:
             self._keyboard.hand_over(f"Seat {seat} is to move. Press Enter when only they can see the screen. ")
@@ -84,7 +82,7 @@ class Terminal:
         count, names = len(state.moves), [state.game.action_name(action) for action in state.legal_actions()]
         blank = "\n" * len(self._preview(names[0]))
         preview = (lambda line: self._previews([tidy(line)]) if tidy(line) in names else blank) if blank else None
-        while len(self.table.state.moves) == count:
+        while len(self.live.state.moves) == count:
             try:
                 self._obey(self._keyboard.ask(f"seat {seat}> ", [*names, *COMMANDS], preview))
             except FlorentineError as error:
@@ -96,10 +94,10 @@ class Terminal:
         if word in COMMANDS:
             self._commands[word](rest.strip())
         elif word:
-            self.table.state.apply(self._legal_move(line))
+            self.live.state.apply(self._legal_move(line))
 
     def _legal_move(self, line: str) -> str:
-        state = self.table.state
+        state = self.live.state
         names = [state.game.action_name(action) for action in state.legal_actions()]
         if tidy(line) in names:
             return tidy(line)
@@ -111,14 +109,14 @@ class Terminal:
 
     def _moves_up_to_own(self, seat: int) -> int:
         """How many moves came before the seat's last decision."""
-        moves = self._story.follow(self.table.state)
+        moves = self._story.follow(self.live.state)
         return max(
             (count for count, move in enumerate(moves) if move.seat == seat and move.index is not None), default=0
         )
 
     def _tell(self, seat: int | None) -> None:
         """All that has happened since the seat last heard."""
-        moves = self._story.follow(self.table.state)
+        moves = self._story.follow(self.live.state)
         print()
         for move in moves[min(self._heard.values()) if seat is None else self._heard[seat] :]:
             for line in move.words(seat):
@@ -128,7 +126,7 @@ class Terminal:
 
     def _keep(self) -> None:
         try:
-            self.table.save(self.path)
+            self.live.save(self.path)
             self.is_saved = True
         except FlorentineError as error:
             self.is_saved = False
@@ -140,7 +138,7 @@ class Terminal:
         print(textwrap.fill(text, width, break_long_words=False, **wrap))  # type: ignore[arg-type]
 
     def _preview(self, name: str) -> list[str]:
-        state, preview = self.table.state, getattr(self._narration, "preview", None)
+        state, preview = self.live.state, getattr(self._narration, "preview", None)
         return preview(state.data[0], state.game.components[0], state.game.action_id(name)) if preview else []
 
     def _previews(self, names: list[str]) -> str:
@@ -151,7 +149,7 @@ class Terminal:
         return "\n".join("".join(line.ljust(width) for line in row).rstrip() for row in zip(*fitting, strict=True))
 
     def _show(self, move: str) -> None:
-        state = self.table.state
+        state = self.live.state
         if move:
             print(self._previews([self._legal_move(move)]) or "That move places no piece.")
             return
@@ -163,13 +161,13 @@ class Terminal:
             self._say(line, "  ")
 
     def _hint(self, _: str) -> None:
-        advice = advise(self.adviser, self.table.state, self.table.choice_of(self.adviser))
+        advice = advise(self.adviser, self.live.state, self.live.choice_of(self.adviser))
         self._say(f"{self.adviser.name} would play: {advice.choice}{advice.remarks()}")
 
     def _undo(self, _: str) -> None:
         assert self._seat is not None
-        self._say(f"You take back {self.table.undo(self._seat)}.")
-        count = len(self._story.follow(self.table.state))
+        self._say(f"You take back {self.live.undo(self._seat)}.")
+        count = len(self._story.follow(self.live.state))
         self._heard = {seat: min(heard, count) for seat, heard in self._heard.items()}
 
     def _save(self, name: str) -> None:
@@ -178,7 +176,7 @@ class Terminal:
             path = path.expanduser()
             if path.exists() and not (self.path.exists() and path.samefile(self.path)):
                 raise FlorentineError(f"{path} exists already; choose another name")
-            self.table.save(path)
+            self.live.save(path)
         except FlorentineError:
             raise
         except (OSError, ValueError, RuntimeError) as error:  # too long a name, a null in it, or no such home

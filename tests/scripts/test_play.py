@@ -164,7 +164,7 @@ def test_a_piped_byte_order_mark_is_passed_over_in_any_locale(florentine, monkey
 def test_the_seating_is_found_in_any_letter_case(play, tmp_path):
     play([], "medici", *QUICK)
     file = tmp_path / "medici-game.json"
-    file.write_text(file.read_text("utf-8").replace('"table"', '"LiveGame"'), "utf-8")
+    file.write_text(file.read_text("utf-8").replace('"table"', '"Table"'), "utf-8")
     _, out, _ = play([], "--resume", file, "--hint", "random")
     assert "1 random-v0" in out
     assert list(tmp_path.iterdir()) == [file]
