@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tabulate import tabulate
+
 from florentine.scripts.benchmark.timing import Figure, Line
 
 
@@ -12,9 +14,9 @@ class Table:
 
     def __str__(self) -> str:
         columns = list(dict.fromkeys(name for line in self.games.values() for name in line.figures))
-        rows = [["game", *(column.replace("_", " ") for column in columns)], ["---"] * (len(columns) + 1)]
-        rows += [[game, *(_cell(line.figures.get(name)) for name in columns)] for game, line in self.games.items()]
-        grid = "\n".join(f"| {' | '.join(row)} |" for row in rows) if columns else ""
+        headers = ["game", *(column.replace("_", " ") for column in columns)]
+        rows = [[game, *(_cell(line.figures.get(name)) for name in columns)] for game, line in self.games.items()]
+        grid = tabulate(rows, headers, "github", disable_numparse=True) if columns else ""
         return "\n\n".join(filter(None, [f"**{self.title}**", grid, self._notes()]))
 
     def _notes(self) -> str:

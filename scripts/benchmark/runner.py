@@ -7,12 +7,12 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from tqdm import tqdm
 
 from florentine.envs import GAMES
 from florentine.envs.core.checks import check_name
-from florentine.envs.engine.crew import usable_threads
+from florentine.envs.core.extras import MissingExtraError, needs_extra
 from florentine.scripts.benchmark import machine
 from florentine.scripts.benchmark.results import Benchmark, Table
 from florentine.scripts.benchmark.timing import Line, Plan
@@ -53,7 +53,7 @@ def run_benchmark(
 
 
 def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
-    if usable_threads(measure.cores) < measure.cores:
+    if cpu_count() < measure.cores:
         return Line({}, [f"Skipped: this needs {measure.cores} cores."])
     variables = {"OMP_NUM_THREADS": str(measure.cores), "OPENBLAS_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     pool = ProcessPoolExecutor(1, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN), env=variables)
@@ -69,8 +69,9 @@ def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
 def _run_here(measure: Measure, game: str, plan: Plan) -> Line:
     notes = [] if machine.pin(measure.cores) else ["This system cannot pin a process, so a peer may use more cores."]
     try:
-        function = pkgutil.resolve_name(measure.function)
-    except ModuleNotFoundError as error:
-        return Line({}, [f"Skipped: this needs {error.name}, which comes with the '{measure.extra}' extra."])
+        with needs_extra(measure.extra):
+            function = pkgutil.resolve_name(measure.function)
+    except MissingExtraError as error:
+        return Line({}, [f"Skipped: {error}."])
     line = function(game, plan)
     return Line(line.figures, line.notes + notes)

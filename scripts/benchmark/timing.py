@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.extras import MissingExtraError, needs_extra
 
 PLAYERS = 4
 Loop = Callable[[], int]  # does a little work, and returns how many things it counted
@@ -67,9 +68,10 @@ def rates(loops: Mapping[str, Loop], plan: Plan) -> dict[str, list[float]]:
 def compare(ours: Loop, make_peer: Callable[[], Mapping[str, Loop]], plan: Plan) -> Line:
     """Our rate beside that of the peer's fastest form. Each repeat gives a ratio of its own."""
     try:
-        forms, notes = make_peer(), []
-    except ModuleNotFoundError as error:
-        forms, notes = {}, [f"The peer was skipped: it needs {error.name}, which comes with the 'bench' extra."]
+        with needs_extra("bench"):
+            forms, notes = make_peer(), []
+    except MissingExtraError as error:
+        forms, notes = {}, [f"The peer was skipped: {error}."]
     measured = rates({"": ours, **forms}, plan)
     own = measured.pop("")
     figures = {"steps_a_second": Figure.of(own)}

@@ -98,10 +98,10 @@ def test_a_table_prints_as_markdown():
     figures = {"steps_a_second": Figure(3_456_000, 999_999, 12_340_000), "ratio": Figure(2, 2, 2)}
     table = Table("Title", {"medici": Line(figures, ["Both."]), "princes": Line({}, ["Both.", "One."])})
     assert str(table).splitlines()[2:] == [
-        "| game | steps a second | ratio |",
-        "| --- | --- | --- |",
-        "| medici | 3.46M (1.00M to 12.3M) | 2.00 |",
-        "| princes |  |  |",
+        "| game    | steps a second         | ratio   |",
+        "|---------|------------------------|---------|",
+        "| medici  | 3.46M (1.00M to 12.3M) | 2.00    |",
+        "| princes |                        |         |",
         "",
         "- Both.",
         "- princes: One.",
