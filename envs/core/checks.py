@@ -22,6 +22,11 @@ def quote(value: object) -> str:
         return "a huge number"
 
 
+def printable(text: str, lines: bool = False) -> str:
+    """A stranger's text with each control character spelled out, so that it cannot command a terminal."""
+    return "".join(each if each.isprintable() or (lines and each == "\n") else ascii(each)[1:-1] for each in text)
+
+
 def tidy(name: str) -> str:
     """A name without its letter case and stray spaces."""
     return " ".join(name.lower().split())

@@ -1,10 +1,11 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import io
+import json
 import os
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias
@@ -13,22 +14,13 @@ from florentine.envs.core.errors import FlorentineError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
-# The first bytes of the files that are likeliest to be passed in place of text.
-NOT_TEXT = {
-    b"\x1f\x8b": "compressed with gzip; unpack it first",
-    b"PK\x03\x04": "a zip archive, such as a weights file",
+# What an output must not replace, and how such a file starts.
+KEPT = {
+    "record": ("a game record", r'[\s\[]*\{.*"(moves|deal)"'),
+    "weights": ("weights or another archive", r"PK\x03\x04"),
+    "onnx": ("an ONNX network", r"\x08"),
+    "components": ("a game's components", r"(?=.*^\s*format\s*=).*^\s*game\s*="),
 }
-
-
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Our files start with ASCII, so a zero byte gives away UTF-16 that has no byte order mark.
-    if start[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
 
 
 @contextmanager
@@ -36,11 +28,7 @@ def open_text(path: PathLike) -> Iterator[IO[str]]:
     """Open UTF-8, UTF-16 or UTF-32 text with any line ends."""
     try:
         with Path(path).open("rb") as raw:
-            start = raw.peek(4)[:4]
-            for magic, kind in NOT_TEXT.items():
-                if start.startswith(magic):
-                    raise FlorentineError(f"{path}: is not text, but {kind}")
-            yield io.TextIOWrapper(raw, encoding=_encoding(start), errors="replace")
+            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
     except OSError as error:
         raise FlorentineError(f"{path}: cannot be read: {error.strerror or error}") from error
 
@@ -53,25 +41,54 @@ def read_text(path: PathLike, most: int) -> str:
     return text
 
 
-def check_target(path: PathLike) -> None:
-    """Refuse a slip in the name of a file before the work that is to fill it."""
-    if Path(path).is_dir() or not Path(path).parent.is_dir():
+def check_target(path: PathLike, inputs: Iterable[PathLike | None] = (), replaces: str | None = None) -> None:
+    """Refuse a slip in the name of an output before the work that is to fill it.
+
+    It may not be one of `inputs`, lie in a folder among them, or hold anything in `KEPT` but the kind `replaces`.
+    """
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
         raise FlorentineError(f"{path}: cannot be written: it must be a file in a folder that exists")
+    for source in filter(None, inputs):
+        if _same(target, source) or (target.exists() and any(_same(folder, source) for folder in target.parents)):
+            raise FlorentineError(f"{path}: would replace {source}, which this command also uses; choose another name")
+    if target.exists():
+        with open_text(target) as file:
+            start = file.read(1 << 16)
+        for kind, (name, pattern) in KEPT.items():
+            if kind != replaces and re.match(pattern, start, re.DOTALL | re.MULTILINE | re.IGNORECASE):
+                raise FlorentineError(f"{path}: holds {name}, which would be lost; choose another name")
+
+
+def _same(real: Path, other: PathLike) -> bool:
+    try:
+        return real.samefile(other)
+    except OSError:
+        return real == Path(os.path.realpath(other))
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Round what writes to `path`, so that a failure names the file."""
+    try:
+        yield
+    except FileExistsError:
+        raise FlorentineError(f"{path}: already exists; choose another name, or delete it first") from None
+    except OSError as error:
+        raise FlorentineError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     """Write a file that replaces `path` only once all of it is on the disk."""
     target = Path(path)
-    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    except OSError as error:
-        raise FlorentineError(f"{path}: cannot be written: {error.strerror or error}") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
+    partial = target.parent / f".{target.name}.{secrets.token_hex(4)}.partial"
+    with writing(path):
+        try:
+            with partial.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
