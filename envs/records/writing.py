@@ -1,70 +1,38 @@
 """Writing game records as JSON Lines, so that a run that stops early leaves only whole games."""
 
 import json
-import signal
-import threading
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import PathLike
+from florentine.envs.core.files import PathLike, writing
 
 
 def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:
     """Write each record to a new file as it comes. The file is kept only if it holds a game."""
-    with _writing(path):
-        file = Path(path).open("xb", buffering=0)  # noqa: SIM115
-    whole = 0
+    target, whole = Path(path).absolute(), 0
+    with writing(path):
+        target.touch(exist_ok=False)
     try:
         for record in records:
-            line = _line(record)
-            with _writing(path):
-                while line:
-                    line = line[file.write(line) :]
-            whole = file.tell()
+            with writing(path), target.open("ab") as file:
+                file.write(_line(record).encode())
+                file.flush()
+                whole = file.tell()
     finally:
-        with file:
-            if file.tell() > whole:
-                file.truncate(whole)
+        os.truncate(target, whole)
         if not whole:
-            Path(path).unlink()
+            target.unlink()
 
 
 def print_records(stream: IO[str], records: Iterable[Mapping[str, Any]]) -> None:
     """Write each record to a stream as it comes."""
-    for record in records:
-        with _interrupt_held():  # a pipe cannot take back half a line
-            stream.write(_line(record).decode("ascii"))
-            stream.flush()
+    with ThreadPoolExecutor(1) as writer:  # a pipe cannot take back half a line, and Ctrl-C stops only the main thread
+        for record in records:
+            writer.submit(print, _line(record), end="", file=stream, flush=True).result()
 
 
-def _line(record: Mapping[str, Any]) -> bytes:
-    return json.dumps(record, separators=(",", ":")).encode("ascii") + b"\n"
-
-
-@contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except FileExistsError:
-        raise FlorentineError(f"{path}: already exists; choose another name, or delete it first") from None
-    except OSError as error:
-        raise FlorentineError(f"{path}: cannot be written: {error.strerror or error}") from error
-
-
-@contextmanager
-def _interrupt_held() -> Iterator[None]:
-    """Let the block finish before Ctrl-C takes effect. A second Ctrl-C does not wait."""
-    usual = signal.default_int_handler
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is not usual:
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, usual))
-    try:
-        yield
-    finally:
-        interrupted = signal.signal(signal.SIGINT, usual) is usual
-    if interrupted:
-        raise KeyboardInterrupt
+def _line(record: Mapping[str, Any]) -> str:
+    return json.dumps(record, separators=(",", ":")) + "\n"

@@ -77,8 +77,8 @@ def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, text, mes
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
-        (gzip.compress(LINES.encode(), mtime=0), "compressed with gzip; unpack it first"),
-        (b"PK\x03\x04\x14", "a zip archive"),
+        (gzip.compress(LINES.encode(), mtime=0), "expected a game record"),
+        (b"PK\x03\x04\x14", "expected a game record.*PK"),
         ('{"moves": [1, '.encode("utf-16")[:-1], "the file is cut off"),
     ],
     ids=["gzip", "zip", "half a character"],
