@@ -2,7 +2,6 @@
 
 import argparse
 import difflib
-import errno
 import importlib
 import io
 import os
@@ -18,14 +17,6 @@ COMMANDS = {
     found[1]: found[2]
     for file in sorted(Path(__file__).parent.glob("*.py"))
     if (found := re.match(r'"""`florentine (\w+)`: (.*)\.', file.read_text("utf-8")))
-}
-
-# The extra that brings each optional import.
-EXTRAS = {
-    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib"),
-    "render": ("pygame", "PIL"),
-    "tournament": ("choix",),
-    "tune": ("cmaes",),
 }
 
 
@@ -46,7 +37,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if (message := _explain(error)) is None:
             raise
         _drop_unwritten_output()
-        if not _is_closed_pipe(error):  # the reader, such as `head`, has seen enough
+        if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
             print(f"florentine: error: {message}", file=sys.stderr)
         return 1
     return 0
@@ -97,12 +88,6 @@ def _dispatch(words: list[str]) -> None:
     arguments.run(arguments)
 
 
-def _is_closed_pipe(error: Exception) -> bool:
-    """Windows calls a write to one an invalid argument."""
-    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")
-
-
 def _drop_unwritten_output() -> None:
     """Python would try it again as it exits, and print the failure."""
     try:
@@ -115,14 +100,10 @@ def _drop_unwritten_output() -> None:
 def _explain(error: Exception) -> str | None:
     """What to tell the user; None for an error that is our own fault, and so keeps its traceback."""
     from florentine.envs import FlorentineError
+    from florentine.envs.core.checks import printable
+    from florentine.envs.core.extras import MissingExtraError
 
-    if isinstance(error, ModuleNotFoundError):
-        for extra, modules in EXTRAS.items():
-            if (error.name or "").partition(".")[0] in modules:
-                return (
-                    f"this needs {error.name}, which comes with the '{extra}' extra: install florentine[{extra}], "
-                    f'for example with pip install ".[{extra}]" in a checkout'
-                )
     if isinstance(error, MemoryError):
         return f"out of memory: {error}"
-    return str(error) if isinstance(error, FlorentineError | OSError) else None
+    is_expected = isinstance(error, FlorentineError | MissingExtraError | OSError)
+    return printable(str(error), lines=True) if is_expected else None
