@@ -4,6 +4,7 @@ import itertools
 from argparse import ArgumentParser, Namespace
 
 from florentine.baselines.heuristics.script import load_script
+from florentine.baselines.heuristics.tuning import tune, weights_file
 from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.core.files import check_target, write_whole
 from florentine.scripts.arguments import add_game, add_seed, load_game
@@ -21,8 +22,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from florentine.baselines.heuristics.tuning import tune, weights_file
-
     games = [load_game(arguments, players) for players in arguments.players]
     for name in ("generations", "games", "searches"):
         check_integer(name, getattr(arguments, name), 1, 500_000)
@@ -33,4 +32,4 @@ def run(arguments: Namespace) -> None:
         print(f"search {number}: {shares}; {'a gain' if found.gained else 'no gain'}", flush=True)
         if found.gained:
             with write_whole(arguments.out) as file:
-                file.write(weights_file(load_script(games[0].rules), found.values).encode())
+                file.write(weights_file(load_script(games[0].rules, 0), found.values).encode())

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.heuristics.playouts import load_playouts
-from florentine.baselines.heuristics.script import FOLDER, load_script
-from florentine.envs import FlorentineError, Game, State
+from florentine.baselines.heuristics.script import HeuristicBot, script_folder
+from florentine.envs import Game, State
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.engine.jit import Array
@@ -35,22 +34,21 @@ class SearchSettings:
 class SearchBot(Bot):
     """Its move depends only on its seed and on what the player to move knows."""
 
-    def __init__(self, game: Game, seed: int | None = 0, playouts: int | None = None) -> None:
+    def __init__(self, game: Game, seed: int | None = 0, playouts: int | None = None, version: int = 0) -> None:
         self.seed = check_seed(seed)
         super().__init__(self.seed)
         self.game = game
-        self.settings = SearchSettings(**tomllib.loads((FOLDER / f"{game.name}_v0/search.toml").read_text("utf-8")))
+        self._heuristic = HeuristicBot(game, version=version)
+        text = (script_folder(game.rules, version) / "search.toml").read_text("utf-8")
+        self.settings = SearchSettings(**tomllib.loads(text))
         budget = self.settings.playouts if playouts is None else playouts
         self.playouts = check_integer("the N of search:N", budget, 1, MOST_PLAYOUTS)
-        self.name = f"search-v0:{self.playouts}"
-        self._weights = load_script(game.rules).weights()
+        self.name = f"search-v{version}:{self.playouts}"
 
     def reseed(self, seed: int) -> None:
         self.seed = seed
 
     def choose(self, state: State) -> int:
-        if state.game.rules is not self.game.rules:
-            raise FlorentineError(f"this bot was loaded for {self.game.name}, and cannot play {state.game.name}")
         seed = self.seed ^ zlib.crc32(state.observe().astype("<f2").tobytes())  # new worlds for each decision
         root = state.resample(seed)  # nothing below sees the true secrets
         actions, totals = self._candidates(root)
@@ -70,20 +68,20 @@ class SearchBot(Bot):
 
         A handicap is set against a sum of results, not a mean, so it counts for less as the budget grows.
         """
-        game, settings, legal = root.game, self.settings, root.action_mask()
-        ratings, row = np.zeros(game.num_actions), np.zeros(1, np.int64)
-        choose_rows = load_script(game.rules).choose_rows  # it leaves the ratings behind
-        choose_rows(root.data, game.components, legal[None], self._weights, row, ratings, row.copy())
+        settings, ratings = self.settings, self._heuristic.ratings(root)
         width = min(max(int(settings.breadth * math.sqrt(self.playouts)), 2), self.playouts)
-        actions = np.flatnonzero(legal)
+        actions = np.flatnonzero(root.action_mask())
         actions = actions[np.argsort(-ratings[actions], kind="stable")[:width]]
         gaps = ratings[actions[0]] - ratings[actions[1:]]
         gaps = gaps[gaps <= settings.margin]
         return actions[: 1 + len(gaps)], np.append(0.0, -settings.trust - settings.trust_a_point * gaps)
 
     def _add_playouts(self, root: State, actions: Array, worlds: Array, totals: Array) -> None:
-        game = root.game
-        legal, ratings = np.zeros(game.num_actions, np.bool_), np.zeros(game.num_actions)
-        load_playouts(game.rules)(
-            root.data, game.components, self._weights, actions, worlds, self.settings.win, legal, ratings, totals
-        )
+        """Add to each action's total the mover's final lead, and the bonus for the win, in the world of each seed."""
+        game, seat, heuristic = root.game, root.player, self._heuristic
+        tried = np.repeat(np.arange(len(actions)), len(worlds))
+        starts = np.column_stack([np.zeros_like(tried), actions[tried], np.tile(worlds, len(actions))])
+        legal, seating = root.action_mask()[None], np.zeros((len(tried), game.players), np.int64)
+        scores, shares = heuristic.script.play_out(game, root.data, legal, heuristic.weights, seating, starts)
+        leads = (game.players * scores[:, seat] - scores.sum(axis=1)) / (game.players - 1)
+        np.add.at(totals, tried, leads + self.settings.win * shares[:, seat])

@@ -14,9 +14,20 @@ from florentine.baselines.bots.base import Bot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
 from florentine.envs.core.rules import Rules
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.jit import Array, Record, jit, record_dtype
+from florentine.envs.engine.jit import NOBODY, Array, copy_record, jit, record_dtype, scratch
+from florentine.envs.engine.kernels import TALLY, build_engine
+from florentine.envs.engine.rng import RESAMPLE_STREAM, RNG, seed_rng
 
-FOLDER = Path(__file__).parent
+AS_IT_IS = -1  # in place of a playout's first action
+
+
+def file_stem(rules: Rules) -> str:
+    """How the names of a game's scripts and networks begin. Each version of a game has bots of its own."""
+    return f"{rules.name}_rules{rules.version}" if rules.version else rules.name
+
+
+def script_folder(rules: Rules, version: int) -> Path:
+    return Path(__file__).with_name(f"{file_stem(rules)}_v{version}")
 
 
 @jit
@@ -30,11 +41,11 @@ def best_rated(legal: Array, ratings: Array) -> int:
 
 @dataclass(frozen=True)
 class Script:
-    """One game's scripted player."""
+    """One version of a game's scripted player."""
 
     knobs: dict[str, dict[str, Any]]  # for each weight, its value, a step to search it by, and its doc
-    rate: Callable[[Record, Record, Array, Record, Array], None]  # compiled
-    choose_rows: Callable[..., None]  # a kernel
+    choose_rows: Callable[..., None]  # kernels
+    play_out_rows: Callable[..., None]
 
     def weights(self, values: Any = None) -> Array:
         """Rows of values, by default the tuned ones, as the array of records that `rate` reads."""
@@ -42,11 +53,27 @@ class Script:
         dtype = record_dtype(**dict.fromkeys(self.knobs, (np.float64, ())))
         return np.array(values, np.float64).reshape(-1).view(dtype)
 
+    def play_out(
+        self, game: Game, states: Array, legal: Array, weights: Array, seating: Array, starts: Array
+    ) -> tuple[Array, Array]:
+        """The final scores and win shares of games in which each seat plays by `weights[seating[playout, seat]]`.
+
+        A playout's start is a row of `states` and `legal`, a first action or AS_IT_IS, and a seed.
+        Before a first action the secrets are dealt afresh from that seed. `legal` is written over.
+        """
+        scores, shares, ratings = np.zeros(seating.shape), np.zeros(seating.shape), np.zeros(game.num_actions)
+        self.play_out_rows(states, game.components, legal, weights, seating, starts, ratings, scores, shares)
+        return scores, shares
+
 
 @cache
-def load_script(rules: Rules) -> Script:
-    rate = importlib.import_module(f"florentine.baselines.heuristics.{rules.name}_v0.rating").rate
-    knobs = tomllib.loads((FOLDER / f"{rules.name}_v0/weights.toml").read_text("utf-8"))
+def load_script(rules: Rules, version: int) -> Script:
+    folder, engine = script_folder(rules, version), build_engine(rules)
+    if not folder.is_dir():
+        raise FlorentineError(f"{rules.name}-v{rules.version} has no script for heuristic-v{version}")
+    rate = importlib.import_module(f"{__package__}.{folder.name}.rating").rate
+    knobs = tomllib.loads((folder / "weights.toml").read_text("utf-8"))
+    state_dtype, resample, play, tally_result = rules.state, rules.resample, engine.play, engine.tally_result
 
     @kernel(rules.name)
     def choose_rows(
@@ -63,28 +90,62 @@ def load_script(rules: Rules) -> Script:
             rate(states[row], components[0], legal[row], weights[0], ratings)
             out[index] = best_rated(legal[row], ratings)
 
-    return Script(knobs, rate, choose_rows)
+    @kernel(rules.name)
+    def play_out_rows(
+        states: Array,
+        components: Array,
+        masks: Array,
+        weights: Array,
+        seating: Array,
+        starts: Array,
+        ratings: Array,
+        scores: Array,
+        shares: Array,
+    ) -> None:
+        state, rng, tally = scratch(state_dtype), scratch(RNG), scratch(TALLY)
+        for index in range(len(starts)):
+            copy_record(state, states[starts[index, 0]])
+            legal = masks[starts[index, 0]]
+            if starts[index, 1] != AS_IT_IS:
+                seed_rng(rng, starts[index, 2], RESAMPLE_STREAM)
+                resample(state, components[0], rng)
+                play(state, components[0], legal, starts[index, 1])
+            while state.player != NOBODY:
+                rate(state, components[0], legal, weights[seating[index, state.player]], ratings)
+                play(state, components[0], legal, best_rated(legal, ratings))
+            tally_result(state, components[0], tally)
+            for seat in range(state.players):
+                scores[index, seat], shares[index, seat] = state.scores[seat], tally.shares[seat]
+
+    return Script(knobs, choose_rows, play_out_rows)
 
 
 class HeuristicBot(Bot):
     """Deterministic, and blind to secrets. `values` stand in for the tuned weights, in their file's order."""
 
-    name = "heuristic-v0"
-
-    def __init__(self, game: Game, values: Any = None) -> None:
+    def __init__(self, game: Game, values: Any = None, version: int = 0) -> None:
         super().__init__()
-        self.game = game
-        self._weights = load_script(game.rules).weights(values)
+        self.game, self.version, self.name = game, version, f"heuristic-v{version}"
+        self.weights = load_script(game.rules, version).weights(values)
+
+    @property
+    def script(self) -> Script:
+        return load_script(self.game.rules, self.version)
+
+    def ratings(self, state: State) -> Array:
+        """Only those of the legal actions mean anything."""
+        return self._rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[1]
 
     def choose(self, state: State) -> int:
-        return int(self._choose(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[0])
+        return int(self._rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[0][0])
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
-        return self._choose(batch.game, batch.data, batch.legal, rows)
+        return self._rate(batch.game, batch.data, batch.legal, rows)[0]
 
-    def _choose(self, game: Game, states: Array, legal: Array, rows: Array) -> Array:
+    def _rate(self, game: Game, states: Array, legal: Array, rows: Array) -> tuple[Array, Array]:
+        """The best action of each row, and the ratings of the last row."""
         if game.rules is not self.game.rules:
             raise FlorentineError(f"this bot was loaded for {self.game.name}, and cannot play {game.name}")
         out, ratings = np.empty(len(rows), np.int64), np.zeros(game.num_actions)
-        load_script(game.rules).choose_rows(states, game.components, legal, self._weights, rows, ratings, out)
-        return out
+        self.script.choose_rows(states, game.components, legal, self.weights, rows, ratings, out)
+        return out, ratings

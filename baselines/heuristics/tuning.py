@@ -1,20 +1,16 @@
 """Tuning a heuristic's weights by self-play, with CMA-ES."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from cmaes import CMA
 
 from florentine.baselines.arena.evaluation import Evaluation, evaluate
-from florentine.baselines.heuristics.script import HeuristicBot, Script, best_rated, load_script
+from florentine.baselines.heuristics.script import AS_IT_IS, HeuristicBot, Script, load_script
 from florentine.envs import Batch, Game
-from florentine.envs.core.rules import Rules
-from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.jit import NOBODY, Array, scratch
-from florentine.envs.engine.kernels import TALLY, build_engine
+from florentine.envs.core.extras import import_extra
+from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 
 POPULATION = 64
@@ -29,25 +25,30 @@ class Round:
     gained: bool
 
 
-def tune(games: Sequence[Game], generations: int, tables: int, check_games: int, seed: int) -> Iterator[Round]:
+def tune(
+    games: Sequence[Game], generations: int, tables: int, check_games: int, seed: int, version: int = 0
+) -> Iterator[Round]:
     """Search again and again, at the table sizes of `games`, until a search finds no gain on new deals."""
-    script, rng = load_script(games[0].rules), np.random.default_rng(seed)
+    cmaes = import_extra("cmaes", "tune")
+    script, rng = load_script(games[0].rules, version), np.random.default_rng(seed)
     values = np.array([knob["value"] for knob in script.knobs.values()], np.float64)
     steps = np.array([knob["step"] for knob in script.knobs.values()], np.float64)
     gained = True
     while gained:
-        search = CMA(np.zeros(len(values)), 1.0, population_size=POPULATION, seed=int(rng.integers(2**31)))
+        search = cmaes.CMA(np.zeros(len(values)), 1.0, population_size=POPULATION, seed=int(rng.integers(2**31)))
         means = []
         for _ in range(generations):
             offsets = np.array([search.ask() for _ in range(POPULATION)])
             weights = script.weights(values + offsets * steps)
-            fitness = sum(_fitness(game, weights, max(tables // len(games), 1), rng) for game in games)
+            fitness = sum(_fitness(game, script, weights, max(tables // len(games), 1), rng) for game in games)
             search.tell(list(zip(offsets, -np.asarray(fitness), strict=True)))
             means.append(search.mean.copy())
         # Averaging the last generations removes much of the noise that the games leave in the mean.
         found = np.round(values + np.mean(means[generations * 2 // 3 :], axis=0) * steps, 4)
         checks = [
-            evaluate(game, HeuristicBot(game, found), HeuristicBot(game, values), check_games, _seed(rng))
+            evaluate(
+                game, HeuristicBot(game, found, version), HeuristicBot(game, values, version), check_games, _seed(rng)
+            )
             for game in games
         ]
         margin = np.hypot.reduce([check.win_share - check.interval[0] for check in checks])
@@ -68,7 +69,7 @@ def _seed(rng: np.random.Generator) -> int:
     return int(rng.integers(MAX_SEED))
 
 
-def _fitness(game: Game, weights: Array, tables: int, rng: np.random.Generator) -> Array:
+def _fitness(game: Game, script: Script, weights: Array, tables: int, rng: np.random.Generator) -> Array:
     """Candidates play each other, so that every seat of every game is a sample, and change seats on a deal."""
     players = game.players
     deals = -(-tables // players)
@@ -77,39 +78,10 @@ def _fitness(game: Game, weights: Array, tables: int, rng: np.random.Generator) 
     seating = np.concatenate([np.roll(drawn.reshape(deals, players), turn, axis=1) for turn in range(players)])
     batch = Batch(game, len(seating), copy=False)
     batch.reset(seeds=np.tile(rng.integers(MAX_SEED, size=deals), players))
-    shares, ratings = np.zeros(seating.shape), np.zeros(game.num_actions)
-    _play_out(game.rules)(batch.data, game.components, batch.legal, weights, seating, ratings, shares)
-    scores = batch.data["scores"][:, :players]
+    starts = np.array([(row, AS_IT_IS, 0) for row in range(batch.size)])
+    scores, shares = script.play_out(game, batch.data, batch.legal, weights, seating, starts)
     leads = scores - scores.mean(axis=1, keepdims=True)
     # The lead says more in a few games than the win does.
     merit = (shares - 1 / players) / (shares.std() + 1e-9) + leads / (leads.std() + 1e-9)
     played = np.bincount(seating.ravel(), minlength=POPULATION)
     return np.bincount(seating.ravel(), merit.ravel(), POPULATION) / np.maximum(played, 1)
-
-
-@cache
-def _play_out(rules: Rules) -> Callable[..., None]:
-    script, engine = load_script(rules), build_engine(rules)
-    rate, play, tally_result = script.rate, engine.play, engine.tally_result
-
-    @kernel(rules.name)
-    def play_out(
-        states: Array,
-        components: Array,
-        masks: Array,
-        weights: Array,
-        seating: Array,
-        ratings: Array,
-        shares: Array,
-    ) -> None:
-        tally = scratch(TALLY)
-        for row in range(len(states)):
-            state, legal = states[row], masks[row]
-            while state.player != NOBODY:
-                rate(state, components[0], legal, weights[seating[row, state.player]], ratings)
-                play(state, components[0], legal, best_rated(legal, ratings))
-            tally_result(state, components[0], tally)
-            for seat in range(state.players):
-                shares[row, seat] = tally.shares[seat]
-
-    return play_out

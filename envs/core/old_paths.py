@@ -31,7 +31,7 @@ MOVED = {
     "baselines.keyboard": ["scripts.playing.keyboard"],
     "baselines.matches": ["baselines.arena.matches"],
     "baselines.network": ["baselines.bots.network"],
-    "baselines.playouts": ["baselines.heuristics.playouts"],
+    "baselines.playouts": ["baselines.heuristics.script"],
     "baselines.ratings": ["baselines.arena.ratings"],
     "baselines.recording": ["baselines.arena.recording"],
     "baselines.registry": ["baselines.bots.registry", "baselines.bots.packaged"],

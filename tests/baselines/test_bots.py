@@ -115,7 +115,7 @@ def test_tuning_mends_spoilt_weights():
     from florentine.baselines.heuristics.tuning import tune, weights_file
 
     game = envs.load("medici")
-    script = load_script(game.rules)
+    script = load_script(game.rules, 0)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(script.knobs, "hold", {**script.knobs["hold"], "value": -3.0})
         found = next(tune([game], generations=4, tables=500, check_games=400, seed=0))
