@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from florentine.baselines import Evaluation, evaluate
 from florentine.baselines.bots.network import Network, NetworkBot, load_network_bot
+from florentine.baselines.bots.packaged import yardstick
 from florentine.baselines.bots.registry import seat_bot
 from florentine.baselines.bots.weights import load_weights, save_weights
 from florentine.envs import FlorentineError, Game
@@ -26,7 +27,6 @@ from florentine.training.runs import logs
 from florentine.training.runs.folder import MODEL, PROGRESS, WEIGHTS, RunFolder, read_json, write_json
 from florentine.training.settings import Settings
 
-YARDSTICK = "heuristic-v0"
 LOG_SECONDS = 10  # between two progress bars in a file
 TRAINING_STREAM, CURVE_STREAM, FINAL_STREAM = range(3)
 
@@ -80,7 +80,7 @@ class Trainer:
                 self._iterate(start)
                 every = self.settings.checkpoint_every
                 if self.steps // every > (self.steps - self.model.rollout.decisions) // every and self.progress < 1:
-                    standing = f", wins {self._checkpoint().win_share:.0%} against heuristic"
+                    standing = f", wins {self._checkpoint().win_share:.0%} against {yardstick(self.game)}"
                 bar.set_postfix_str(f"{self.steps:,} steps{standing}", refresh=False)
                 bar.update(self.progress - bar.n)
             if self.rows:
@@ -90,7 +90,7 @@ class Trainer:
     def final_evaluation(self) -> Evaluation:
         """On other deals than those of the curve."""
         agent, games = self.folder.path, self.settings.final_games
-        return evaluate(self.measured_game, agent, YARDSTICK, games, self._seed(FINAL_STREAM))
+        return evaluate(self.measured_game, agent, yardstick(self.game), games, self._seed(FINAL_STREAM))
 
     def _iterate(self, start: float) -> None:
         began = time.perf_counter()
@@ -105,7 +105,9 @@ class Trainer:
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise FlorentineError("training diverged, so no checkpoint was saved; try a lower learning rate")
         agent = NetworkBot(Network(self.game, arrays), "checkpoint")
-        result = evaluate(self.measured_game, agent, YARDSTICK, self.settings.eval_games, self._seed(CURVE_STREAM))
+        result = evaluate(
+            self.measured_game, agent, yardstick(self.game), self.settings.eval_games, self._seed(CURVE_STREAM)
+        )
         low, high = result.interval
         self.rows[-1] |= {"eval/win_share": result.win_share, "eval/low": low, "eval/high": high}
         self.rows[-1]["eval/score"] = result.mean_score
@@ -126,7 +128,7 @@ class Trainer:
         rows = [row for rows in self.history for row in rows]
         logs.write_csv(path / "progress.csv", rows)
         logs.write_events(path / "tensorboard", self.history[-1])
-        title = f"{game.rules.title}: alone against {game.players - 1} × {YARDSTICK}"
+        title = f"{game.rules.title}: alone against {game.players - 1} × {yardstick(self.game)}"
         logs.write_plot(path / "win_share.png", rows, title, game.players)
 
     def _choose_rivals(self) -> None:
