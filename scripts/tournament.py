@@ -1,13 +1,12 @@
 """`florentine tournament`: rate several bots against each other."""
 
 from argparse import ArgumentParser, Namespace
-from importlib.util import find_spec
 
 import loky
 
 from florentine.baselines import tournament
 from florentine.baselines.arena.reports import plot_kind, write_csv, write_plot
-from florentine.envs import FlorentineError
+from florentine.envs.core.extras import import_extra
 from florentine.envs.core.files import check_target
 from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
 
@@ -42,5 +41,4 @@ def _check_outputs(arguments: Namespace) -> None:
             check_target(path)
     if arguments.plot is not None:
         plot_kind(arguments.plot)
-        if find_spec("matplotlib") is None:
-            raise FlorentineError("--plot needs matplotlib: install florentine[tournament]")
+        import_extra("matplotlib", "tournament")

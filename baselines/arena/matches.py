@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from florentine.baselines.arena.seating import PlayedGames
+from florentine.baselines.arena.seating import BatchSeating
 from florentine.baselines.bots.base import Bot, UserBot
 from florentine.baselines.bots.registry import BotLike, seat_bot
-from florentine.envs import FlorentineError, Game
+from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer
 from florentine.envs.engine.jit import Array
@@ -81,10 +81,15 @@ class Entrants:
         present = np.unique(chunk.lineups)
         seeds = deal_seeds(chunk.seed, len(present)) % 2**31  # small enough for any library in a user's bot
         bots = [self._seat(index, seed) for index, seed in zip(present.tolist(), seeds.tolist(), strict=True)]
-        players = self.game.players
-        tables = np.searchsorted(present, seating).reshape(-1, players)
-        played = PlayedGames(self.game, bots, tables, np.repeat(chunk.deals, players))
-        return Outcome(played.win_shares.reshape(seating.shape), played.scores.reshape(seating.shape))
+        seats = np.searchsorted(present, seating).reshape(-1, self.game.players)
+        games, rows = BatchSeating(Batch(self.game, len(seats), copy=False, redeal=False)), np.arange(len(seats))
+        first = games.batch.reset(seeds=np.repeat(chunk.deals, self.game.players))
+        games.seat(rows, bots, seats)
+        shares, scores = np.zeros(seats.shape), np.zeros(seats.shape, np.int64)
+        for step in games.play(first, rows):
+            shares += step.win_shares
+            scores += step.final_scores
+        return Outcome(shares.reshape(seating.shape), scores.reshape(seating.shape))
 
     def _seat(self, index: int, seed: int) -> Bot:
         """A bot with no memory of earlier chunks, unless it is a user's own object."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from florentine.baselines.arena.seating import blame, check_legal
+from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
@@ -37,18 +37,9 @@ def play_records(
 
 def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
     for _ in range(games):
-        yield _play(game, table, deal)
+        state = game.new_state(seed=deal)
+        Seating(dict(enumerate(table))).play(state)
+        yield {**state.to_record(), "bots": [bot.name for bot in table]}
         deal = seed_after(deal)
         if rotate:
             table = table[-1:] + table[:-1]
-
-
-def _play(game: Game, table: list[Bot], deal: int) -> dict[str, Any]:
-    state = game.new_state(seed=deal)
-    while (seat := state.player) is not None:
-        try:
-            action = check_legal(state, table[seat].choose(state))
-        except Exception as error:
-            raise blame(table[seat], error, state) from error
-        state.apply(action)
-    return {**state.to_record(), "bots": [bot.name for bot in table]}

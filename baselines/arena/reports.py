@@ -10,6 +10,7 @@ import numpy as np
 
 from florentine.baselines.arena.tournaments import Tournament
 from florentine.envs.core.checks import check_name
+from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike, write_whole
 
 FORMAT = 1
@@ -48,7 +49,8 @@ def plot_kind(path: PathLike) -> str:
 
 def write_plot(result: Tournament, path: PathLike) -> None:
     """The table and the ratings side by side, with the best bot on top."""
-    from matplotlib.figure import Figure
+    with needs_extra("tournament"):
+        from matplotlib.figure import Figure
 
     kind, bots = plot_kind(path), len(result.bots)
     figure = Figure(figsize=(7 + 0.9 * bots, 2.4 + 0.55 * bots), dpi=120, layout="constrained")

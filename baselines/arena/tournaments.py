@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from tabulate import tabulate
 
 from florentine.baselines.arena.evaluation import Evaluation, one_against_copies, summarize
 from florentine.baselines.arena.intervals import share_interval
@@ -13,6 +14,7 @@ from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.core.extras import import_extra
 from florentine.envs.engine.jit import Array
 
 MOST_BOTS = 32
@@ -67,11 +69,11 @@ class Tournament:
                 f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%",
                 f"\nWin share of the row's bot alone against {self.players - 1} x the column's, "
                 f"{self.games:,} games each; even is {1 / self.players:.1%}",
-                *_aligned([["", *self.bots], *table]),
+                _aligned([["", *self.bots], *table]),
                 f"\nRatings from {self.mixed_games:,} games at mixed tables, on the Elo scale with {self.anchor} at 0",
-                *_aligned([["", "rating", "interval", "win share", "mean score"], *ratings]),
+                _aligned([["", "rating", "interval", "win share", "mean score"], *ratings]),
                 "\nWin share by seat at the mixed tables",
-                *_aligned([[f"seat {each.seat}", _share(each)] for each in self.seats]),
+                _aligned([[f"seat {each.seat}", _share(each)] for each in self.seats]),
             ]
         )
 
@@ -82,7 +84,7 @@ def tournament(
     """A cell of the table is what `evaluate` gives for `games` and `seed`. Each bot plays as many at mixed tables."""
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
     field = _enter(game, bots)
-    _check_extra()
+    import_extra("choix", "tournament")  # before the games are played, not after
     names, rng = field.names, np.random.default_rng(seed)
     pairs = list(itertools.permutations(range(len(names)), 2))
     lineups = mixed_lineups(len(names), game.players, -(-games // game.players), rng)
@@ -125,15 +127,6 @@ def _enter(game: Game, bots: Iterable[BotLike]) -> Entrants:
     return field
 
 
-def _check_extra() -> None:
-    """Before the games are played, not after."""
-    try:
-        import choix  # noqa: F401
-    except ModuleNotFoundError as error:
-        message = f"ratings need {error.name}, which comes with the 'tournament' extra: install florentine[tournament]"
-        raise ModuleNotFoundError(message, name=error.name) from error
-
-
 def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
     from florentine.baselines.arena.ratings import finishes_ahead, rate_bots
 
@@ -163,6 +156,5 @@ def _range(rating: Rating) -> str:
     return "-" if low == high else f"{low:+.0f} to {high:+.0f}"
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    return tabulate(rows, tablefmt="plain", disable_numparse=True, stralign="right", colalign=["left"])

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from florentine.baselines.arena.seating import LEARNER
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
-
-LEARNER = -1
 
 
 class Rivals:

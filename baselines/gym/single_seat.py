@@ -6,10 +6,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from florentine.baselines.arena.seating import blame, check_legal
-from florentine.baselines.bots.base import Bot
+from florentine.baselines.arena.seating import LEARNER, BotError, Seating
 from florentine.baselines.bots.registry import BotLike
-from florentine.baselines.gym.rivals import LEARNER, Rivals
+from florentine.baselines.gym.rivals import Rivals
 from florentine.envs import FlorentineError, State, load
 from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
 from florentine.envs.engine.jit import Array
@@ -44,7 +43,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
         self.observation_space = (masked_observation_space if dict_observation else observation_space)(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self.seat = seat or 0  # the learner's, in this game
-        self._table: list[Bot | None] = []
+        self._seating = Seating({})
         self._owed = 0.0
 
     @property
@@ -62,18 +61,18 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
 
     @property
     def game_state(self) -> State:
-        if not self._table:
+        if not self._seating.bots:
             raise FlorentineError("call reset() before using the env")
         return self._episode.state
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         self._episode.deal(seed, options)
         super().reset(seed=None if seed is None else int(seed))
-        if seed is not None or not self._table:
+        if seed is not None or not self._seating.bots:
             self._rivals.reseed(self.np_random)
         seating = self._rivals.draw(np.array([self.game.players]), self.np_random)[0].tolist()
         self.seat = seating.index(LEARNER)
-        self._table = [None if index == LEARNER else self._rivals.bots[index] for index in seating]
+        self._seating = Seating({seat: self._rivals.bots[bot] for seat, bot in enumerate(seating) if bot != LEARNER})
         # What the seat gets before its first move is paid with that move, so that rewards add up to the return.
         self._owed = 0.0
         self._play_rivals()
@@ -106,14 +105,11 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
             self._owed = rewards[self.seat] + (self._owed if self._episode.offender is None else 0)
 
     def _play_rivals(self) -> None:
-        state = self._episode.state
-        while not self._episode.is_over and (bot := self._table[state.player or 0]):
-            try:
-                action = check_legal(state, bot.choose(state))
-            except Exception as error:
-                self._episode.is_over = True
-                raise blame(bot, error, state) from error
-            self._play(action)
+        try:
+            self._seating.play(self._episode.state, self._play)
+        except BotError:
+            self._episode.is_over = True
+            raise
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         if self.render_mode == "human":

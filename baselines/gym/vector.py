@@ -8,10 +8,10 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from florentine.baselines.bots.base import Bot
+from florentine.baselines.arena.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.registry import BotLike
-from florentine.baselines.gym.rivals import LEARNER, Rivals
-from florentine.envs import Batch, FlorentineError, IllegalActionError, load
+from florentine.baselines.gym.rivals import Rivals
+from florentine.envs import Batch, FlorentineError, IllegalActionError, Step, load
 from florentine.envs.core.batch import whole_numbers
 from florentine.envs.core.checks import check_name, check_seed
 from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
@@ -58,7 +58,7 @@ class SingleSeatVectorEnv(VectorEnv):
         self.action_space = batch_space(self.single_action_space, size)
         self.seats = np.zeros(size, np.int64)  # the learner's, in each game
         self._rows = np.arange(size)
-        self._table = np.full((size, self.game.players), None, object)
+        self._seating = BatchSeating(self._batch)
         self._owed, self._shares = np.zeros(size), np.zeros(size)
         self._over, self._forfeited = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
 
@@ -91,7 +91,7 @@ class SingleSeatVectorEnv(VectorEnv):
         if len(wrong):
             self._illegal.warn_once(self._batch.state(wrong[0]).why_illegal(moves[wrong[0]]))
             self._over[wrong], self._forfeited[wrong], self._owed[wrong] = True, True, self._penalty
-        self._play(moves[~self._over], self._rows[~self._over])
+        self._note(self._seating.step(moves[~self._over], self._rows[~self._over]))
         self._play_rivals()
         rewards, self._owed = self._owed, np.zeros(self.num_envs)
         terminated, final = self._over.copy(), {}
@@ -118,26 +118,20 @@ class SingleSeatVectorEnv(VectorEnv):
     def _seat(self, rows: Array) -> None:
         seating = self._rivals.draw(self._batch.table_sizes[rows], self.np_random)
         self.seats[rows] = (seating == LEARNER).argmax(axis=1)
-        self._table[rows] = np.array([*self._rivals.bots, None], object)[seating]
+        self._seating.seat(rows, self._rivals.bots, seating)
         self._over[rows] = self._forfeited[rows] = False
         self._owed[rows] = self._shares[rows] = 0
         self._play_rivals()
 
-    def _play(self, actions: Array, rows: Array) -> None:
-        self._step = step = self._batch.step(actions, rows)
+    def _note(self, step: Step) -> None:
+        self._step = step
         self._owed += step.rewards[self._rows, self.seats]
         self._shares += step.win_shares[self._rows, self.seats]
         self._over |= step.done
 
     def _play_rivals(self) -> None:
-        while len(rows := self._rows[~self._over & (self._step.player != self.seats)]):
-            movers = self._table[rows, self._step.player[rows]]
-            actions = np.empty(len(rows), np.int64)
-            bot: Bot
-            for bot in dict.fromkeys(movers):
-                own = movers == bot
-                actions[own] = bot.choose_rows(self._batch, self._step, rows[own])
-            self._play(actions, rows)
+        for step in self._seating.play(self._step, self._rows[~self._over]):
+            self._note(step)
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
         observations, masks = self._batch.observe(self.seats), self.action_masks().view(np.int8)

@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 
+from florentine.baselines.arena.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.gym.rivals import LEARNER
-from florentine.envs import Batch, FlorentineError, Game
+from florentine.envs import Batch, Game
 from florentine.envs.core.episodes import observation_space
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
@@ -31,7 +31,7 @@ class SeatVecEnv(VecEnv):
         self.results: list[tuple[float, float]] = []  # the learner's mean score and win share in finished games
         self._settings, self._rng = settings, rng
         self._rows = np.arange(settings.envs)
-        self._seating = np.full((settings.envs, game.players), LEARNER)
+        self._seating = BatchSeating(self.batch)
         self._present = np.arange(game.players) < self.batch.table_sizes[:, None]
 
     def reset(self) -> Array:
@@ -44,41 +44,33 @@ class SeatVecEnv(VecEnv):
 
     def learner_rows(self) -> Array:
         """The games in which the learner is to move. `step` ignores the actions given for the others."""
-        return np.flatnonzero(self._movers() == LEARNER)
+        return np.flatnonzero(self._seating.movers(self.latest) == LEARNER)
 
     def step_async(self, actions: Array) -> None:
-        self._actions, movers = actions.copy(), self._movers()
-        for index, bot in enumerate(self.rivals):
-            if len(rows := np.flatnonzero(movers == index)):
-                try:
-                    self._actions[rows] = bot.choose_rows(self.batch, self.latest, rows)
-                except Exception as error:
-                    raise FlorentineError(f"the rival {bot.name!r} raised {type(error).__name__}: {error}") from error
+        self._actions = actions.copy()
+        self._seating.choose(self.latest, self._rows, self._actions)
 
     def step_wait(self) -> Any:
-        step, settings = self.batch.step(self._actions), self._settings
+        step, settings = self._seating.step(self._actions), self._settings
         self.latest, rewards = step, step.win_shares.copy()
         scored = np.flatnonzero(step.rewards.any(axis=1))
         change, rivals = step.rewards[scored], self.batch.table_sizes[scored, None] - 1
         lead = change - (change.sum(axis=1, keepdims=True) - change) / rivals
         rewards[scored] += settings.lead_weight * lead + settings.score_weight * change
         if len(ended := np.flatnonzero(step.done)):
-            own = (self._seating[ended] == LEARNER) & self._present[ended]
+            own = (self._seating.seats[ended, :-1] == LEARNER) & self._present[ended]
             scores, shares = ((each[ended] * own).sum(1) / own.sum(1) for each in (step.final_scores, step.win_shares))
             self.results += zip(scores.tolist(), shares.tolist(), strict=True)
             self._seat(ended)
         return step.observation, rewards, step.done, []
 
-    def _movers(self) -> Array:
-        return self._seating[self._rows, self.latest.player]
-
     def _seat(self, rows: Array) -> None:
         """A game is self-play, or has the learner in one seat and a rival drawn for each of the others."""
         if self.rivals:
-            seating = self._rng.integers(len(self.rivals), size=self._seating[rows].shape)
+            seating = self._rng.integers(len(self.rivals), size=(len(rows), self.batch.game.players))
             seating[np.arange(len(rows)), self._rng.integers(self.batch.table_sizes[rows])] = LEARNER
             seating[self._rng.random(len(rows)) < self._settings.self_play] = LEARNER
-            self._seating[rows] = seating
+            self._seating.seat(rows, self.rivals, seating)
 
     # The rest of `VecEnv` speaks of separate envs, and there is only this one.
 
