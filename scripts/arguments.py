@@ -11,7 +11,7 @@ BOT_HELP = "a packaged bot, the path of a training run or its weights, or module
 
 
 def add_game(parser: ArgumentParser, players: bool = True) -> None:
-    parser.add_argument("game", help=", ".join(envs.GAMES))
+    parser.add_argument("game", help=f"{', '.join(envs.GAMES)} or another installed game; NAME-v1 is its version 1")
     if players:
         parser.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
     add_rules(parser)

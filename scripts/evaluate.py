@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import evaluate
+from florentine.baselines.bots.registry import HEURISTIC
 from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
     parser.add_argument("agent", help=BOT_HELP)
-    parser.add_argument("--against", default="heuristic", metavar="BOT", help="the rivals (default: heuristic)")
+    parser.add_argument("--against", default=HEURISTIC, metavar="BOT", help="the rivals (default: heuristic)")
     parser.add_argument("--games", type=int, default=2000, help="rounded up to whole deals (default: 2000)")
     add_workers(parser, 1)
     add_seed(parser)

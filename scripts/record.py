@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from tqdm import tqdm
 
 from florentine.baselines import play_records
+from florentine.baselines.bots.registry import HEURISTIC
 from florentine.envs.records.writing import print_records, write_records
 from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game
 
@@ -13,7 +14,7 @@ from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
     seating = "in seat order; the last fills the seats that are left (default: heuristic)"
-    bots = parser.add_argument("bots", nargs="+", default=["heuristic"], metavar="BOT", help=f"{BOT_HELP}; {seating}")
+    bots = parser.add_argument("bots", nargs="+", default=[HEURISTIC], metavar="BOT", help=f"{BOT_HELP}; {seating}")
     bots.required = False  # with nargs="*", Python 3.11 refuses bots that are named after an option
     parser.add_argument("--games", type=int, default=100, help="how many to play (default: 100)")
     parser.add_argument("--rotate", action="store_true", help="move every bot one seat on after each game")

@@ -6,7 +6,7 @@ import numpy as np
 
 from florentine.baselines.arena.intervals import share_interval
 from florentine.baselines.arena.matches import Entrants, Match, Outcome
-from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.bots.registry import HEURISTIC, BotLike
 from florentine.envs import Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed
@@ -44,7 +44,7 @@ class Evaluation:
 def evaluate(
     game: Game,
     agent: BotLike,
-    opponent: BotLike = "heuristic",
+    opponent: BotLike = HEURISTIC,
     games: int = 2000,
     seed: int = 0,
     *,

@@ -5,7 +5,7 @@ from typing import Any
 
 from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
+from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds, seed_after
 from florentine.envs.core.checks import check_integer, check_seed
@@ -15,7 +15,7 @@ MOST_GAMES = 10**12
 
 def play_records(
     game: Game,
-    bots: BotLike | Sequence[BotLike] = "heuristic",
+    bots: BotLike | Sequence[BotLike] = HEURISTIC,
     games: int = 100,
     seed: int = 0,
     *,

@@ -10,11 +10,18 @@ from typing import Any, TypeAlias
 
 from florentine.baselines.bots.base import Bot, Player, UserBot
 from florentine.baselines.bots.network import load_network_bot
-from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged
+from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged, versions_of, yardstick
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 
 BotLike: TypeAlias = str | os.PathLike[str] | Player
+
+
+class DefaultBot(str):
+    """A heuristic's name where nobody chose it. In a game without a script, it stands for `random`."""
+
+
+HEURISTIC, HEURISTIC_V0 = DefaultBot("heuristic"), DefaultBot("heuristic-v0")
 
 
 def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Player:
@@ -24,6 +31,8 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
         raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
     if not isinstance(name, str | os.PathLike):
         raise FlorentineError(f"a bot must be a name, a path or an object with act(state), not {quote(name)}")
+    if isinstance(name, DefaultBot) and not versions_of("heuristic", game):
+        name = yardstick(game)
     if isinstance(name, str) and (packaged := find_packaged(name, game, seed)):
         return packaged
     text = os.fspath(name)

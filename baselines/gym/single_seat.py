@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from florentine.baselines.arena.seating import LEARNER, BotError, Seating
-from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import Rivals
 from florentine.envs import FlorentineError, State, load
 from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
@@ -25,7 +25,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
         self,
         game: str,
         players: int = 4,
-        opponent: BotLike | Sequence[BotLike] = "heuristic-v0",
+        opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
         seat: int | None = None,
         reward: str = "win",
         illegal: str = "forfeit",

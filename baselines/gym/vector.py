@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from florentine.baselines.arena.seating import LEARNER, BatchSeating
-from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import Rivals
 from florentine.envs import Batch, FlorentineError, IllegalActionError, Step, load
 from florentine.envs.core.batch import whole_numbers
@@ -31,7 +31,7 @@ class SingleSeatVectorEnv(VectorEnv):
         game: str,
         num_envs: int = 1,
         players: int = 4,
-        opponent: BotLike | Sequence[BotLike] = "heuristic-v0",
+        opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
         seat: int | None = None,
         reward: str = "win",
         illegal: str = "forfeit",
