@@ -4,8 +4,10 @@ from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.old_paths import keep_old_names
+from florentine.envs.core.registry import game_names
+from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
-from florentine.envs.games import GAMES, load, register_games
+from florentine.envs.games import GAMES, load, register, register_installed
 from florentine.envs.records.datasets import Transitions, records_to_arrays
 from florentine.envs.records.reading import read_placed_records, read_records
 from florentine.envs.records.replaying import replay
@@ -13,7 +15,7 @@ from florentine.envs.records.writing import write_records
 from florentine.envs.render.gif import write_gif
 from florentine.envs.render.pictures import picture
 
-register_games()
+register_installed()
 
 keep_old_names(__name__)
 
@@ -23,14 +25,17 @@ __all__ = [
     "FlorentineError",
     "Game",
     "IllegalActionError",
+    "Rules",
     "State",
     "Step",
     "Transitions",
+    "game_names",
     "load",
     "picture",
     "read_placed_records",
     "read_records",
     "records_to_arrays",
+    "register",
     "replay",
     "write_gif",
     "write_records",

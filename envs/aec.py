@@ -1,7 +1,8 @@
 """The PettingZoo adapter of every game."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -10,10 +11,18 @@ from pettingzoo import AECEnv
 from florentine.envs.core.checks import check_name
 from florentine.envs.core.episodes import Episode, masked_observation_space
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
+from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
 from florentine.envs.games import load
 from florentine.envs.render.screen import METADATA, Screen
+
+Maker = TypeVar("Maker", bound=Callable[..., "GameEnv"])
+
+
+def forfeiting(raw_env: Maker) -> Maker:
+    """A game's `env`, which keeps the signature of its `raw_env` for type checkers."""
+    return cast(Maker, partial(raw_env, illegal="forfeit"))
 
 
 class GameEnv(AECEnv):
@@ -21,7 +30,7 @@ class GameEnv(AECEnv):
 
     def __init__(
         self,
-        game: str,
+        game: str | Rules,
         players: int = 4,
         reward: str = "win",
         render_mode: str | None = None,

@@ -1,10 +1,25 @@
 """Florence as a PettingZoo env. An illegal action forfeits in `env()`, and raises in `raw_env()`."""
 
-from functools import partial
+from typing import Unpack
 
-from florentine.envs.aec import GameEnv
+from florentine.envs.aec import GameEnv, forfeiting
+from florentine.envs.games import LoadKeywords
 
 __all__ = ["env", "raw_env"]
 
-raw_env = partial(GameEnv, "florence", version=0)
-env = partial(raw_env, illegal="forfeit")
+
+class Keywords(LoadKeywords, total=False):
+    spy_needs_family: bool
+
+
+def raw_env(
+    players: int = 4,
+    reward: str = "win",
+    render_mode: str | None = None,
+    illegal: str = "raise",
+    **rules: Unpack[Keywords],
+) -> GameEnv:
+    return GameEnv("florence-v0", players, reward, render_mode, illegal, **rules)
+
+
+env = forfeiting(raw_env)

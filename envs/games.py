@@ -1,53 +1,75 @@
-"""The table of games."""
+"""Registering games, and loading them by name."""
 
-import importlib
+import warnings
 from collections.abc import Mapping
-from typing import Any
+from importlib.metadata import entry_points
+from typing import Any, TypedDict
 
 import gymnasium
 import pettingzoo
 
-from florentine.envs.core.checks import check_integer, check_name
+from florentine.envs.core.checks import quote, tidy
+from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
+from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules, split_name
 from florentine.envs.core.rules import Rules
 
-# For each game, the module that holds the `RULES` of each version.
-MODULES = {
-    "medici": ["florentine.envs.medici"],
-    "princes": ["florentine.envs.princes"],
-    "florence": ["florentine.envs.florence"],
-}
-GAMES = tuple(MODULES)
+GAMES = ("medici", "princes", "florence")  # the packaged ones
+ENTRY_POINTS = "florentine.games"
 
 
-def find_rules(name: str, version: int = 0) -> Rules:
-    name = check_name("game", name, GAMES)
-    version = check_integer(f"version of {name}", version, 0, len(MODULES[name]) - 1)
-    return importlib.import_module(MODULES[name][version]).RULES
+class LoadKeywords(TypedDict, total=False):
+    """The keywords of `load` that every game takes."""
+
+    version: int
+    components: PathLike | Mapping[str, Any] | None
 
 
 def load(
-    name: str,
+    name: str | Rules,
     players: int = 4,
     *,
     version: int = 0,
     components: PathLike | Mapping[str, Any] | None = None,
     **options: bool,
 ) -> Game:
-    """A game by name, with its rule options as keywords, and optionally a corrected components file."""
-    return Game(find_rules(name, version), players, options, components)
+    """A game by its name or its rules, with rule options as keywords, and optionally a corrected components file."""
+    return Game(name if isinstance(name, Rules) else find_rules(name, version), players, options, components)
 
 
-def register_games() -> None:
-    for name, versions in MODULES.items():
-        for version in range(len(versions)):
-            gymnasium.register(
-                f"florentine/{name.title()}-v{version}",
-                entry_point="florentine.baselines.gym.single_seat:SingleSeatEnv",
-                vector_entry_point="florentine.baselines.gym.vector:SingleSeatVectorEnv",
-                kwargs={"game": name, "version": version},
-            )
-            if hasattr(pettingzoo, "register"):  # before 1.27 there is no registry
-                entry_point = f"florentine.envs.{name}_v{version}:env"
-                pettingzoo.register("aec", f"florentine/{name}-v{version}", entry_point=entry_point)
+def register(rules: Rules) -> None:
+    """Make rules loadable by their name and version, here and in the registries of Gymnasium and PettingZoo."""
+    if not isinstance(rules, Rules):
+        raise FlorentineError(f"register takes an envs.Rules, not {quote(rules)}")
+    key = rules.name, rules.version
+    if key not in INSTALLED and key not in REGISTERED:
+        REGISTERED[key] = rules
+        _register_envs(*key, {"game": rules})  # whole, since a worker may not know the name
+    elif find_rules(*key) is not rules:
+        raise FlorentineError(f"{rules.full_name} is already registered; give these rules another name or version")
+
+
+def register_installed() -> None:
+    """List the packaged games and those of other packages, without importing any."""
+    listed = [(name, f"florentine.envs.{name}:RULES") for name in GAMES]
+    for full_name, source in listed + [(point.name, point.value) for point in entry_points(group=ENTRY_POINTS)]:
+        name, version = split_name(full_name)
+        key = tidy(name), version or 0
+        if key in INSTALLED or not Rules.NAME.fullmatch(key[0]):
+            warnings.warn(f"{source} is left out: {quote(full_name)} is taken, or is no game's name", stacklevel=2)
+        else:
+            INSTALLED[key] = source
+            _register_envs(*key, {"game": key[0], "version": key[1]})
+
+
+def _register_envs(name: str, version: int, keywords: dict[str, Any]) -> None:
+    gymnasium.register(
+        f"florentine/{name.title()}-v{version}",
+        entry_point="florentine.baselines.gym.single_seat:SingleSeatEnv",
+        vector_entry_point="florentine.baselines.gym.vector:SingleSeatVectorEnv",
+        kwargs=keywords,
+    )
+    if hasattr(pettingzoo, "register"):  # before 1.27 there is no registry
+        keywords = {**keywords, "illegal": "forfeit"}
+        pettingzoo.register("aec", f"florentine/{name}-v{version}", "florentine.envs.aec:GameEnv", kwargs=keywords)

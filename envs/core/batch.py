@@ -1,6 +1,5 @@
 """Many games stepped in one call."""
 
-import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,8 +11,8 @@ from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.state import State
+from florentine.envs.core.threads import MOST_THREADS, in_slices
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.crew import LEADER, Crew, new_board, usable_threads
 from florentine.envs.engine.jit import Array, copy_record, scratch
 from florentine.envs.engine.kernels import START
 from florentine.envs.engine.masks import is_legal, random_legal, words_for
@@ -28,7 +27,6 @@ from florentine.envs.engine.rng import (
 )
 
 MOST_GAMES = 1_000_000
-MOST_THREADS = 256
 
 _entry = kernel()
 
@@ -138,7 +136,6 @@ class Batch:
         self._words = np.zeros((size, words_for(game.num_actions)), np.int64)  # the same, packed
         self._rows = np.arange(size, dtype=np.int64)
         self._started = False
-        self._crew: Crew | None = None
         self._step = Step(
             np.zeros((size, game.observation_size), np.float32),
             np.zeros((size, game.num_actions), np.bool_),
@@ -230,13 +227,8 @@ class Batch:
             for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
                 outcome.fill(0)
         tables = (self.data, game.components, self.legal, self._words, self._seeds, self.table_sizes)
-        shared = (*tables, self._mode, self._redeal, *step)
-        if self.threads == 1:
-            game.engine.step_rows(LEADER, len(rows), new_board(1), rows, actions, *shared)
-        else:
-            if self._crew is None or self._crew.process != os.getpid():
-                self._crew = Crew(usable_threads(self.threads), self.size)
-            self._crew.run(game.engine.step_rows, rows, actions, shared)
+        shared = (rows, actions, *tables, self._mode, self._redeal, *step)
+        in_slices(lambda first, last: game.engine.step_rows(first, last, *shared), len(rows), self.threads)
         return Step(*(array.copy() for array in step)) if self.copy else step
 
     def check_started(self) -> None:
@@ -250,9 +242,6 @@ class Batch:
         if (chosen[1:] <= chosen[:-1]).any():
             raise FlorentineError("rows must be in ascending order, each once")
         return chosen
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_crew": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)

@@ -13,6 +13,7 @@ from florentine.envs.core.components import load_components, packaged_file
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.registry import find_rules
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
 from florentine.envs.engine.cache import direct
@@ -141,21 +142,20 @@ class Game:
     def __hash__(self) -> int:
         return hash(self._identity())
 
-    def _identity(self) -> tuple[str, int, int, bytes]:
-        return self.name, self.version, self._players, self.components.tobytes()
+    def _identity(self) -> tuple[Rules, int, bytes]:
+        return self.rules, self._players, self.components.tobytes()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self  # a game never changes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reload, (self.name, self.version, self._players, self.options, self.custom_components)
+        return Game, (self.rules, self._players, self.options, self.custom_components)
 
     def __repr__(self) -> str:
         options = "".join(f", {option}" for option, value in self.options.items() if value)
-        return f"<Game {self.name}-v{self.version}, {self._players} players{options}>"
+        return f"<Game {self.rules.full_name}, {self._players} players{options}>"
 
 
 def _reload(name: str, version: int, players: int, options: dict[str, bool], components: Any) -> Game:
-    from florentine.envs.games import find_rules  # the table of games imports this module
-
+    """The pickles of release 0.1 name this."""
     return Game(find_rules(name, version), players, options, components)

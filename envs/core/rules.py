@@ -1,15 +1,22 @@
 """What a game supplies to the core."""
 
+import re
+import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
+from florentine.envs.core.checks import check_integer, quote, tidy
+from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.layout import Layout, Link
 from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.registry import MOST_VERSION, reduce_rules
 from florentine.envs.engine.jit import Array, Record
+
+MOST_SEATS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +28,7 @@ class Encoding:
     links: tuple[Link, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Rules:
     """One version of one game.
 
@@ -29,17 +36,19 @@ class Rules:
     and `scores`. `components` is a record of the game's tables, with a 0 or 1 field for each option.
     """
 
+    NAME: ClassVar = re.compile(r"(?!.*[-_]v[0-9]+$)[a-z][a-z0-9_-]{0,39}")
+
     name: str
     title: str
-    version: int
-    folder: Path  # holds the kernel sources and components.toml
+    version: int = 0
+    folder: Path  # holds components.toml
     player_counts: range
-    options: Mapping[str, str]  # what each option does; all are off by default
+    options: Mapping[str, str] = field(default_factory=dict)  # what each option does; all are off by default
     state: np.dtype[Any]
     components: np.dtype[Any]
     actions: tuple[str, ...]
     observation: Layout
-    links: tuple[Link, ...]
+    links: tuple[Link, ...] = ()
 
     # Compiled. Each takes the state and the components first.
     shuffle: Callable[[Record, Record, Record], None]  # draw a deal into a zeroed state, given a generator
@@ -63,3 +72,33 @@ class Rules:
     seen_as: Callable[[Record, Record, int], int] | None = None
     story: Any = None  # a module, or its name, with the words that render/story.py describes
     picture: Any = None  # a module, or its name, with the functions that render/pictures.py describes
+
+    token: str = field(default_factory=secrets.token_hex, init=False)  # stands for this object in other processes
+
+    def __post_init__(self) -> None:
+        """Compiled code trusts all of this."""
+        if not isinstance(self.name, str) or not self.NAME.fullmatch(self.name):
+            raise FlorentineError(f"a game's name is a short word in lower case, like 'pig', not {quote(self.name)}")
+        check_integer("version", self.version, 0, MOST_VERSION)
+        counts, fields = self.player_counts, self.state.names or ()
+        if not (
+            isinstance(counts, range) and counts and counts.step == 1 and 2 <= counts[0] <= counts[-1] <= MOST_SEATS
+        ):
+            raise FlorentineError(f"player_counts must be a range within 2 to {MOST_SEATS}, not {quote(counts)}")
+        if not {"players", "player", "scores"} <= set(fields) or self.state["scores"].shape < (counts[-1],):
+            raise FlorentineError(f"the state of {self.name} needs `players`, `player` and {counts[-1]} `scores`")
+        if missing := [option for option in self.options if option not in (self.components.names or ())]:
+            raise FlorentineError(f"the components of {self.name} need a field for the option {missing[0]}")
+        if list(self.actions) != list(dict.fromkeys(map(tidy, self.actions))):
+            raise FlorentineError(f"the actions of {self.name} need names that differ, in lower case")
+
+    @property
+    def full_name(self) -> str:
+        """As in `medici-v0`."""
+        return f"{self.name}-v{self.version}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_rules(self)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {self.full_name}>"

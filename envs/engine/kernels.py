@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from florentine.envs.core.rewards import LEAD, SCORE, pay_move, pay_result, share_wins
-from florentine.envs.core.rules import Rules
+from florentine.envs.core.rules import MOST_SEATS, Rules
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.crew import LEADER, claim, finish, post
 from florentine.envs.engine.hints import assume, assume_apart, prefetch
 from florentine.envs.engine.jit import (
     NOBODY,
@@ -27,7 +26,6 @@ from florentine.envs.engine.jit import (
 from florentine.envs.engine.masks import count_legal, mask_dtypes, nth_legal, pack, random_legal
 from florentine.envs.engine.rng import DEAL_STREAM, RESAMPLE_STREAM, RNG, following_seed, seed_rng
 
-MOST_SEATS = 8
 TALLY = record_dtype(scores=MOST_SEATS, standings=(np.int64, MOST_SEATS), shares=(np.float64, MOST_SEATS))
 START = -1  # in place of an action: set the game up
 
@@ -156,9 +154,8 @@ def build_engine(rules: Rules) -> Engine:
 
     @entry
     def step_rows(
-        thread: int,
-        count: int,
-        board: Array,
+        first: int,
+        last: int,
         rows: Array,
         actions: Array,
         states: Array,
@@ -177,41 +174,28 @@ def build_engine(rules: Rules) -> Engine:
         final_scores: Array,
         win_shares: Array,
     ) -> None:
-        """One thread's part in stepping the first `count` of `rows`; see crew.py."""
-        if thread == LEADER:
-            post(board, count)
-        tally, chunks = scratch(TALLY), 0
-        while True:
-            first, last = claim(board, thread)
-            if first < last:
-                chunks += 1
-            elif finish(board, thread, chunks):
-                chunks = 0
-            else:
-                return
-            for index in range(first, last):
-                row, action = rows[index], actions[index]
-                assume(row >= 0)
-                prefetch(states[min(row + 1, len(states) - 1)])
-                state = states[row]
-                mask, packed = as_record(legal[row], mask_dtype), as_record(words[row], packed_dtype)
-                for seat in range(seats):  # a fixed loop unrolls
-                    if seat < rewards.shape[1]:
-                        rewards[row, seat] = final_scores[row, seat] = win_shares[row, seat] = 0
-                ended = action != START and move(state, components[0], mask, packed, action, mode, tally, rewards[row])
-                if ended:
-                    report(state, tally, final_scores[row], win_shares[row])
-                    if redeal:
-                        seeds[row], action = following_seed(seeds[row]), START
-                if action == START:
-                    deal_from(state, components[0], table_sizes[row], seeds[row])
-                    play_on(state, components[0], mask, packed, action)
-                movers[row], done[row] = state.player, ended
-                # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
-                copy_record(as_record(masks[row], mask_dtype), mask)
-                observe_into(
-                    state, components[0], max(state.player, 0), as_record(observations[row], observation_dtype)
-                )
+        tally = scratch(TALLY)
+        for index in range(first, last):
+            row, action = rows[index], actions[index]
+            assume(row >= 0)
+            prefetch(states[min(row + 1, len(states) - 1)])
+            state = states[row]
+            mask, packed = as_record(legal[row], mask_dtype), as_record(words[row], packed_dtype)
+            for seat in range(seats):  # a fixed loop unrolls
+                if seat < rewards.shape[1]:
+                    rewards[row, seat] = final_scores[row, seat] = win_shares[row, seat] = 0
+            ended = action != START and move(state, components[0], mask, packed, action, mode, tally, rewards[row])
+            if ended:
+                report(state, tally, final_scores[row], win_shares[row])
+                if redeal:
+                    seeds[row], action = following_seed(seeds[row]), START
+            if action == START:
+                deal_from(state, components[0], table_sizes[row], seeds[row])
+                play_on(state, components[0], mask, packed, action)
+            movers[row], done[row] = state.player, ended
+            # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
+            copy_record(as_record(masks[row], mask_dtype), mask)
+            observe_into(state, components[0], max(state.player, 0), as_record(observations[row], observation_dtype))
 
     @entry
     def observe_rows(states: Array, components: Array, seats: Array, out: Array) -> None:

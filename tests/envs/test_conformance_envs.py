@@ -154,7 +154,7 @@ def test_a_gymnasium_env_copied_or_pickled_mid_game_goes_on(name):
 
 @every_game
 def test_a_batch_does_not_depend_on_threads_and_pickles_mid_game(name):
-    batches = [envs.Batch(envs.load(name), 7, seed=1, reward="lead", threads=threads) for threads in (1, 3)]
+    batches = [envs.Batch(envs.load(name), 97, seed=1, reward="lead", threads=threads) for threads in (1, 3)]
     for batch in batches:
         batch.reset()
     for number in range(400):

@@ -1,6 +1,7 @@
 """The engine's fast paths agree with plain ones: packed masks, threads and playouts."""
 
 import multiprocessing
+import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ import pytest
 from support import every_game
 
 from florentine import envs
+from florentine.envs.core.threads import in_slices
 from florentine.envs.engine import masks
 from florentine.envs.engine.jit import OPTIONS
 
@@ -52,21 +54,39 @@ def played(batch, steps=150):
     return seen, batch.data.tobytes()
 
 
+@pytest.fixture
+def slices(monkeypatch):
+    """The thread and the number of rows of each slice that is stepped."""
+    seen = []
+
+    def spy(work, rows, threads):
+        def noted(first, last):
+            seen.append((threading.get_ident(), last - first))
+            work(first, last)
+
+        in_slices(noted, rows, threads)
+
+    monkeypatch.setattr("florentine.envs.core.batch.in_slices", spy)
+    return seen
+
+
+def rows_stepped_by_the_pool(slices, callers):
+    return sum(rows for thread, rows in slices if thread not in callers) / sum(rows for _, rows in slices)
+
+
 @every_game
-def test_threads_share_many_chunks_and_change_nothing(name):
-    assert played(started(4, name)) == played(started(1, name))
+def test_threads_share_the_rows_and_change_nothing(name, slices):
+    shared = played(started(4, name))
+    assert rows_stepped_by_the_pool(slices, {threading.get_ident()}) > 0.6
+    assert shared == played(started(1, name))
 
 
-def test_several_python_threads_step_batches_of_their_own():
-    expected = played(started(1))
-    with ThreadPoolExecutor(3) as pool:
-        assert all(result == expected for result in pool.map(played, [started(2) for _ in range(3)]))
-
-
-def test_the_helpers_of_an_idle_batch_go_to_sleep():
-    batch = started(2)
-    played(batch, 5)
-    assert all(shift.result(timeout=60) is None for shift in batch._crew._shifts)
+def test_several_python_threads_step_batches_of_their_own(slices):
+    expected, callers = played(started(1)), set()
+    slices.clear()
+    with ThreadPoolExecutor(3, initializer=lambda: callers.add(threading.get_ident())) as pool:
+        assert all(result == expected for result in pool.map(lambda _: played(started(2)), range(3)))
+    assert 0.45 < rows_stepped_by_the_pool(slices, callers) < 0.55
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")

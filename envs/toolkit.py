@@ -1,0 +1,10 @@
+"""What the author of a game builds its `Rules` from."""
+
+from florentine.envs.core.layout import Column, Field, Layout, Link, table
+from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.rules import Encoding
+from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
+from florentine.envs.engine.rng import below, shuffle_range
+
+__all__ = ["NOBODY", "Array", "Column", "Encoding", "Field", "Layout", "Link", "Parsed", "Record"]
+__all__ += ["below", "jit", "record_dtype", "scratch", "shuffle_range", "table"]
