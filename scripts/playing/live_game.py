@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.bots.base import Bot, UserBot
+from florentine.baselines.arena.seating import BotError, Seating
 from florentine.baselines.bots.registry import PACKAGED, seat_bot
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
 from florentine.envs.core.checks import check_integer, check_seed, quote, tidy
@@ -65,20 +65,17 @@ class LiveGame:
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
 
-    def choice_of(self, bot: Bot) -> int:
+    def choice_of(self, seating: Seating) -> int:
         """What a bot would play now. A packaged bot's choice is the same after an undo, a hint or a resume."""
-        if not isinstance(bot, UserBot):  # reseeding would make a user's bot anew
-            bot.reseed(self._seed_for(self.state.game.players + len(self.state.moves)))
-        return bot.act(self.state)
+        try:
+            return seating.choose(self.state, self._seed_for(self.state.game.players + len(self.state.moves)))
+        except BotError as error:  # its own message would show the deal
+            raise FlorentineError(f"the bot {error.bot} failed: {error.cause}") from error
 
     def play_bots(self) -> None:
         """Go on until a person is to move, or the game is over."""
         while self.state.player in self.bots:
-            bot = self.bots[self.state.player]
-            try:
-                self.state.apply(self.choice_of(bot))
-            except FlorentineError as error:
-                raise FlorentineError(f"the bot {bot.name} failed: {error}") from error
+            self.state.apply(self.choice_of(Seating(self.bots)))
 
     def undo(self, seat: int) -> str:
         """Take back a seat's last decision and all that followed it, and return its name."""

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
+from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError, State
 from florentine.envs.core.checks import quote, suggestion, tidy
@@ -161,7 +162,7 @@ class Terminal:
             self._say(line, "  ")
 
     def _hint(self, _: str) -> None:
-        advice = advise(self.adviser, self.live.state, self.live.choice_of(self.adviser))
+        advice = advise(self.adviser, self.live.state, self.live.choice_of(Seating({self._seat or 0: self.adviser})))
         self._say(f"{self.adviser.name} would play: {advice.choice}{advice.remarks()}")
 
     def _undo(self, _: str) -> None:
