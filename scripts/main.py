@@ -1,13 +1,16 @@
 """The entry point: picks the subcommand, and turns errors into messages."""
 
 import argparse
-import difflib
 import importlib
 import io
 import os
 import re
+import signal
 import sys
-from collections.abc import Iterable, Sequence
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +24,20 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    received: list[float] = []
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a user's text may not fit the terminal's encoding
     try:
         try:
-            _dispatch(list(sys.argv[1:] if words is None else words))
+            with _interrupted_by_sigterm(received):
+                _dispatch(list(sys.argv[1:] if words is None else words))
         finally:
             if sys.stdout is not None:
                 sys.stdout.flush()  # or a closed pipe or a full disk would show only as Python exits
     except KeyboardInterrupt:
         print("florentine: interrupted", file=sys.stderr)
-        return 130
+        return 128 + (signal.SIGTERM if received else signal.SIGINT)
     except Exception as error:
         if (message := _explain(error)) is None:
             raise
@@ -41,6 +46,26 @@ def main(words: Sequence[str] | None = None) -> int:
             print(f"florentine: error: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+@contextmanager
+def _interrupted_by_sigterm(received: list[float]) -> Iterator[None]:
+    """SIGTERM, which SLURM and Docker send, acts as Ctrl-C does, and its time is noted in `received`."""
+
+    def interrupt(*_: object) -> None:
+        # `timeout` sends two at once, and the second must not cut the saving short.
+        if not received or time.monotonic() > received[-1] + 1:
+            received.append(time.monotonic())
+            raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,8 +97,9 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:
-    """`envs` has its own, but importing that would make `florentine --help` wait for Numba."""
-    return "".join(f" (did you mean {near!r}?)" for near in difflib.get_close_matches(word.lower(), list(choices), n=1))
+    from florentine.envs.core.checks import suggestion  # not sooner, or `florentine --help` would wait for Numba
+
+    return suggestion(word, choices)
 
 
 def _dispatch(words: list[str]) -> None:

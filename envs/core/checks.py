@@ -1,6 +1,7 @@
 """Checks on the names and numbers that users pass."""
 
 import difflib
+import re
 import reprlib
 import secrets
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ import numpy as np
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.engine.rng import MAX_SEED
 
+_NUMBER = re.compile(r"-?\d\w*")
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 80
 
@@ -33,8 +35,24 @@ def tidy(name: str) -> str:
 
 
 def suggestion(name: object, choices: Iterable[str]) -> str:
-    near = difflib.get_close_matches(tidy(name[:100]), list(choices), n=1) if isinstance(name, str) else []
-    return f" (did you mean {near[0]!r}?)" if near else ""
+    """The end of a message that offers the choice of which `name` is a misspelling, if just one is nearest."""
+    if not isinstance(name, str):
+        return ""
+    likeness = {choice: _likeness(tidy(name[:100]), choice) for choice in choices}
+    best = max(likeness.values(), default=0)
+    nearest = [choice for choice in likeness if likeness[choice] == best]
+    return f" (did you mean {nearest[0]!r}?)" if best and len(nearest) == 1 else ""
+
+
+def _likeness(typed: str, choice: str) -> float:
+    """From 0 to 1. Another number or another word is no misspelling, however much of the rest is the same."""
+    if (numbers := _NUMBER.findall(choice)) and numbers != _NUMBER.findall(typed):
+        return 0
+    words = [text.lstrip("-").split() for text in (typed, choice)]
+    shared = set(words[0]) & set(words[1])
+    ours, theirs = (" ".join(word for word in each if word not in shared) for each in words)
+    ratio = difflib.SequenceMatcher(None, theirs, ours).ratio()
+    return ratio if ratio >= (0.65 if shared else 0.7) else 0
 
 
 def check_name(kind: str, name: object, choices: Iterable[str]) -> str:

@@ -1,18 +1,24 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+import importlib
 import io
 import json
 import os
 import re
 import secrets
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TypeAlias
+from types import ModuleType
+from typing import IO, Any, TypeAlias
 
 from florentine.envs.core.errors import FlorentineError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 # What an output must not replace, and how such a file starts.
 KEPT = {
@@ -23,14 +29,28 @@ KEPT = {
 }
 
 
+def compression(path: PathLike) -> ModuleType | None:
+    """The standard module that packs and unpacks a file with this suffix."""
+    name = COMPRESSIONS.get(Path(path).suffix.lower())
+    return importlib.import_module(name) if name else None  # Python may be built without some of them
+
+
 @contextmanager
 def open_text(path: PathLike) -> Iterator[IO[str]]:
-    """Open UTF-8, UTF-16 or UTF-32 text with any line ends."""
+    """Open UTF-8, UTF-16 or UTF-32 text with any line ends. It is unpacked by its suffix; `-` is standard input."""
+    packer = compression(path)
     try:
-        with Path(path).open("rb") as raw:
+        if os.fspath(path) == STANDARD_STREAM:
+            raw: Any = open(0, "rb", closefd=False)  # noqa: SIM115
+        else:
+            raw = packer.open(path) if packer else Path(path).open("rb")  # noqa: SIM115
+        with raw:
             yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
-    except OSError as error:
-        raise FlorentineError(f"{path}: cannot be read: {error.strerror or error}") from error
+    except EOFError:
+        raise FlorentineError(f"{path}: the compressed file is cut off") from None
+    except (OSError, zlib.error, getattr(packer, "LZMAError", OSError)) as error:
+        damaged = f"it is damaged, or not compressed as its suffix says: {error}" if packer else error
+        raise FlorentineError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or damaged}") from error
 
 
 def read_text(path: PathLike, most: int) -> str:
@@ -80,13 +100,15 @@ def writing(path: PathLike) -> Iterator[None]:
 
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
-    """Write a file that replaces `path` only once all of it is on the disk."""
-    target = Path(path)
+    """Write a file that replaces `path` only once all of it is on the disk. It is compressed by its suffix."""
+    target, packer = Path(path), compression(path)
     partial = target.parent / f".{target.name}.{secrets.token_hex(4)}.partial"
     with writing(path):
         try:
             with partial.open("wb") as file:
-                yield file
+                yield (contents := io.BytesIO() if packer else file)
+                if packer:
+                    file.write(packer.compress(contents.getvalue()))  # type: ignore[union-attr]
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)

@@ -10,6 +10,7 @@ from florentine.envs.core.checks import quote
 from florentine.envs.core.episodes import Episode
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
@@ -39,17 +40,39 @@ def records_to_arrays(
     reward_mode(reward)
     if not isinstance(gamma, int | float | np.floating) or not 0 <= gamma <= 1:
         raise FlorentineError(f"gamma must be a number from 0 to 1, not {quote(gamma)}")
-    parts, kind = [], ""
-    for index, (place, record) in enumerate(_placed(records)):
+    # The moves are read first, so that the arrays can be made once, at their full size.
+    played = list(_read(records))
+    if not played:
+        raise FlorentineError("there are no records to make arrays from")
+    rows, start, columns = sum(len(each.actions) for each in played), 0, []
+    for index, each in enumerate(played):
+        part = _transitions(each, reward, gamma, index)
+        columns = columns or [np.empty((rows, *column.shape[1:]), column.dtype) for column in part]
+        for column, values in zip(columns, part, strict=True):
+            column[start : start + len(values)] = values
+        start += len(each.actions)
+    return Transitions(*columns)
+
+
+class _Played(NamedTuple):
+    game: Game
+    deal: dict[str, Any]
+    seats: Array
+    actions: Array
+
+
+def _read(records: Any) -> Iterator[_Played]:
+    games: dict[Game, Game] = {}
+    kind = ""
+    for place, record in _placed(records):
         try:
             end = replay(record)
             kind = _check_game(end, kind)
         except FlorentineError as error:
             raise type(error)(f"{place}: {error}") from None
-        parts.append(_transitions(end, reward, gamma, index))
-    if not parts:
-        raise FlorentineError("there are no records to make arrays from")
-    return Transitions(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        game = games.setdefault(end.game, end.game)
+        moves = np.array([(seat, game.action_id(name)) for seat, name in end.moves], np.int64).reshape(-1, 2)
+        yield _Played(game, end.to_record()["deal"], *moves.T)
 
 
 def _placed(records: Any) -> Iterator[tuple[object, Any]]:
@@ -63,7 +86,7 @@ def _placed(records: Any) -> Iterator[tuple[object, Any]]:
 
 def _check_game(end: State, earlier: str) -> str:
     """The game's versioned name, which must be that of any earlier records."""
-    kind = f"{end.game.name}-v{end.game.version}"
+    kind = end.game.rules.full_name
     if earlier and kind != earlier:
         raise FlorentineError(f"the record is of {kind}, but those before it are of {earlier}")
     if not end.is_over:
@@ -71,21 +94,19 @@ def _check_game(end: State, earlier: str) -> str:
     return kind
 
 
-def _transitions(end: State, reward: str, gamma: float, index: int) -> Transitions:
-    game, moves = end.game, end.moves
-    seats = np.array([seat for seat, _ in moves], np.int64)
-    actions = np.array([game.action_id(name) for _, name in moves], np.int64)
-    count = len(moves)
+def _transitions(played: _Played, reward: str, gamma: float, index: int) -> Transitions:
+    game, deal, seats, actions = played
+    count = len(actions)
     # After the moves comes one more row for each seat: its view of the finished game.
     seen = np.empty((count + game.players, game.observation_size), np.float32)
     masks = np.zeros((len(seen), game.num_actions), np.bool_)
     paid = np.zeros((count, game.players))
     episode = Episode(game, reward, "raise")
-    episode.deal(None, {"deal": end.to_record()["deal"]})
+    episode.deal(None, {"deal": deal})
     for row, action in enumerate(actions.tolist()):
         seen[row], masks[row] = episode.state.observe(), episode.state.action_mask()
         paid[row] = episode.play(action) or 0
-    seen[count:] = [end.observe(seat) for seat in range(game.players)]
+    seen[count:] = [episode.state.observe(seat) for seat in range(game.players)]
     successors, rewards, returns = _follow_seats(seats, paid, gamma)
     return Transitions(
         observation=seen[:count],

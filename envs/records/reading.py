@@ -8,11 +8,16 @@ from typing import IO, Any, NamedTuple
 
 from florentine.envs.core.checks import quote
 from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import PathLike, open_text
+from florentine.envs.core.files import COMPRESSIONS, PathLike, open_text
 
 MOST_CHARACTERS = 8_000_000  # in one record
 MOST_NESTING = 32
 CHUNK = 1 << 16
+
+_NOT_TEXT = (
+    "; this is not text, but perhaps a zip archive such as a weights file, "
+    f"or a compressed file whose name lacks its suffix ({', '.join(COMPRESSIONS)})"
+)
 
 # Between records: what may come next in each part of a file, and the part that it leads to.
 _NEXT = {
@@ -40,6 +45,7 @@ class Place(NamedTuple):
 def read_records(path: PathLike) -> Iterator[dict[str, Any]]:
     """Each record of a file that holds JSON objects one after another, or an array of them.
 
+    A name that ends in `.gz`, `.bz2` or `.xz` is unpacked, and `-` is standard input.
     Only one record is in memory at a time. `envs.replay` checks what is in it.
     """
     return (record for _, record in read_placed_records(path))
@@ -55,7 +61,8 @@ def read_placed_records(path: PathLike) -> Iterator[tuple[Place, dict[str, Any]]
                 end = blank.end()
             elif text[0] not in _NEXT[part]:
                 wanted = "a game record, which is a JSON object" if "{" in _NEXT[part] else "',' or ']' after a record"
-                raise _error(place, f"expected {wanted}, but found {quote(text[:20])}")
+                advice = "" if "".join(text[:20].split()).isprintable() else _NOT_TEXT
+                raise _error(place, f"expected {wanted}, but found {quote(text[:20])}{advice}")
             else:
                 part = _NEXT[part][text[0]]
                 if text[0] == "{":

@@ -2,37 +2,53 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
-from florentine.envs.core.files import PathLike, writing
+from florentine.envs.core.files import STANDARD_STREAM, PathLike, compression, writing
 
 
 def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:
-    """Write each record to a new file as it comes. The file is kept only if it holds a game."""
-    target, whole = Path(path).absolute(), 0
+    """Write each record to a new file as it comes. The file is kept only if it holds a game.
+
+    A name that ends in `.gz`, `.bz2` or `.xz` is compressed, and `-` is standard output.
+    """
+    if os.fspath(path) == STANDARD_STREAM:
+        return print_records(sys.stdout, records)
+    target, packer, whole = Path(path).absolute(), compression(path), 0
     with writing(path):
-        target.touch(exist_ok=False)
+        file = packer.open(target, "xb") if packer else target.open("xb")
+
+    def write(line: str) -> None:
+        nonlocal whole
+        with writing(path):
+            file.write(line.encode())
+            file.flush()
+        whole += len(line)
+
     try:
-        for record in records:
-            with writing(path), target.open("ab") as file:
-                file.write(_line(record).encode())
-                file.flush()
-                whole = file.tell()
+        _write_lines(write, records)
     finally:
-        os.truncate(target, whole)
-        if not whole:
-            target.unlink()
+        try:
+            with writing(path):
+                file.close()
+        finally:
+            if not whole:
+                target.unlink()
+            elif not packer and target.exists():
+                os.truncate(target, whole)  # a full disk leaves half a line
 
 
 def print_records(stream: IO[str], records: Iterable[Mapping[str, Any]]) -> None:
     """Write each record to a stream as it comes."""
-    with ThreadPoolExecutor(1) as writer:  # a pipe cannot take back half a line, and Ctrl-C stops only the main thread
+    _write_lines(lambda line: print(line, end="", file=stream, flush=True), records)
+
+
+def _write_lines(write: Callable[[str], None], records: Iterable[Mapping[str, Any]]) -> None:
+    # Neither a pipe nor a compressor can take back half a line, and Ctrl-C interrupts only the main thread.
+    with ThreadPoolExecutor(1) as writer:
         for record in records:
-            writer.submit(print, _line(record), end="", file=stream, flush=True).result()
-
-
-def _line(record: Mapping[str, Any]) -> str:
-    return json.dumps(record, separators=(",", ":")) + "\n"
+            writer.submit(write, json.dumps(record, separators=(",", ":")) + "\n").result()

@@ -1,10 +1,15 @@
+import bz2
 import gzip
 import json
+import lzma
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
 
 from florentine import envs
+from florentine.envs.core.files import write_whole
 from florentine.envs.records import reading as record_files
 from florentine.envs.records.reading import read_placed_records
 
@@ -26,7 +31,10 @@ def saved(tmp_path, text, encoding="utf-8", newline="\n"):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+)
 def test_every_layout_and_encoding_gives_the_same_records(tmp_path, layout, encoding, newline):
     assert list(envs.read_records(saved(tmp_path, LAYOUTS[layout], encoding, newline))) == RECORDS
 
@@ -77,8 +85,8 @@ def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, text, mes
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
-        (gzip.compress(LINES.encode(), mtime=0), "expected a game record"),
-        (b"PK\x03\x04\x14", "expected a game record.*PK"),
+        (gzip.compress(LINES.encode(), mtime=0), "compressed file whose name lacks its suffix"),
+        (b"PK\x03\x04\x14", "a zip archive"),
         ('{"moves": [1, '.encode("utf-16")[:-1], "the file is cut off"),
     ],
     ids=["gzip", "zip", "half a character"],
@@ -97,3 +105,54 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
     tracemalloc.stop()
     assert count == 500
     assert peak < path.stat().st_size / 5
+
+
+def test_files_that_were_joined_keep_their_byte_order_marks(tmp_path):
+    text = "\ufeff".join(LAYOUTS.values())
+    assert list(envs.read_records(saved(tmp_path, text, "utf-8-sig"))) == RECORDS * len(LAYOUTS)
+
+
+every_compression = pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+
+
+@every_compression
+def test_records_are_compressed_and_unpacked_by_their_suffix(tmp_path, suffix, packer):
+    ours, whole, theirs = (tmp_path / f"{name}.jsonl.{suffix}" for name in ("ours", "whole", "theirs"))
+    envs.write_records(ours, RECORDS)
+    with write_whole(whole) as file:
+        file.write(LINES.encode())
+    for path in (ours, whole):
+        assert [json.loads(line) for line in packer.decompress(path.read_bytes()).splitlines()] == RECORDS
+    theirs.write_bytes(packer.compress(LINES.encode("utf-16")) * 2)
+    assert list(envs.read_records(theirs)) == RECORDS * 2
+
+
+@every_compression
+def test_an_interrupt_leaves_a_compressed_file_whole_or_leaves_none(tmp_path, suffix, packer):
+    def interrupted(records):
+        yield from records
+        raise KeyboardInterrupt
+
+    for name, records in (("some", RECORDS), ("none", [])):
+        with pytest.raises(KeyboardInterrupt):
+            envs.write_records(tmp_path / f"{name}.{suffix}", interrupted(records))
+    assert [list(envs.read_records(path)) for path in tmp_path.iterdir()] == [RECORDS]
+
+
+@every_compression
+def test_a_damaged_compressed_file_is_refused_with_the_cause(tmp_path, suffix, packer):
+    path, packed = tmp_path / f"games.{suffix}", packer.compress(LINES.encode())
+    for contents, cause in [
+        (packed[:-9], "cut off"),
+        (packed[:30] + bytes(20) + packed[50:], ""),
+        (LINES.encode(), "not compressed as its suffix says"),
+    ]:
+        path.write_bytes(contents)
+        with pytest.raises(envs.FlorentineError, match=f"games.{suffix}.*{cause}"):
+            list(envs.read_records(path))
+
+
+def test_a_dash_is_standard_input_and_output():
+    code = "from florentine import envs; envs.write_records('-', envs.read_records('-'))"
+    done = subprocess.run([sys.executable, "-c", code], input=LAYOUTS["array"].encode("utf-16"), capture_output=True)
+    assert [json.loads(line) for line in done.stdout.splitlines()] == RECORDS

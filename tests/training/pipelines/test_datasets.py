@@ -1,5 +1,7 @@
 """Records as arrays."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from support import aec_module, every_game, mid_game
@@ -75,3 +77,13 @@ def test_the_letter_case_of_a_records_keys_does_not_matter():
     (record,) = records_of("medici", 1)
     shouted = {f" {key.upper()}": value for key, value in record.items()}
     assert all(map(np.array_equal, envs.records_to_arrays(shouted), envs.records_to_arrays(record)))
+
+
+def test_the_arrays_take_little_more_memory_to_make_than_to_keep():
+    records = list(baselines.play_records(envs.load("medici"), "random", 5))
+    envs.records_to_arrays(records[0])
+    tracemalloc.start()
+    data = envs.records_to_arrays(iter(records * 10))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.25 * sum(column.nbytes for column in data)

@@ -12,6 +12,7 @@ import pytest
 from support import every_game
 
 from florentine import baselines, envs
+from florentine.envs.core.files import read_text
 from florentine.envs.records.writing import print_records
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -123,17 +124,18 @@ def test_an_interrupt_during_a_write_waits_for_the_end_of_the_line():
 
 
 @posix
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
-def test_a_stopped_run_leaves_only_whole_games(tmp_path, stop):
-    path = tmp_path / "games.jsonl"
+@pytest.mark.parametrize(("stop", "status", "name"), [("SIGINT", 130, "games.jsonl"), ("SIGTERM", 143, "games.gz")])
+def test_a_stopped_run_leaves_only_whole_games(tmp_path, stop, status, name):
+    path = tmp_path / name
     heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731 (a background job ignores it)
     with subprocess.Popen([*ENDLESS, "--out", path], stderr=subprocess.PIPE, preexec_fn=heed) as process:
         while not (path.exists() and path.stat().st_size > 20_000):
             with pytest.raises(subprocess.TimeoutExpired):
                 process.wait(0.02)
         process.send_signal(getattr(signal, stop))
-        assert b"Traceback" not in process.stderr.read()
-    assert whole_games(path.read_text())
+        assert process.stderr.read() == b"florentine: interrupted\n"
+    assert process.returncode == status
+    assert whole_games(read_text(path, 10**9))
 
 
 @posix
