@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 import pickle
 import secrets
 import sys
@@ -12,16 +13,28 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding
 from numba.core import event, serialize
 from numba.core.bytecode import FunctionIdentity
-from numba.core.caching import CompileResultCacheImpl, NullCache
+from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.misc.appdirs import user_cache_dir
 
 from florentine.envs.core.files import write_whole
+from florentine.envs.engine.compiler import OPTIONS, Pipeline
 from florentine.envs.engine.fingerprint import fingerprint
-from florentine.envs.engine.jit import OPTIONS
 
+MOST_FILES = 500  # in a folder; those that were used longest ago go first
+
+used: list[Path | Exception] = []  # for each kernel of this process, its file, or why it could not be saved
 _announced: set[str] = set()
+
+
+def folders() -> list[Path]:
+    """A kernel is loaded from any of these, and saved in the first that takes it."""
+    if numba.config.CACHE_DIR:
+        return [Path(numba.config.CACHE_DIR, "florentine")]
+    return [Path(__file__).with_name("__pycache__"), Path(user_cache_dir("numba", False), "florentine")]
 
 
 class _Cache(NullCache):
@@ -31,26 +44,56 @@ class _Cache(NullCache):
         self._function, self._name = function, f"{game or 'any'}-{function.__name__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        with suppress(Exception):
-            packed = self._file(signature, context).read_bytes()
-            return CompileResult._rebuild(context, *pickle.loads(zlib.decompress(packed)))  # zlib finds any damage
+        for folder in folders():
+            with suppress(Exception):
+                return _load(folder / self._file_name(signature, context), context)
         # Numba numbers symbols from 1 in every process, so kernels from two could call each other's functions.
         FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(Exception):
-            if not compiled.library.has_dynamic_globals:
-                path = self._file(signature, compiled.target_context)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with write_whole(path) as file:
-                    file.write(zlib.compress(serialize.dumps(compiled._reduce()), 1))
+        if compiled.library.has_dynamic_globals:  # addresses in this process
+            return
+        for folder in folders():
+            try:
+                outcome: Path | Exception = _save(
+                    folder / self._file_name(signature, compiled.target_context), compiled
+                )
+                break
+            except Exception as error:
+                outcome = error
+        used.append(outcome)
 
-    def _file(self, signature: Any, context: Any) -> Path:
+    def _file_name(self, signature: Any, context: Any) -> str:
         key = repr((fingerprint(self._function), signature, context.codegen().magic_tuple()))
-        folder = numba.config.CACHE_DIR or CompileResultCacheImpl(self._function).locator.get_cache_path()
-        return Path(folder, f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel")
+        return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel"
+
+
+def _load(path: Path, context: Any) -> Any:
+    if not path.is_file():  # reading a pipe would wait for ever
+        raise FileNotFoundError(path)
+    name, symbols, pickled = pickle.loads(zlib.decompress(path.read_bytes()))  # zlib finds any damage
+    if name != path.name:
+        raise ValueError(f"{path} holds {name}")
+    if not all(map(binding.address_of_symbol, symbols)):
+        context.refresh()  # this takes longer than all the rest of a start
+    compiled = CompileResult._rebuild(context, *pickle.loads(pickled))
+    used.append(path)
+    with suppress(OSError):
+        os.utime(path)
+    return compiled
+
+
+def _save(path: Path, compiled: Any) -> Path:
+    packed = pickle.dumps((path.name, compiled.library.outside_symbols(), serialize.dumps(compiled._reduce())))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with write_whole(path) as file:
+        file.write(zlib.compress(packed, 1))
+    with suppress(OSError):  # another process may be clearing up too
+        for stale in sorted(path.parent.glob("*.kernel*"), key=lambda each: each.lstat().st_mtime)[:-MOST_FILES]:
+            with suppress(OSError):
+                stale.unlink()
+    return path
 
 
 def kernel(game: str = "") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -58,7 +101,7 @@ def kernel(game: str = "") -> Callable[[Callable[..., Any]], Callable[..., Any]]
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         function.game = game  # type: ignore[attr-defined]
-        compiled = numba.njit(nogil=True, **OPTIONS)(function)
+        compiled = numba.njit(pipeline_class=Pipeline, **OPTIONS, nogil=True)(function)
         compiled._cache = _Cache(function, game)
         return compiled
 

@@ -24,7 +24,7 @@ def assume(condition: bool) -> None:
 
 
 def keep_scalar() -> None:
-    """Do not vectorise the loops of the calling function, nor of those that it is inlined into.
+    """Do not vectorise the loops of the calling function.
 
     A loop over a few seats, or down a column, is slower with vector set-up, gathers and scatters than without.
     """
@@ -58,7 +58,7 @@ def _lower_assume(context: Any, builder: Any, signature: Any, arguments: Any) ->
 
 @lower_builtin(keep_scalar)
 def _lower_keep_scalar(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    builder.function.attributes.add("noimplicitfloat")
+    builder.function.keeps_scalar = True
     return context.get_dummy_value()
 
 

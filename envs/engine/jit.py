@@ -11,7 +11,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import lower_builtin, type_callable
+
+from florentine.envs.engine.compiler import OPTIONS as OPTIONS
+from florentine.envs.engine.compiler import register_helper
 
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -19,18 +22,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 NOBODY = -1
 MOST_INLINE_BYTES = 1024  # a few vector stores clear this much sooner than a call does
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def jit(function: F) -> F:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
-    return register_jitable(**OPTIONS)(function)
+    register_helper(function)
+    return function
 
 
 def inlined(function: F) -> F:
     """Like `jit`, for the functions in inner loops that the compiler would find too large to inline."""
     function.is_inlined = True  # type: ignore[attr-defined]
-    return register_jitable(**OPTIONS, forceinline=True)(function)
+    return jit(function)
 
 
 def record_dtype(**fields: Any) -> np.dtype[Any]:

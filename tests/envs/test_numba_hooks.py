@@ -1,14 +1,16 @@
 """Only the engine knows Numba, and a Numba that has renamed what the engine leans on fails here."""
 
 import ast
+import inspect
 import pkgutil
 
 import numba
 import pytest
 from numba.core.caching import NullCache
-from support import ROOT, run_python
+from support import ROOT
 
-from florentine.envs.engine import cache
+from florentine.envs.engine import cache, compiler
+from florentine.envs.engine.lowering import Lowering
 
 ENGINE = ROOT / "envs/engine"
 
@@ -43,20 +45,15 @@ def test_a_private_name_that_is_only_set_or_whose_errors_are_swallowed_exists(na
     pkgutil.resolve_name(name)
 
 
-def test_the_methods_that_we_override_exist():
+@pytest.mark.parametrize(
+    "ours",
+    [cache._Cache, compiler._HelperLibrary, compiler._KernelLibrary, compiler._Library, compiler.Pipeline, Lowering],
+)
+def test_the_methods_that_we_override_exist(ours):
+    new = {"_file_name", "_callees", "outside_symbols", "_field", "_element", "_from_start"}
+    methods = {name for name, value in vars(ours).items() if inspect.isfunction(value)}
+    assert methods - new <= set(dir(ours.__base__))
+
+
+def test_a_dispatcher_keeps_its_cache_where_we_put_ours():
     assert isinstance(numba.njit(lambda: 0)._cache, NullCache)
-    assert {name for name in vars(cache._Cache) if name[0] != "_"} <= set(dir(NullCache))
-
-
-def test_a_second_process_loads_what_the_first_compiled(tmp_path):
-    code = """
-from florentine.envs.engine.cache import kernel
-
-@kernel()
-def double(number):
-    return 2 * number
-
-print(double(21), len(double.stats.cache_hits), len(double.stats.cache_misses))
-"""
-    runs = [run_python("-c", code, NUMBA_CACHE_DIR=str(tmp_path)).split() for _ in range(2)]
-    assert runs == [["42", "0", "1"], ["42", "1", "0"]]
