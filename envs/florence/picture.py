@@ -1,39 +1,83 @@
-"""Florence as a picture."""
+"""Florence as a picture, and how its moves are made on that."""
+
+from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import state as game
-from florentine.envs.florence.board import NOWHERE, SIDE, STREET_ENDS
+from florentine.envs.florence.actions import ACTIONS, STREET_NAMES
+from florentine.envs.florence.board import NOWHERE, SIDE, STREET_ENDS, has
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
-from florentine.envs.florence.view import decision, journey, stop_pay, weights_text
-from florentine.envs.render.canvas import BOARD, FAINT, GAP, GLOW, INK, PANEL, RULE, SHADE, Canvas, Rect, split
+from florentine.envs.florence.view import journey, stop_pay
+from florentine.envs.render.canvas import FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
+from florentine.envs.render.gestures import Gesture
+from florentine.envs.render.shapes import Rect, around
 from florentine.envs.render.story import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
-CITY_WIDTH, STREET = 820, 38
+SCANDAL_COLOURS = ("#f2cdc6", "#dccdf0", "#c3e2e2")  # by noble
+SCHEME_COLOUR = "#e8b931"
 BAND_NAMES = ("0-6", "7-12", "13+")
-FIGURE_SIZES = (10, 13, 16)  # by rank
-TALLEST_PLAYER = 130
+SHORT_RANKS = ("deb.", "donna", "maes.")
+FIGURE_SIZES = (9, 11, 13)  # by rank
+SHIELD_NAMES = {"cosimo": "street", "contessina": "spy at", "giovanni": "bouncer at"}
 
 
 def stage(state: Record) -> str:
     return f"Round {state.round_index + 1} of {game.ROUNDS}"
 
 
+def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture]:
+    """On a turn a move starts from its button or from its piece. Otherwise only its target is left to pick."""
+    verb, *words = ACTIONS[action].split()
+    on_turn, targets = state.phase == game.TURN, _targets(state, verb, words)
+    if not targets:
+        return
+    if on_turn:
+        yield Gesture((verb, *targets))
+    if verb in ("play", "discard", "promote") and on_turn:
+        yield Gesture((*targets, verb))
+    elif verb in ("move", "brag") or not on_turn:
+        yield Gesture(targets)
+
+
+def _targets(state: Record, verb: str, words: list[str]) -> tuple[str, ...]:
+    """The regions that a move names."""
+    match verb, *words:
+        case "dispatch" | "pass" | "demote", location:
+            return (f"location {location}",)
+        case "promote" | "pick", rank, location:
+            return (f"{rank} at {location}",)
+        case "move", rank, step:
+            return f"{rank} at {step[0]}", f"location {step[-1]}"
+        case "push", step:
+            return f"last figure at {step[0]}", f"location {step[-1]}"
+        case "brag", location:
+            return (f"tile at {location}",)
+        case "band", floor:
+            return (f"band {floor} at {state.brag_location + 1}",)
+        case "gift", noble, shield:
+            return (f"{SHIELD_NAMES[noble]} {shield}",)
+        case "play" | "discard", scandal:
+            return (f"{scandal} of seat {state.player}",)
+    return ()
+
+
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
-    city = Rect(BOARD.topleft, (CITY_WIDTH, BOARD.h))
-    areas = [area for row in split(city, SIDE, False, STREET) for area in split(row, SIDE, gap=STREET)]
-    for street, (start, end) in enumerate(STREET_ENDS):
-        canvas.line(areas[start].center, areas[end].center, RULE, 34)
-        canvas.token(state.guards[street], areas[start].union(areas[end]).center)
-    for location, area in enumerate(areas):
-        _location(canvas, area, state, components, location)
-    left, width = city.right + GAP, BOARD.w - CITY_WIDTH - GAP
-    _calendar(canvas, Rect(left, BOARD.y, width, 182), state, components)
-    height = min(BOARD.h - 188, state.players * TALLEST_PLAYER)
-    for seat, area in enumerate(split(Rect(left, BOARD.y + 188, width, height), state.players, False, 6)):
+    seats = list(range(state.players))
+    if canvas.is_narrow:
+        first = viewer or 0
+        city, own, calendar = canvas.stack(3 * 164 + 48), canvas.stack(100), canvas.stack(134)
+        panels, seats = [own, *(canvas.stack(100) for _ in seats[1:])], seats[first:] + seats[:first]
+    else:
+        city, side = canvas.board.cut_left(0.65 * canvas.board.w)
+        calendar, side = side.cut_top(134, 6)
+        panels = side._replace(h=min(side.h, 150 * state.players)).rows(state.players, 6)
+    _city(canvas, city.cut_top(6, 0)[1], state, components, viewer)
+    _calendar(canvas, calendar, state, components)
+    for seat, area in zip(seats, panels, strict=True):
         _player(canvas, area, state, components, seat, viewer in (None, seat))
 
 
@@ -41,84 +85,139 @@ def _coming_rounds(state: Record) -> range:
     return range(state.round_index, min(state.round_index + game.ROUNDS_SHOWN, game.ROUNDS))
 
 
-def _location(canvas: Canvas, area: Rect, state: Record, components: Record, location: int) -> None:
+def _city(canvas: Canvas, city: Rect, state: Record, components: Record, viewer: int | None) -> None:
+    gap = 21 if canvas.is_narrow else 30
+    areas = city.grid(SIDE, SIDE, gap)
+    for street, (start, end) in enumerate(STREET_ENDS):
+        (left, top), (right, bottom) = areas[start].centre, areas[end].centre
+        middle = (left + right) / 2, (top + bottom) / 2
+        canvas.line((left, top), (right, bottom), RULE, gap + 2)
+        canvas.token(state.guards[street], middle, gap * 0.4)
+        canvas.region(f"street {STREET_NAMES[street]}", around(middle, gap + 4, gap + 4), "guard")
+    scheme = 0 if viewer is None else components.scheme_locations[state.schemes[viewer]]
+    for location, area in enumerate(areas):
+        _location(canvas, area, state, components, location, bool(has(scheme, location)))
+
+
+def _location(canvas: Canvas, area: Rect, state: Record, components: Record, location: int, in_scheme: bool) -> None:
+    at, row = location + 1, min(26, area.h / 8.6)
     canvas.panel(area)
-    canvas.tag(location + 1, Rect(area.x + 6, area.y + 6, 26, 26), INK, 19, PANEL)
-    canvas.text(weights_text(components, state.tiles[location]), (area.x + 40, area.y + 20), 14, width=116)
+    canvas.region(f"location {at}", area, "queue")
+    heading, rest = area.inset(4, 6).cut_top(row, 3)
+    bands, rest = rest.cut_top(row, 3)
+    figures, rest = rest.cut_top(rest.h - 2 * row - 6, 3)
+    shields, carriages = rest.cut_top(row, 3)
+    number, tile = heading.cut_left(row, 3)
+    canvas.tag(at, number, SCHEME_COLOUR if in_scheme else INK, row * 0.75 // 1, INK if in_scheme else PANEL)
+    terms = zip(components.weights[state.tiles[location]], game.FEATURE_NAMES, strict=True)
+    counts = " + ".join(f"{weight} × {feature}" for weight, feature in terms if weight) or "nothing"
+    canvas.text(counts, (tile.x + 3, tile.centre[1]), 14, width=tile.w - 6)
+    canvas.region(f"tile at {at}", tile, game.TILE_NAMES[state.tiles[location]], f"brag {at}")
+    for band, slot in enumerate(bands.columns(game.BANDS, 2)):
+        _place(canvas, slot, BAND_NAMES[band], state.markers[location, band])
+        canvas.region(f"band {game.BAND_FLOORS[band]} at {at}", slot, "band")
+    _queue(canvas, figures, state, components, location)
+    ring = next((seat for seat, passed_at in enumerate(state.rings) if passed_at == location), NOBODY)
+    spy, bouncer = state.guards[game.SPIES + location], state.guards[game.BOUNCERS + location]
+    owners = {"spy": spy, "bouncer": bouncer, "ring": ring}
+    for (name, owner), slot in zip(owners.items(), shields.columns(3, 2), strict=True):
+        _place(canvas, slot, name, owner)
+        canvas.region(f"{name} at {at}", slot, name)
+    nobles = [noble for noble in range(game.NOBLES) if state.carriages[noble] == location]
+    for noble, slot in zip(nobles, carriages.columns(len(nobles) or 1, 2), strict=False):
+        _carriage(canvas, around(slot.centre, min(slot.w, 84), slot.h), noble)
     for round_ in _coming_rounds(state):
         if state.destinations[round_] == location:
-            stop = Rect(area.right - 88, area.y + 8, 80, 22)
-            canvas.tag(f"round {round_ + 1}", stop, NOBLE_COLOURS[noble_of(round_)], 14, PANEL)
-    _slots(canvas, area.move(0, 36), dict(zip(BAND_NAMES, state.markers[location], strict=True)))
-    _queue(canvas, Rect(area.x + 6, area.y + 66, area.w - 12, 54), state, components, location)
-    ring = next((seat for seat, at in enumerate(state.rings) if at == location), NOBODY)
-    spy, bouncer = state.guards[game.SPIES + location], state.guards[game.BOUNCERS + location]
-    _slots(canvas, area.move(0, 124), {"spy": spy, "bouncer": bouncer, "ring": ring})
-    for noble, slot in enumerate(split(Rect(area.x + 6, area.y + 154, area.w - 12, 22), game.NOBLES, gap=4)):
-        if state.carriages[noble] == location:
-            _carriage(canvas, slot, noble)
+            stop = Rect(area.right - 48, area.y - 8, 46, 14)
+            canvas.tag(f"round {round_ + 1}", stop, NOBLE_COLOURS[noble_of(round_)], 10, PANEL)
 
 
-def _slots(canvas: Canvas, area: Rect, owners: dict[str, int]) -> None:
-    """Named places for one piece each, along the top of an area."""
-    for (name, owner), slot in zip(owners.items(), split(area.inflate(-12, 0), len(owners), gap=0), strict=True):
-        canvas.token(owner, (slot.x + 13, slot.y + 13), 10)
-        canvas.text(name, (slot.x + 28, slot.y + 14), 12, FAINT if owner == NOBODY else INK, width=slot.w - 28)
+def _place(canvas: Canvas, area: Rect, name: str, owner: int) -> None:
+    """A named place for one piece, which hides the name where there is no room for both."""
+    canvas.box(area, PANEL, SHADE, radius=4)
+    radius = area.h * 0.38
+    if owner == NOBODY:
+        canvas.text(name, area.centre, 11, FAINT, "centre", area.w - 1)
+    elif area.w < 50:
+        canvas.token(owner, area.centre, radius)
+    else:
+        canvas.token(owner, (area.x + radius + 3, area.centre[1]), radius)
+        canvas.text(name, (area.x + 2 * radius + 7, area.centre[1]), 11, width=area.w - 2 * radius - 8)
 
 
 def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, location: int) -> None:
-    """The prime place is on the left."""
-    figures = queue(state, location)
-    for place, slot in enumerate(split(area, game.LONGEST_QUEUE, gap=1)[: components.queue_size[state.players]]):
+    """The prime place comes first, in reading order."""
+    figures, size, at = queue(state, location), components.queue_size[state.players], location + 1
+    slots = area.grid(2, -(-size // 2), 2) if canvas.is_narrow else area.columns(size, 2)
+    for place, slot in enumerate(slots[:size]):
         canvas.box(slot, SHADE if place else GLOW, radius=3)
-        if place < len(figures):
-            owner, rank = figures[place]
-            canvas.token(owner, (slot.centerx, slot.y + 21), FIGURE_SIZES[rank])
-            name = "deb." if rank == game.DEBUTANTE else RANK_NAMES[rank]
-            canvas.text(name, (slot.centerx, slot.bottom - 8), 11, anchor="center", width=slot.w)
-        elif place == 0:
-            canvas.text("prime", slot.center, 11, FAINT, "center")
+        if place >= len(figures):
+            canvas.text("" if place else "prime", slot.centre, 10, FAINT, "centre", slot.w - 1)
+            continue
+        (owner, rank), (x, y) = figures[place], slot.centre
+        radius = FIGURE_SIZES[rank] * min(slot.w / 30, (slot.h - 8) / 30, 1.25)
+        canvas.token(owner, (x, y - 5 - slot.h // 20), radius)
+        name = RANK_NAMES[rank] if rank and slot.w > 34 else SHORT_RANKS[rank]
+        canvas.text(name, (x, min(y + 22, slot.bottom - 5)), 9 if canvas.is_narrow else 11, INK, "centre", slot.w - 1)
+        if owner == state.player:  # the rearmost is named last, and is the one that moves
+            canvas.region(f"{RANK_NAMES[rank]} at {at}", slot, RANK_NAMES[rank])
+        if place == len(figures) - 1 and state.scandal == game.EVICTION:
+            canvas.region(f"last figure at {at}", slot, RANK_NAMES[rank])
 
 
 def _carriage(canvas: Canvas, area: Rect, noble: int) -> None:
-    for left in (area.x + 10, area.right - 22):
-        canvas.box(Rect(left, area.bottom - 5, 12, 12), PANEL, INK, 2)
-    canvas.tag(NOBLE_NAMES[noble].title(), area, NOBLE_COLOURS[noble], 12, PANEL)
+    for share in (0.22, 0.78):
+        canvas.box(around((area.x + share * area.w, area.bottom - 2), 10, 10), PANEL, INK, 2, 5)
+    canvas.tag(NOBLE_NAMES[noble].title(), area._replace(h=area.h - 4), NOBLE_COLOURS[noble], 12, PANEL)
+    canvas.region(f"{NOBLE_NAMES[noble]}'s carriage", area, NOBLE_NAMES[noble])
 
 
 def _calendar(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     canvas.panel(area)
-    for row, round_ in enumerate(_coming_rounds(state)):
-        top, noble = area.y + 8 + 44 * row, noble_of(round_)
-        canvas.box(Rect(area.x + 8, top, 108, 38), NOBLE_COLOURS[noble])
-        canvas.text(f"round {round_ + 1}", (area.x + 62, top + 11), 12, PANEL, "center")
-        canvas.text(NOBLE_NAMES[noble].title(), (area.x + 62, top + 27), 14, PANEL, "center")
+    for round_, row in zip(_coming_rounds(state), area.inset(7).rows(game.ROUNDS_SHOWN, 5), strict=False):
+        noble, (badge, rest) = noble_of(round_), row.cut_left(80)
+        upper, lower = row.y + 10, row.y + 27
+        canvas.box(badge, NOBLE_COLOURS[noble])
+        canvas.text(f"round {round_ + 1}", (badge.centre[0], upper + 1), 11, PANEL, "centre")
+        canvas.text(NOBLE_NAMES[noble].title(), (badge.centre[0], lower - 1), 13, PANEL, "centre")
         route = " > ".join(str(location + 1) for location in journey(state, components, round_))
-        canvas.text(route, (area.x + 126, top + 10), 14, width=220)
-        time = f"+{state.tokens[round_]} time" if row else "now"
-        canvas.text(time, (area.right - 10, top + 10), 14, FAINT, "midright")
+        canvas.text(route, (rest.x, upper), 13, width=rest.w - 52)
+        time = f"+{state.tokens[round_]} time" if round_ > state.round_index else "now"
+        canvas.text(time, (rest.right, upper), 12, FAINT, "right")
         pay = f"prime {components.prime_pay[era_of(round_)]}, {stop_pay(components, round_)}"
-        canvas.text(pay, (area.x + 126, top + 29), 13, FAINT, width=area.w - 136)
-    canvas.paragraph([decision(state, components)], Rect(area.x + 10, area.y + 142, area.w - 20, 38), 13)
+        canvas.text(pay, (rest.x, lower), 12, FAINT, width=rest.w)
+        canvas.region(f"round {round_ + 1}", row, NOBLE_NAMES[noble])
 
 
 def _player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, is_shown: bool) -> None:
-    canvas.player(area, seat, counted(state.scores[seat], "point"), seat == state.player)
-    for unit in range(game.MOST_TIME):
-        canvas.box(
-            Rect(area.x + 164 + 9 * unit, area.y + 15, 7, 16), INK if unit < state.time[seat] else SHADE, radius=2
-        )
-    canvas.text(f"{state.time[seat]} time", (area.x + 278, area.y + 24), 14)
-    if state.rings[seat] != NOWHERE and seat != state.player:
-        canvas.tag("passed", Rect(area.right - 76, area.y + 12, 66, 22), SHADE)
-    supply = [counted(left, name) for name, left in zip(RANK_NAMES, state.supply[seat], strict=True) if left]
-    supply += [counted(state.gifts[seat], "gift"), counted(game.MARKERS - state.brags[seat], "brag")]
-    if is_shown:
-        cards = [name for name, copies in zip(SCANDAL_NAMES, state.hands[seat], strict=True) for _ in range(copies)]
-    else:
-        cards = [
-            f"{held} of {name.title()}'s" for name, held in zip(NOBLE_NAMES, state.held[seat], strict=True) if held
-        ]
-    scheme = f"Scheme {scheme_names(components)[state.schemes[seat]]}. " if is_shown else ""
-    lines = [f"Left: {', '.join(supply)}", f"{scheme}Scandals: {', '.join(cards) or 'none'}"]
-    canvas.paragraph(lines, Rect(area.x + 12, area.y + 43, area.w - 22, area.h - 46), 13)
+    note = "passed" * int(state.rings[seat] != NOWHERE)
+    canvas.player(area, seat, counted(state.scores[seat], "point"), seat == state.player, note)
+    clock = Rect(area.x + 152, area.y + 9, min(area.w - 224, 120), 29)
+    for unit, slot in enumerate(clock._replace(h=13).columns(game.MOST_TIME, 2)):
+        canvas.box(slot, INK if unit < state.time[seat] else SHADE, radius=2)
+    canvas.text(f"{state.time[seat]} time", (clock.x, area.y + 32), 12)
+    canvas.region(f"time of seat {seat}", clock, "time")
+    stock = {
+        **dict(zip(RANK_NAMES, state.supply[seat], strict=True)),
+        "gift": state.gifts[seat],
+        "brag": game.MARKERS - state.brags[seat],
+    }
+    supply = ", ".join(counted(left, name) for name, left in stock.items() if left) or "nothing"
+    canvas.text(f"Left: {supply}", (area.x + 10, area.y + 51), 12, FAINT, width=area.w - 20)
+    hand = Rect(area.x + 10, area.y + 62, area.w - 20, area.h - 66)
+    canvas.chips(_hand(state, components, seat) if is_shown else _backs(state, seat), hand, 14)
+
+
+def _hand(state: Record, components: Record, seat: int) -> list[Chip]:
+    scheme = f"scheme {scheme_names(components)[state.schemes[seat]]}"
+    chips = [Chip(scheme, SCHEME_COLOUR, f"scheme of seat {seat}", "scheme")]
+    for scandal, name in enumerate(SCANDAL_NAMES):
+        if copies := state.hands[seat, scandal]:
+            colour, action = SCANDAL_COLOURS[scandal // game.SCANDALS_A_NOBLE], f"play {name}"
+            chips.append(Chip(f"{copies} × " * int(copies > 1) + name, colour, f"{name} of seat {seat}", name, action))
+    return chips
+
+
+def _backs(state: Record, seat: int) -> list[Chip]:
+    piles = zip(state.held[seat], NOBLE_NAMES, SCANDAL_COLOURS, strict=True)
+    return [Chip(f"{held} of {noble.title()}'s", colour) for held, noble, colour in piles if held]

@@ -1,70 +1,83 @@
 """Medici as a picture. Every seat sees the same table."""
 
+from collections.abc import Iterator
+
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import state as game
+from florentine.envs.medici.actions import DRAW, STOP
 from florentine.envs.medici.rules import pile_size
-from florentine.envs.render.canvas import (
-    ACCENT,
-    BOARD,
-    FAINT,
-    GAP,
-    GLOW,
-    INK,
-    PANEL,
-    RULE,
-    SHADE,
-    Canvas,
-    Rect,
-    split,
-)
+from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
+from florentine.envs.render.gestures import Gesture
+from florentine.envs.render.shapes import Rect
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")
-HULL = "#8a6240"
-SHIPS_WIDTH = 720
+HULL, CARD_BACK = "#8a6240", "#3d5a73"
 
 
 def stage(state: Record) -> str:
     return f"Day {state.day + 1} of {game.DAYS}"
 
 
+def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture]:
+    if action == DRAW:
+        yield from (Gesture(("the pile",)), Gesture(("draw",)))
+    elif action == STOP:
+        yield from (Gesture(("the lot",)), Gesture(("stop",)))
+
+
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
-    ships = Rect(BOARD.topleft, (SHIPS_WIDTH, BOARD.h))
-    for seat, area in enumerate(split(ships, state.players, across=False)):
+    if canvas.is_narrow:
+        lot, ships = canvas.stack(124), [canvas.stack(96) for _ in range(state.players)]
+        tracks, unseen = canvas.stack(250), canvas.stack(124)
+    else:
+        harbour, market = canvas.board.cut_left(0.56 * canvas.board.w)
+        ships = harbour.rows(state.players)
+        lot, market = market.cut_top(150)
+        tracks, unseen = market.cut_top(market.h - 148)
+    for seat, area in enumerate(ships):
         _player(canvas, area, state, components, seat)
-    left, width = ships.right + GAP, BOARD.w - SHIPS_WIDTH - GAP
-    _lot(canvas, Rect(left, BOARD.y, width, 154), state, components)
-    _tracks(canvas, Rect(left, BOARD.y + 162, width, 316), state, components)
-    _unseen(canvas, Rect(left, BOARD.y + 486, width, 154), state, components)
+    _lot(canvas, lot, state, components)
+    _tracks(canvas, tracks, state, components)
+    _unseen(canvas, unseen, state, components)
 
 
-def _card(canvas: Canvas, area: Rect, components: Record, card: int) -> None:
-    kind = components.card_kind[card]
-    canvas.box(area, KIND_COLOURS[kind], INK)
-    canvas.text(components.card_value[card], (area.centerx, area.y + area.h * 0.38), area.h * 2 // 5, anchor="center")
-    canvas.text(KIND_NAMES[kind], (area.centerx, area.y + area.h * 0.78), 11 + area.h // 24, anchor="center")
+def _cards(canvas: Canvas, slots: list[Rect], components: Record, cards: list[int]) -> None:
+    """Cards in the first slots, and the outlines of the others."""
+    for area, card in zip(slots, cards, strict=False):
+        kind, middle = components.card_kind[card], area.centre[0]
+        canvas.box(area, KIND_COLOURS[kind], INK)
+        size = min(area.h * 0.42, area.w * 0.6) // 1
+        canvas.text(components.card_value[card], (middle, area.y + area.h * 0.36), size, anchor="centre")
+        canvas.text(KIND_NAMES[kind], (middle, area.y + area.h * 0.78), 9 + area.h // 20, INK, "centre", area.w - 4)
+    for area in slots[len(cards) :]:
+        canvas.box(area, PANEL, RULE)
 
 
 def _player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
     canvas.player(area, seat, f"{state.scores[seat]} florins", seat == state.player)
     pay = "paid" if state.player == NOBODY else "would be paid"
-    canvas.text(f"cargo {state.cargo[seat]}", (area.x + 14, area.y + 56), 15)
-    canvas.text(f"{pay} {state.outlook[seat]}", (area.x + 14, area.y + 78), 14, FAINT)
-    for row, note in enumerate(_bidding(state, seat)):
-        canvas.tag(note, Rect(area.right - 86, area.y + 40 + 26 * row, 76, 22), GLOW if "bids" in note else SHADE)
-    holds = components.holds[state.players]
-    step, height = min(76, 420 // holds), min(84, area.h - 42)
-    left, right = area.x + 190, area.x + 190 + holds * step
-    top = area.centery - (height + 24) // 2
-    deck = top + height + 3
-    hull = [(left - 26, deck - 12), (left - 8, deck), (right + 2, deck), (right + 22, deck - 12)]
-    canvas.polygon([*hull, (right - 6, deck + 20), (left + 2, deck + 20)], HULL)
-    for hold in range(holds):
-        slot = Rect(left + hold * step, top, step - 6, height)
-        if hold < state.loaded[seat]:
-            _card(canvas, slot, components, state.ships[seat, hold])
-        else:
-            canvas.box(slot, PANEL, RULE)
+    canvas.text(f"cargo {state.cargo[seat]}", (area.x + 12, area.y + 58), 14)
+    canvas.text(f"{pay} {state.outlook[seat]}", (area.x + 12, area.y + 78), 12, FAINT)
+    is_cramped = area.w < 500
+    for place, note in enumerate(_bidding(state, seat), int(seat == state.player)):
+        left, top = (62 * place, 0) if is_cramped else (0, 23 * place)
+        canvas.tag(note, Rect(area.right - 64 - left, area.y + 8 + top, 56, 19), GLOW if "bids" in note else SHADE, 12)
+    if is_cramped:
+        berth = Rect(area.x + 128, area.y + 30, area.w - 134, area.h - 34)
+    else:
+        berth = Rect(area.x + 144, area.y + 8, area.w - 212, area.h - 16)
+    _ship(canvas, berth, state, components, seat)
+
+
+def _ship(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
+    holds, keel = components.holds[state.players], min(20, area.h / 5)
+    width, height = min(76 * holds, area.w - 2 * keel), min(88, area.h - keel - 3)
+    cargo = Rect(area.centre[0] - width / 2, area.centre[1] - (height + keel + 3) / 2, width, height)
+    left, right, deck = cargo.x, cargo.right, cargo.bottom + 3
+    rail = [(left - keel, deck - 0.6 * keel), (left - 4, deck), (right + 4, deck), (right + keel, deck - 0.6 * keel)]
+    canvas.polygon([*rail, (right - 6, deck + keel), (left + 6, deck + keel)], HULL)
+    _cards(canvas, cargo.columns(holds, keel / 4), components, state.ships[seat, : state.loaded[seat]].tolist())
 
 
 def _bidding(state: Record, seat: int) -> list[str]:
@@ -78,58 +91,64 @@ def _bidding(state: Record, seat: int) -> list[str]:
 
 
 def _lot(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
-    canvas.panel(area, "The lot")
-    for place in range(game.LARGEST_LOT):
-        slot = Rect(area.x + 12 + 92 * place, area.y + 32, 84, 110)
-        if place < state.lot_size:
-            _card(canvas, slot, components, state.decks[state.day, state.turned - state.lot_size + place])
-        else:
-            canvas.box(slot, PANEL, RULE)
+    canvas.panel(area)
+    cards, words = Rect(area.x + 10, area.y + 26, area.w - 20, area.h - 38).cut_left(min(340, area.w - 124), 12)
+    pile, lot = cards.cut_left(cards.w / 4 - 6, 14)
+    for title, place, word in (("pile", pile, "draw"), ("lot", lot, "lot")):
+        canvas.text(f"The {title}", (place.x, area.y + 14), 12, FAINT)
+        canvas.region(f"the {title}", place, word, "draw" * (title == "pile"))
+    canvas.box(pile, CARD_BACK, INK)
+    canvas.text(pile_size(state, components), (pile.centre[0], pile.y + pile.h * 0.4), 26, PANEL, "centre")
+    canvas.text("left", (pile.centre[0], pile.y + pile.h * 0.72), 13, PANEL, "centre")
+    turned = state.decks[state.day, state.turned - state.lot_size : state.turned]
+    _cards(canvas, lot.columns(game.LARGEST_LOT, 5), components, turned.tolist())
     if state.player == NOBODY:
         return
-    left = area.x + 304
-    canvas.text(f"worth {state.lot_value}", (left, area.y + 48), 22)
+    upper, lower = words.y + words.h * 0.28, words.y + words.h * 0.68
+    canvas.text(f"worth {state.lot_value}", (words.x, upper), 21, width=words.w)
     if state.high_bidder != NOBODY:
-        canvas.token(state.high_bidder, (left + 13, area.y + 86), 13)
-        canvas.text(f"bids {state.high_bid}", (left + 34, area.y + 87), 22, ACCENT)
+        canvas.token(state.high_bidder, (words.x + 12, lower), 11)
+        canvas.text(f"bids {state.high_bid}", (words.x + 29, lower), 20, ACCENT, width=words.w - 27)
     else:
-        canvas.text("no bid yet" if state.phase == game.AUCTION else "being drawn", (left, area.y + 87), 18, FAINT)
-    canvas.text(f"{pile_size(state, components)} left in the pile", (left, area.y + 126), 15, FAINT)
+        doing = "no bid yet" if state.phase == game.AUCTION else "being drawn"
+        canvas.text(doing, (words.x, lower), 16, FAINT, width=words.w)
 
 
 def _tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     canvas.panel(area, "Tracks, with today's cargo")
-    grid = Rect(area.x + 66, area.y + 52, area.w - 72, area.h - 58)
-    for level, column in enumerate(split(grid, game.TOP_LEVEL + 1, gap=2)):
+    canvas.region("the tracks", area, "track")
+    names, grid = Rect(area.x + 6, area.y + 42, area.w - 12, area.h - 48).cut_left(42, 2)
+    for commodity, slot in enumerate(names.rows(game.COMMODITIES, 2)):
+        canvas.tag(KIND_NAMES[commodity], slot, KIND_COLOURS[commodity])
+    for level, column in enumerate(grid.columns(game.TOP_LEVEL + 1, 2)):
         bonus = components.bonus[level]
-        canvas.text(f"{level} +{bonus}" if bonus else level, (column.centerx, grid.y - 11), 13, anchor="center")
-        for commodity, cell in enumerate(split(column, game.COMMODITIES, across=False, gap=2)):
+        title = f"{level}: +{bonus}" if bonus else level
+        canvas.text(title, (column.centre[0], grid.y - 9), 12, INK, "centre", column.w - 2)
+        for commodity, cell in enumerate(column.rows(game.COMMODITIES, 2)):
             canvas.box(cell, GLOW if bonus else SHADE, radius=3)
-            if level == 0:
-                canvas.tag(KIND_NAMES[commodity], Rect(area.x + 8, cell.y, 54, cell.h), KIND_COLOURS[commodity])
             _huddle(canvas, cell, [seat for seat in range(state.players) if state.levels[commodity, seat] == level])
 
 
 def _huddle(canvas: Canvas, area: Rect, seats: list[int]) -> None:
     """Pieces in one or two rows, about the middle of an area."""
-    across = 3 if len(seats) > 4 else 2
-    rows, radius = -(-len(seats) // across), 8 if len(seats) > 4 else 10
+    across = 3 if len(seats) > 4 else min(len(seats), 2) or 1
+    rows, radius = -(-len(seats) // across), min(10, area.w / across / 2.3)
     for index, seat in enumerate(seats):
         row, column = divmod(index, across)
-        right = (column - (min(len(seats) - row * across, across) - 1) / 2) * 2.35 * radius
-        canvas.token(seat, (area.centerx + right, area.centery + (row - (rows - 1) / 2) * 23), radius)
+        right = column - (min(len(seats) - row * across, across) - 1) / 2
+        down = row - (rows - 1) / 2
+        canvas.token(seat, (area.centre[0] + right * 2.25 * radius, area.centre[1] + down * 2.25 * radius), radius)
 
 
 def _unseen(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     left_out = game.CARDS - components.cards[state.players]
     canvas.panel(area, "Not turned up today" + f" ({left_out} of these are not in the pile)" * bool(left_out))
-    for card in range(game.CARDS):
-        kind, copy = divmod(card, game.CARDS_A_COMMODITY)
-        left, top = area.x + 12 + 262 * (kind // 3), area.y + 34 + 38 * (kind % 3)
-        if copy == 0:
-            canvas.text(KIND_NAMES[kind], (left, top + 16), 13)
-        slot = Rect(left + 44 + 29 * copy, top, 26, 32)
-        if state.unseen[card]:
-            canvas.tag(components.card_value[card], slot, KIND_COLOURS[kind], 15)
-        else:
-            canvas.box(slot, PANEL, SHADE)
+    halves = Rect(area.x + 10, area.y + 26, area.w - 20, area.h - 35).columns(2, 10)
+    for kind, row in enumerate(row for half in halves for row in half.rows(3, 5)):
+        canvas.text(KIND_NAMES[kind], (row.x, row.centre[1]), 12)
+        slots = row.cut_left(34, 0)[1].columns(game.CARDS_A_COMMODITY, 2)
+        for card, slot in zip(range(kind * game.CARDS_A_COMMODITY, game.CARDS), slots, strict=False):
+            if state.unseen[card]:
+                canvas.tag(components.card_value[card], slot, KIND_COLOURS[kind], 14)
+            else:
+                canvas.box(slot, PANEL, SHADE)

@@ -1,26 +1,15 @@
-"""What the games' pictures are drawn with. It needs pygame, but no display."""
+"""What the games' pictures are drawn on. A canvas only lists shapes, so it needs no library and no display."""
 
 import math
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
-import numpy as np
-import pygame
-from pygame import Rect
+from florentine.envs.engine.jit import NOBODY
+from florentine.envs.render.lettering import SMALLEST, fit, text_width, wrap
+from florentine.envs.render.shapes import GAP, Box, Line, Point, Polygon, Rect, Shape, Text, around
 
-from florentine.envs.engine.jit import NOBODY, Array
-
-Point: TypeAlias = tuple[float, float]
-
-WIDTH, HEIGHT = 1280, 800
-GAP = 8
-BOARD = Rect(GAP, 56, WIDTH - 2 * GAP, 640)  # what a game draws on, between the heading and the last moves
-SMALLEST_TEXT = 8
-FINE = 3  # text and pieces are drawn this much larger and then shrunk, which spaces and smooths them
-
-PAPER, PANEL, SHADE, RULE = "#ece4d2", "#fcf9f1", "#e3dbc8", "#bfb49c"
-INK, FAINT, ACCENT, GLOW = "#2a2522", "#756b5c", "#9c2f24", "#fbeab0"
+PAPER, PANEL, SHADE, RULE = "#ece4d2", "#fcf9f1", "#e9e2d0", "#bfb49c"
+INK, FAINT, ACCENT, GLOW = "#2a2522", "#6f6556", "#9c2f24", "#fbeab0"
 
 # A seat has a colour, a shape (its corners, and the angle of the first) and its number.
 SEATS = (
@@ -31,120 +20,134 @@ SEATS = (
     ("#f0e442", 5, -90),
     ("#c5c5d2", 3, 90),
 )
+NARROW = 600  # a board below this width is a phone's
 
 
-def _font(size: int) -> pygame.font.Font:
-    # Not kept, since another env's `pygame.quit()` would spoil it. Naming the file keeps the size in pixels.
-    pygame.font.init()
-    return pygame.font.Font(pygame.font.get_default_font(), FINE * size)
+def seat_colour(seat: int) -> str:
+    return SEATS[seat % len(SEATS)][0]
 
 
-def _shrunk(image: pygame.Surface) -> pygame.Surface:
-    return pygame.transform.smoothscale(image, [max(round(side / FINE), 1) for side in image.get_size()])
+class Region(NamedTuple):
+    """A named part of a picture, which a person can pick or ask about in the browser."""
+
+    area: Rect
+    word: str = ""  # its entry in the game's glossary
+    action: str = ""  # the move that it stands for, so that the page can say why that is not legal
 
 
-@lru_cache(maxsize=1024)
-def _line(text: str, size: int, colour: str, width: int) -> pygame.Surface:
-    while (font := _font(size)).size(text)[0] > FINE * width and size > SMALLEST_TEXT:
-        size -= 1
-    return _shrunk(font.render(text, True, colour))
+class Chip(NamedTuple):
+    """One of a row of small labels. With a `region` it is a region of that name too."""
 
-
-@lru_cache(maxsize=64)
-def _paragraph(text: str, size: int, colour: str, width: int, height: int) -> pygame.Surface:
-    while True:
-        font = _font(size)
-        font.set_linesize(FINE * (size + 4))
-        image = font.render(text, True, colour, wraplength=FINE * width)
-        if image.get_height() <= FINE * height or size == SMALLEST_TEXT:
-            return _shrunk(image)
-        size -= 1
-
-
-@cache
-def _token(seat: int, radius: int) -> pygame.Surface:
-    colour, corners, start = SEATS[seat]
-    reach = FINE * radius * 0.95 / math.sqrt(math.cos(math.pi / corners))  # so that the shapes look equally large
-    image = pygame.Surface((3 * FINE * radius,) * 2, pygame.SRCALPHA)
-    centre = pygame.Vector2(image.get_rect().center)
-    points = [centre + pygame.Vector2(reach, 0).rotate(start + 360 * corner / corners) for corner in range(corners)]
-    pygame.draw.polygon(image, colour, points)
-    pygame.draw.polygon(image, INK, points, FINE)
-    digit = _font(round(radius * 1.2)).render(str(seat), True, INK)
-    image.blit(digit, centre - digit.get_bounding_rect().center)
-    return _shrunk(image)
-
-
-def split(area: Rect, count: int, across: bool = True, gap: int = GAP) -> list[Rect]:
-    """Equal parts of an area, side by side or one above the other."""
-    step = ((area.w if across else area.h) + gap) // count
-    if across:
-        return [Rect(area.x + index * step, area.y, step - gap, area.h) for index in range(count)]
-    return [Rect(area.x, area.y + index * step, area.w, step - gap) for index in range(count)]
+    text: str
+    fill: str = SHADE
+    region: str = ""
+    word: str = ""
+    action: str = ""
 
 
 class Canvas:
-    """One picture. Text shrinks to fit the room that it is given."""
+    """One picture. A game draws on `board`, or if that `is_narrow`, on panels that it takes from `stack`.
 
-    def __init__(self) -> None:
-        self.surface = pygame.Surface((WIDTH, HEIGHT), depth=32)
-        self.surface.fill(PAPER)
-        self.labels: list[tuple[str, Rect]] = []  # all its text, and where
+    Text shrinks to fit the room that it is given.
+    """
 
-    def pixels(self) -> Array:
-        """Rows of red, green and blue."""
-        return np.frombuffer(bytearray(pygame.image.tobytes(self.surface, "RGB")), np.uint8).reshape(HEIGHT, WIDTH, 3)
+    def __init__(self, board: Rect, names: Mapping[int, str] | None = None) -> None:
+        self.board = board
+        self.is_narrow = board.w < NARROW
+        self.names = names or {}  # who sits at each seat
+        self.shapes: list[Shape] = []
+        self.regions: dict[str, Region] = {}
 
-    def box(self, area: Rect, fill: str, edge: str | None = None, line: int = 1, radius: int = 6) -> None:
-        pygame.draw.rect(self.surface, fill, area, border_radius=radius)
-        if edge:
-            pygame.draw.rect(self.surface, edge, area, line, border_radius=radius)
+    def stack(self, height: float) -> Rect:
+        """Room for the next panel of a narrow board, which grows downwards."""
+        area = Rect(self.board.x, self.board.bottom + GAP * bool(self.board.h), self.board.w, height)
+        self.board = self.board._replace(h=area.bottom - self.board.y)
+        return area
 
-    def panel(self, area: Rect, title: str = "", active: bool = False) -> None:
-        self.box(area, PANEL, ACCENT if active else RULE, 3 if active else 1)
-        self.text(title, (area.x + 10, area.y + 15), 13, FAINT, width=area.w - 20)
+    def region(self, name: str, area: Rect, word: str = "", action: str = "") -> None:
+        self.regions[name] = Region(area, word, action)
+
+    def box(self, area: Rect, fill: str, edge: str | None = None, line: int = 1, radius: float = 6) -> None:
+        self.shapes.append(Box(area, fill, edge, line, radius))
 
     def line(self, start: Point, end: Point, colour: str = INK, width: int = 1) -> None:
-        pygame.draw.line(self.surface, colour, start, end, width)
+        self.shapes.append(Line(start, end, colour, width))
 
     def polygon(self, points: Sequence[Point], fill: str, edge: str = INK) -> None:
-        pygame.draw.polygon(self.surface, fill, points)
-        pygame.draw.aalines(self.surface, edge, True, points)
+        self.shapes.append(Polygon(tuple(points), fill, edge))
 
     def text(
-        self, text: object, at: Point, size: int = 14, colour: str = INK, anchor: str = "midleft", width: int = WIDTH
+        self,
+        text: object,
+        at: Point,
+        size: float = 14,
+        colour: str = INK,
+        anchor: Literal["left", "centre", "right"] = "left",
+        width: float = math.inf,
     ) -> None:
-        """One line, whose `anchor` (a point of a `pygame.Rect`) goes to `at`."""
-        if label := str(text):
-            image = _line(label, size, colour, width)
-            self._paste(label, image, image.get_rect(**{anchor: at}))
+        """One line, with the middle of its left end, of its right end or of the whole at `at`."""
+        label, size = fit(str(text), size, width)
+        if label:
+            width = text_width(label, size)
+            left = at[0] - width * {"left": 0, "centre": 0.5, "right": 1}[anchor]
+            self.shapes.append(Text(label, Rect(left, at[1] - size / 2, width, size), colour))
 
-    def paragraph(self, lines: Sequence[str], area: Rect, size: int = 14, colour: str = INK) -> None:
-        if text := "\n".join(lines):
-            image = _paragraph(text, size, colour, area.w, area.h)
-            self._paste(text, image, image.get_rect(topleft=area.topleft))
+    def paragraph(self, text: str, area: Rect, size: float = 14, colour: str = INK) -> None:
+        while len(lines := wrap(text, size, area.w)) * (size + 2) > area.h and size > SMALLEST:
+            size -= 0.5
+        for row, line in enumerate(lines):
+            self.text(line, (area.x, area.y + (row + 0.5) * (size + 2)), size, colour, width=area.w)
 
-    def tag(self, text: object, area: Rect, fill: str, size: int = 13, colour: str = INK) -> None:
+    def tag(self, text: object, area: Rect, fill: str, size: float = 13, colour: str = INK) -> None:
         """A word on a patch of colour."""
-        self.box(area, fill)
-        self.text(text, (area.centerx, area.centery + 1), size, colour, "center", area.w - 6)
+        self.box(area, fill, radius=min(6, area.h / 4))
+        self.text(text, area.centre, size, colour, "centre", area.w - 4)
 
-    def token(self, seat: int, centre: Point, radius: int = 12) -> None:
+    def chips(self, chips: Sequence[Chip], area: Rect, size: float = 12) -> None:
+        """Tags in as many rows as they need."""
+        while (slots := _flow(chips, area, size)) and slots[-1].bottom > area.bottom and size > SMALLEST:
+            size -= 0.5
+        for chip, slot in zip(chips, slots, strict=True):
+            self.tag(chip.text, slot, chip.fill, size)
+            if chip.region:
+                self.region(chip.region, slot, chip.word, chip.action)
+
+    def panel(self, area: Rect, title: str = "", active: bool = False) -> None:
+        self.box(area, PANEL, ACCENT if active else RULE, 3 if active else 1, 8)
+        self.text(title, (area.x + 10, area.y + 12), 12, FAINT, width=area.w - 20)
+
+    def token(self, seat: int, centre: Point, radius: float = 12) -> None:
         """A seat's piece, or for NOBODY an empty place for one."""
         if seat == NOBODY:
-            pygame.draw.circle(self.surface, SHADE, centre, radius * 0.7)
-        else:
-            image = _token(int(seat), radius)
-            self.surface.blit(image, image.get_rect(center=centre))
+            self.box(around(centre, 1.4 * radius, 1.4 * radius), SHADE, radius=0.7 * radius)
+            return
+        colour, corners, start = SEATS[seat % len(SEATS)]
+        reach = radius * 0.95 / math.sqrt(math.cos(math.pi / corners))  # so that the shapes look equally large
+        angles = [math.radians(start + 360 * corner / corners) for corner in range(corners)]
+        self.polygon([(centre[0] + reach * math.cos(a), centre[1] + reach * math.sin(a)) for a in angles], colour)
+        self.text(seat, centre, round(radius * 1.2), anchor="centre")
 
-    def player(self, area: Rect, seat: int, score: str, to_move: bool) -> None:
-        """A seat's panel, with its piece, name and score along the top."""
+    def player(self, area: Rect, seat: int, score: str, to_move: bool, note: str = "") -> None:
+        """A seat's panel. Its top 42 units hold the seat's piece, score and name, and a note or "to move"."""
         self.panel(area, active=to_move)
-        self.token(seat, (area.x + 24, area.y + 23), 13)
-        self.text(score, (area.x + 46, area.y + 24), 19, width=110)
+        self.region(f"seat {seat}", area)
+        self.token(seat, (area.x + 22, area.y + 22), 12)
+        name, room = self.names.get(seat, ""), min(area.w - 108, 104)
+        self.text(score, (area.x + 42, area.y + (16 if name else 22)), 17, width=room)
+        self.text(name, (area.x + 42, area.y + 32), 11, FAINT, width=room)
+        slot = Rect(area.right - 64, area.y + 8, 56, 19)
         if to_move:
-            self.tag("to move", Rect(area.right - 76, area.y + 12, 66, 22), ACCENT, colour=PANEL)
+            self.tag("to move", slot, ACCENT, 12, PANEL)
+        elif note:
+            self.tag(note, slot, SHADE, 12)
 
-    def _paste(self, text: str, image: pygame.Surface, area: Rect) -> None:
-        self.surface.blit(image, area)
-        self.labels.append((text, area))
+
+def _flow(chips: Sequence[Chip], area: Rect, size: float) -> list[Rect]:
+    slots, left, top = [], area.x, area.y
+    for chip in chips:
+        width = min(text_width(chip.text, size) + 0.8 * size, area.w)
+        if left + width > area.right:
+            left, top = area.x, top + 1.8 * size
+        slots.append(Rect(left, top, width, 1.55 * size))
+        left += width + size / 4
+    return slots

@@ -1,27 +1,31 @@
-"""Pictures of a game. A game's `picture.py` supplies `stage(state)` and `draw(canvas, state, components, viewer)`."""
+"""Pictures of a game, as SVG or as pixels. A game with no `picture.py` is shown by its text view.
 
-import os
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+A game's `picture.py` supplies:
+
+- `draw(canvas, state, components, viewer)`, which draws what a seat sees, or for None all that the players hold.
+- `stage(state)`, a few words on how far the game has come.
+- `gestures(state, components, action)`, if moves are made on the board. It yields each `Gesture` for a legal action.
+"""
+
+import importlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from florentine.envs.core.checks import check_integer
 from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.extras import import_extra
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Array, Record
-from florentine.envs.render.story import Move, Story, game_module, result
+from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
+from florentine.envs.render.shapes import GAP, Rect
+from florentine.envs.render.story import Move, Story, result
+from florentine.envs.render.svg import lines_to_svg, to_svg
 
-if TYPE_CHECKING:
-    from florentine.envs.render.canvas import Canvas
-
+PICTURE = Rect(0, 0, 1280, 800)
+BOARD = Rect(GAP, 56, PICTURE.w - 2 * GAP, 640)  # what a game draws on, between the heading and the last moves
+# The boards that a page can ask for. A phone's is as long as its panels need.
+LAYOUTS = {"wide": (BOARD.w, BOARD.h), "laptop": (1000, 640), "tall": (960, 750), "phone": (380, 0)}
 LINES_SHOWN = 8
-
-
-def load_pygame() -> None:
-    """Import pygame without its greeting, which would spoil a command's output."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    import_extra("pygame", "render")
 
 
 def picture(state: State, seat: int | None = None) -> Array:
@@ -29,66 +33,107 @@ def picture(state: State, seat: int | None = None) -> Array:
     return next_picture(Story(), state, seat)
 
 
+def svg(state: State, seat: int | None = None) -> str:
+    """The same picture as an SVG document. It needs no extra."""
+    game, seat = state.game, check_viewer(state.game, seat)
+    if picture_module(game) is None:
+        return lines_to_svg(state.view(seat), game.rules.title)
+    return to_svg(draw(game, state.data[0], seat, _past(Story(), state)).shapes, PICTURE, game.rules.title)
+
+
 def next_picture(story: Story, state: State, seat: int | None) -> Array:
     """One of many pictures of a game. The story keeps its earlier moves, so they are not worked out again."""
-    seat = check_viewer(state.game, seat)
-    try:
-        moves = story.follow(state)
-    except FlorentineError:  # a resampled state, or a batch's, has no past
-        moves = []
-    return draw(state.game, state.data[0], seat, moves).pixels()
+    return _pixels(state.game, state.data[0], check_viewer(state.game, seat), _past(story, state))
 
 
 def frames(state: State, seat: int | None = None) -> Iterator[Array]:
     """A picture of the start, and one after each move that the seat hears of, forced or not."""
     seat, moves = check_viewer(state.game, seat), Story().follow(state)
-    yield draw(state.game, moves[0].before if moves else state.data[0], seat, []).pixels()
+    yield _pixels(state.game, moves[0].before if moves else state.data[0], seat, [])
     for count, move in enumerate(moves, 1):
         if move.words(seat):
-            yield draw(state.game, move.after, seat, moves[:count]).pixels()
+            yield _pixels(state.game, move.after, seat, moves[:count])
 
 
 def check_viewer(game: Game, seat: int | None) -> int | None:
     return None if seat is None else check_integer("seat", seat, 0, game.players - 1)
 
 
-def draw(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]) -> "Canvas":
-    load_pygame()
-    from florentine.envs.render.canvas import Canvas
+def picture_module(game: Game) -> Any:
+    """The game's `picture.py`, or None."""
+    return _imported(game.rules.picture)
 
-    canvas = Canvas()
+
+def story_part(game: Game, name: str, default: Any = None) -> Any:
+    """One of the optional parts of the game's story module."""
+    return getattr(_imported(game.rules.story), name, default)
+
+
+def stage(game: Game, position: Record) -> str:
+    return getattr(picture_module(game), "stage", lambda _: "")(position)
+
+
+def draw_board(game: Game, position: Record, viewer: int | None, layout: str, names: Mapping[int, str]) -> Canvas:
+    """The board alone, for a page that has its own heading and story."""
+    canvas = Canvas(Rect(0, 0, *LAYOUTS[layout]), names)
+    picture_module(game).draw(canvas, position, game.components[0], viewer)
+    return canvas
+
+
+def draw(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]) -> Canvas:
+    """The board, under a heading and above the last moves."""
+    canvas = Canvas(BOARD)
     _heading(canvas, game, position, viewer)
-    game_module(game, "picture").draw(canvas, position, game.components[0], viewer)
+    picture_module(game).draw(canvas, position, game.components[0], viewer)
     _last_moves(canvas, moves, viewer)
     return canvas
 
 
-def _heading(canvas: "Canvas", game: Game, position: Record, viewer: int | None) -> None:
-    from florentine.envs.render.canvas import ACCENT, FAINT, WIDTH
+def _imported(module: Any) -> Any:
+    return importlib.import_module(module) if isinstance(module, str) else module
 
-    canvas.text(game.rules.title, (14, 29), 26)
-    canvas.text(game_module(game, "picture").stage(position), (360, 29), 20, width=330)
-    turn = result(game, position) if position.player == NOBODY else f"Seat {position.player} to move"
-    canvas.text(turn, (710, 29), 20, ACCENT, width=320)
+
+def _past(story: Story, state: State) -> list[Move]:
+    try:
+        return story.follow(state)
+    except FlorentineError:  # a resampled state, or a batch's, has no record
+        return []
+
+
+def _pixels(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]) -> Array:
+    from florentine.envs.render.pixels import lines_to_pixels, to_pixels
+
+    if picture_module(game) is None:
+        return lines_to_pixels(game.rules.view(position, game.components[0], viewer), PICTURE)
+    return to_pixels(draw(game, position, viewer, moves).shapes, PICTURE)
+
+
+def _heading(canvas: Canvas, game: Game, position: Record, viewer: int | None) -> None:
+    is_over, question = position.player == NOBODY, story_part(game, "question")
+    asked = "" if is_over or question is None else question(position, game.components[0])
+    middle = 19 if asked else 29
+    canvas.text(game.rules.title, (14, 29), 26, width=330)
+    canvas.text(stage(game, position), (360, middle), 19, width=330)
+    turn = result(game, position) if is_over else f"Seat {position.player} to move"
+    canvas.text(turn, (710, middle), 19, ACCENT, width=320)
+    canvas.text(asked, (360, 42), 13, FAINT, width=660)
     eyes = "all hands shown" if viewer is None else f"as seat {viewer} sees it"
-    caveat = "" if game.custom_components else game_module(game, "narration").CAVEAT
-    canvas.text(eyes, (WIDTH - 14, 20 if caveat else 29), 15, FAINT, "midright")
-    canvas.text(caveat, (WIDTH - 14, 40), 12, FAINT, "midright")
+    caveat = "" if game.custom_components else story_part(game, "CAVEAT", "")
+    canvas.text(eyes, (PICTURE.w - 14, 19 if caveat else 29), 15, FAINT, "right")
+    canvas.text(caveat, (PICTURE.w - 14, 42), 12, FAINT, "right", 240)
 
 
-def _last_moves(canvas: "Canvas", moves: Sequence[Move], viewer: int | None) -> None:
+def _last_moves(canvas: Canvas, moves: Sequence[Move], viewer: int | None) -> None:
     """Two columns of sentences, with those of the last move in ink."""
-    from florentine.envs.render.canvas import BOARD, FAINT, GAP, HEIGHT, INK, Rect, split
-
     lines: list[tuple[str, str]] = []
     for move in reversed(moves):
         colour = FAINT if lines else INK
         lines[:0] = [(line, colour) for line in move.words(viewer)]
         if len(lines) >= LINES_SHOWN:
             break
-    area = Rect(BOARD.x, BOARD.bottom + GAP, BOARD.w, HEIGHT - BOARD.bottom - 2 * GAP)
+    area = Rect(BOARD.x, BOARD.bottom + GAP, BOARD.w, PICTURE.h - BOARD.bottom - 2 * GAP)
     canvas.panel(area)
     rows = -(-max(LINES_SHOWN, sum(colour == INK for _, colour in lines)) // 2)
-    slots = [slot for column in split(area.inflate(-20, -8), 2) for slot in split(column, rows, False, 0)]
+    slots = [slot for column in area.inset(10, 4).columns(2) for slot in column.rows(rows, 0)]
     for (line, colour), slot in zip(lines[-len(slots) :], slots, strict=False):
-        canvas.text(line, slot.midleft, min(15, slot.h - 2), colour, width=slot.w)
+        canvas.text(line, (slot.x, slot.centre[1]), min(15, slot.h - 2), colour, width=slot.w)

@@ -1,0 +1,75 @@
+"""Drawing the estates and the pieces of The Princes of Florence."""
+
+from florentine.envs.engine.jit import Array
+from florentine.envs.princes import state as game
+from florentine.envs.princes.state import CELL_NAMES, SIDE, THING_NAMES
+from florentine.envs.render.canvas import FAINT, INK, RULE, Canvas
+from florentine.envs.render.shapes import Point, Rect
+
+BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
+PIECE_COLOURS = {
+    **{piece: BUILDING_COLOURS[piece % len(BUILDING_COLOURS)] for piece in range(game.BUILDINGS)},
+    game.FOREST: "#6fae72",
+    game.LAKE: "#92c4ea",
+    game.PARK: "#c6e39a",
+    game.PALAZZO: "#b9b4ad",
+}
+MARGIN = 12  # for the names of the rows and columns
+
+
+def middle_cell(cells: list[int]) -> int:
+    """The square of a piece that is nearest to the others."""
+    return min(cells, key=lambda a: sum((a // SIDE - b // SIDE) ** 2 + (a % SIDE - b % SIDE) ** 2 for b in cells))
+
+
+def draw_piece(canvas: Canvas, area: Rect, piece: int, cells: list[int], largest_square: int) -> None:
+    """A piece by itself, in the middle of an area."""
+    width, height = max(cell % SIDE for cell in cells) + 1, cells[-1] // SIDE + 1
+    side, (x, y) = min(largest_square, area.w // width, area.h // height), area.centre
+    _squares(canvas, (round(x - side * width / 2), round(y - side * height / 2)), side, cells, PIECE_COLOURS[piece])
+
+
+def draw_estate(canvas: Canvas, area: Rect, grid: Array, is_movers: bool) -> None:
+    """The cells of the mover's estate are regions."""
+    side = (min(area.w, area.h) - MARGIN) // SIDE
+    left, top = round(area.centre[0] - (SIDE * side - MARGIN) / 2), round(area.y + MARGIN)
+    for step in range(SIDE + 1):
+        canvas.line((left, top + step * side), (left + SIDE * side, top + step * side), RULE)
+        canvas.line((left + step * side, top), (left + step * side, top + SIDE * side), RULE)
+    for step, letter in enumerate("abcdefg"):
+        canvas.text(letter, (left + (step + 0.5) * side, top - 7), 10, FAINT, "centre")
+        canvas.text(step + 1, (left - 7, top + (step + 0.5) * side), 10, FAINT, "centre")
+    for piece, colour in PIECE_COLOURS.items():
+        if cells := (grid == piece).nonzero()[0].tolist():
+            _squares(canvas, (left, top), side, cells, colour)
+            first, length = _longest_row(cells)
+            centre = (left + (first % SIDE + length / 2) * side, top + (first // SIDE + 0.5) * side)
+            name = "palazzo" if piece == game.PALAZZO else THING_NAMES[piece]
+            canvas.text(name, centre, 11, INK, "centre", length * side - 4)
+    for cell, name in enumerate(CELL_NAMES if is_movers else ()):
+        canvas.region(name, Rect(left + cell % SIDE * side, top + cell // SIDE * side, side, side))
+
+
+def _squares(canvas: Canvas, corner: Point, side: float, cells: list[int], colour: str) -> None:
+    """Squares of one colour, with a line round the outside."""
+    squares = {divmod(cell, SIDE) for cell in cells}
+    areas = {(row, col): Rect(corner[0] + col * side, corner[1] + row * side, side, side) for row, col in squares}
+    for area in areas.values():
+        canvas.box(area.inset(-0.3), colour, radius=0)  # they overlap, or a browser would show the seams
+    for (row, column), area in areas.items():
+        for neighbour, ends in (
+            ((row - 1, column), ((area.x, area.y), (area.right, area.y))),
+            ((row + 1, column), ((area.x, area.bottom), (area.right, area.bottom))),
+            ((row, column - 1), ((area.x, area.y), (area.x, area.bottom))),
+            ((row, column + 1), ((area.right, area.y), (area.right, area.bottom))),
+        ):
+            if neighbour not in squares:
+                canvas.line(*ends)
+
+
+def _longest_row(cells: list[int]) -> tuple[int, int]:
+    """The first cell and the length of the longest run along a row, where a name fits best."""
+    lengths: dict[int, int] = {}
+    for cell in reversed(cells):
+        lengths[cell] = 1 + (lengths.get(cell + 1, 0) if (cell + 1) % SIDE else 0)
+    return max(lengths.items(), key=lambda run: run[1])

@@ -1,0 +1,91 @@
+"""Shapes as pixels. It needs pygame, but no display."""
+
+import math
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from florentine.envs.core.extras import needs_extra
+from florentine.envs.engine.jit import Array
+from florentine.envs.render.canvas import INK, PAPER
+from florentine.envs.render.lettering import BASELINE
+from florentine.envs.render.shapes import Box, Line, Point, Polygon, Rect, Shape, Text
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its greeting would spoil a command's output
+with needs_extra("render"):
+    import pygame
+
+FINE = 4  # text and polygons are drawn this much larger and then shrunk, which spaces and smooths them
+
+
+def to_pixels(shapes: Iterable[Shape], area: Rect) -> Array:
+    """Rows of red, green and blue."""
+    surface = _paper(area)
+    for shape in shapes:
+        _paint(surface, shape)
+    return _rows(surface)
+
+
+def lines_to_pixels(text: str, area: Rect) -> Array:
+    """Text whose columns must line up, though the font's letters differ in width."""
+    surface, lines = _paper(area), text.expandtabs().splitlines() or [""]
+    size = int(min(20, area.h / (len(lines) + 1) / 1.25, area.w / (max(map(len, lines)) + 2) / 0.7))
+    for row, line in enumerate(lines, 1):
+        for column, letter in enumerate(line, 1):
+            _paint(surface, Text(letter, Rect(0.7 * size * column, 1.25 * size * (row - 0.5), 0.7 * size, size), INK))
+    return _rows(surface)
+
+
+def _paper(area: Rect) -> pygame.Surface:
+    surface = pygame.Surface((area.w, area.h), depth=32)
+    surface.fill(PAPER)
+    return surface
+
+
+def _rows(surface: pygame.Surface) -> Array:
+    width, height = surface.get_size()
+    return np.frombuffer(bytearray(pygame.image.tobytes(surface, "RGB")), np.uint8).reshape(height, width, 3)
+
+
+def _paint(surface: pygame.Surface, shape: Shape) -> None:
+    match shape:
+        case Box(area, fill, edge, line, radius):
+            left, top = round(area.x), round(area.y)
+            box = (left, top, round(area.right) - left, round(area.bottom) - top)
+            pygame.draw.rect(surface, fill, box, border_radius=round(radius))
+            if edge:
+                pygame.draw.rect(surface, edge, box, line, border_radius=round(radius))
+        case Line(start, end, colour, width):
+            pygame.draw.line(surface, colour, [*map(round, start)], [*map(round, end)], width)
+        case Polygon(points, fill, edge):
+            left, top = (math.floor(min(values)) - 1 for values in zip(*points, strict=True))
+            corners = tuple((round(FINE * (x - left)), round(FINE * (y - top))) for x, y in points)
+            surface.blit(_polygon(corners, fill, edge), (left, top))
+        case Text(text, area, colour):
+            image, ascent = _line(text, area.h, colour)
+            x, y = area.centre
+            surface.blit(image, (round(x - image.get_width() / 2), round(y + BASELINE * area.h - ascent)))
+
+
+def _shrunk(image: pygame.Surface) -> pygame.Surface:
+    return pygame.transform.smoothscale(image, [max(round(side / FINE), 1) for side in image.get_size()])
+
+
+@lru_cache(maxsize=256)
+def _polygon(corners: tuple[Point, ...], fill: str, edge: str) -> pygame.Surface:
+    size = [FINE * (max(values) // FINE + 2) for values in zip(*corners, strict=True)]
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    pygame.draw.polygon(image, fill, corners)
+    pygame.draw.polygon(image, edge, corners, FINE)
+    return _shrunk(image)
+
+
+@lru_cache(maxsize=1024)
+def _line(text: str, size: float, colour: str) -> tuple[pygame.Surface, float]:
+    """The text, and how far down its baseline lies."""
+    # The font is not kept, since another env's `pygame.quit()` would spoil it. Naming its file keeps sizes in pixels.
+    pygame.font.init()
+    font = pygame.font.Font(pygame.font.get_default_font(), round(FINE * size))
+    return _shrunk(font.render(text, True, colour)), font.get_ascent() / FINE

@@ -1,0 +1,53 @@
+"""Shapes as SVG. It holds no script, style sheet or link, so it is safe in any page."""
+
+from collections.abc import Iterable
+from html import escape
+
+from florentine.envs.core.checks import printable
+from florentine.envs.render.canvas import INK, PAPER
+from florentine.envs.render.lettering import BASELINE
+from florentine.envs.render.shapes import Box, Line, Polygon, Rect, Shape, Text
+
+FONT = 'font-family="Helvetica, Arial, Liberation Sans, FreeSans, sans-serif" font-weight="bold" text-anchor="middle"'
+
+
+def to_svg(shapes: Iterable[Shape], area: Rect, title: str) -> str:
+    """The part of a drawing that lies in `area`. It is as wide as its place in a page."""
+    body = "".join(map(_element, [Box(area, PAPER, None, 0, 0), *shapes]))
+    return _document(area, title, f"<g {FONT}>{body}</g>")
+
+
+def lines_to_svg(text: str, title: str) -> str:
+    """Text whose columns must line up."""
+    lines = text.expandtabs().splitlines()
+    area = Rect(0, 0, 9.6 * max([40, *map(len, lines)]) + 24, 20 * len(lines) + 24)
+    rows = "".join(f'<text x="12" y="{28 + 20 * row}">{_text(line)}</text>' for row, line in enumerate(lines))
+    body = f'<g font-family="monospace" font-size="16" fill="{INK}" xml:space="preserve">{rows}</g>'
+    return _document(area, title, _element(Box(area, PAPER, None, 0, 0)) + body)
+
+
+def _document(area: Rect, title: str, body: str) -> str:
+    box = " ".join(f"{side:.1f}" for side in area)
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" aria-label="{_text(title)}">{body}</svg>'
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _element(shape: Shape) -> str:
+    match shape:
+        case Box(area, fill, edge, line, radius):
+            x, y, w, h = area.inset(line / 2) if edge else area  # SVG centres an edge on the outline
+            stroke = f' stroke="{escape(edge)}" stroke-width="{line}"' if edge else ""
+            place = f'x="{x:.1f}" y="{y:.1f}" width="{w:.1f}" height="{h:.1f}" rx="{radius:.1f}"'
+            return f'<rect {place} fill="{escape(fill)}"{stroke}/>'
+        case Line((x1, y1), (x2, y2), colour, width):
+            return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{escape(colour)}" stroke-width="{width}"/>'
+        case Polygon(points, fill, edge):
+            corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+            return f'<polygon points="{corners}" fill="{escape(fill)}" stroke="{escape(edge)}"/>'
+        case Text(text, area, colour):
+            x, y = area.centre
+            place = f'x="{x:.1f}" y="{y + BASELINE * area.h:.1f}" font-size="{area.h:g}"'
+            return f'<text {place} fill="{escape(colour)}">{_text(text)}</text>'
