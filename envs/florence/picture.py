@@ -69,13 +69,13 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     seats = list(range(state.players))
     if canvas.is_narrow:
         first = viewer or 0
-        city, own, calendar = canvas.stack(3 * 164 + 48), canvas.stack(100), canvas.stack(134)
+        city, own, calendar = canvas.stack(3 * 180 + 50), canvas.stack(100), canvas.stack(134)
         panels, seats = [own, *(canvas.stack(100) for _ in seats[1:])], seats[first:] + seats[:first]
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)
         calendar, side = side.cut_top(134, 6)
         panels = side._replace(h=min(side.h, 150 * state.players)).rows(state.players, 6)
-    _city(canvas, city.cut_top(6, 0)[1], state, components, viewer)
+    _city(canvas, city.cut_top(8, 0)[1], state, components, viewer)
     _calendar(canvas, calendar, state, components)
     for seat, area in zip(seats, panels, strict=True):
         _player(canvas, area, state, components, seat, viewer in (None, seat))
@@ -100,7 +100,7 @@ def _city(canvas: Canvas, city: Rect, state: Record, components: Record, viewer:
 
 
 def _location(canvas: Canvas, area: Rect, state: Record, components: Record, location: int, in_scheme: bool) -> None:
-    at, row = location + 1, min(26, area.h / 8.6)
+    at, row = location + 1, 19 if canvas.is_narrow else min(26, area.h / 8.4)
     canvas.panel(area)
     canvas.region(f"location {at}", area, "queue")
     heading, rest = area.inset(4, 6).cut_top(row, 3)

@@ -223,8 +223,10 @@ def _holdings(state: Record, seat: int) -> Iterator[Chip]:
             yield Chip(text, SHADE, f"{name} of seat {seat}", name)
     works = [CARD_NAMES[card] for card in listed(state.face_up[seat])]
     if counts[game.WORKS]:
-        yield Chip(f"{counted(counts[game.WORKS], 'work')}:" if works else counted(counts[game.WORKS], "work"), PANEL)
+        yield Chip("works:", PANEL)
     yield from (Chip(name, WORK_COLOUR, name, name, f"recruit {name}") for name in works)
+    if recruited := counts[game.WORKS] - len(works):
+        yield Chip(f"{recruited} recruited away", WORK_COLOUR)
 
 
 def _hand(state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int]) -> list[Chip]:

@@ -36,7 +36,7 @@ class Region(NamedTuple):
 
 
 class Chip(NamedTuple):
-    """One of a row of small labels. With a `region` it is a region of that name too."""
+    """One of a row of small labels. With a `region` it is a region too. One that ends in a colon starts a row."""
 
     text: str
     fill: str = SHADE
@@ -88,9 +88,8 @@ class Canvas:
         """One line, with the middle of its left end, of its right end or of the whole at `at`."""
         label, size = fit(str(text), size, width)
         if label:
-            width = text_width(label, size)
-            left = at[0] - width * {"left": 0, "centre": 0.5, "right": 1}[anchor]
-            self.shapes.append(Text(label, Rect(left, at[1] - size / 2, width, size), colour))
+            width, align = text_width(label, size), {"left": 0, "centre": 0.5, "right": 1}[anchor]
+            self.shapes.append(Text(label, Rect(at[0] - width * align, at[1] - size / 2, width, size), colour, align))
 
     def paragraph(self, text: str, area: Rect, size: float = 14, colour: str = INK) -> None:
         while len(lines := wrap(text, size, area.w)) * (size + 2) > area.h and size > SMALLEST:
@@ -143,10 +142,11 @@ class Canvas:
 
 
 def _flow(chips: Sequence[Chip], area: Rect, size: float) -> list[Rect]:
-    slots, left, top = [], area.x, area.y
+    slots: list[Rect] = []
+    left, top = area.x, area.y
     for chip in chips:
         width = min(text_width(chip.text, size) + 0.8 * size, area.w)
-        if left + width > area.right:
+        if slots and (left + width > area.right or chip.text.endswith(":")):
             left, top = area.x, top + 1.8 * size
         slots.append(Rect(left, top, width, 1.55 * size))
         left += width + size / 4

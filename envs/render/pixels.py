@@ -34,7 +34,8 @@ def lines_to_pixels(text: str, area: Rect) -> Array:
     size = int(min(20, area.h / (len(lines) + 1) / 1.25, area.w / (max(map(len, lines)) + 2) / 0.7))
     for row, line in enumerate(lines, 1):
         for column, letter in enumerate(line, 1):
-            _paint(surface, Text(letter, Rect(0.7 * size * column, 1.25 * size * (row - 0.5), 0.7 * size, size), INK))
+            cell = Rect(0.7 * size * column, 1.25 * size * (row - 0.5), 0.7 * size, size)
+            _paint(surface, Text(letter, cell, INK, 0.5))
     return _rows(surface)
 
 
@@ -63,10 +64,10 @@ def _paint(surface: pygame.Surface, shape: Shape) -> None:
             left, top = (math.floor(min(values)) - 1 for values in zip(*points, strict=True))
             corners = tuple((round(FINE * (x - left)), round(FINE * (y - top))) for x, y in points)
             surface.blit(_polygon(corners, fill, edge), (left, top))
-        case Text(text, area, colour):
+        case Text(text, area, colour, align):
             image, ascent = _line(text, area.h, colour)
-            x, y = area.centre
-            surface.blit(image, (round(x - image.get_width() / 2), round(y + BASELINE * area.h - ascent)))
+            x, y = area.x + align * (area.w - image.get_width()), area.centre[1] + BASELINE * area.h - ascent
+            surface.blit(image, (round(x), round(y)))
 
 
 def _shrunk(image: pygame.Surface) -> pygame.Surface:

@@ -78,11 +78,12 @@ class Polygon(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line in the middle of `area`, which is as wide as the line and as high as its size."""
+    """One line. `area` is about as wide as the line, and as high as its size."""
 
     text: str
     area: Rect
     colour: str
+    align: float  # 0 keeps it to the left of `area`, 0.5 to the middle and 1 to the right
 
 
 Shape: TypeAlias = Box | Line | Polygon | Text

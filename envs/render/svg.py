@@ -8,7 +8,8 @@ from florentine.envs.render.canvas import INK, PAPER
 from florentine.envs.render.lettering import BASELINE
 from florentine.envs.render.shapes import Box, Line, Polygon, Rect, Shape, Text
 
-FONT = 'font-family="Helvetica, Arial, Liberation Sans, FreeSans, sans-serif" font-weight="bold" text-anchor="middle"'
+FONT = 'font-family="Helvetica, Arial, Liberation Sans, FreeSans, sans-serif" font-weight="bold"'
+ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 
 
 def to_svg(shapes: Iterable[Shape], area: Rect, title: str) -> str:
@@ -47,7 +48,7 @@ def _element(shape: Shape) -> str:
         case Polygon(points, fill, edge):
             corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
             return f'<polygon points="{corners}" fill="{escape(fill)}" stroke="{escape(edge)}"/>'
-        case Text(text, area, colour):
-            x, y = area.centre
-            place = f'x="{x:.1f}" y="{y + BASELINE * area.h:.1f}" font-size="{area.h:g}"'
+        case Text(text, area, colour, align):
+            x, y = area.x + align * area.w, area.centre[1] + BASELINE * area.h
+            place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{ANCHORS[align]}" font-size="{area.h:g}"'
             return f'<text {place} fill="{escape(colour)}">{_text(text)}</text>'

@@ -2,14 +2,18 @@ import copy
 import itertools
 import pickle
 import sys
+from dataclasses import replace
+from xml.etree import ElementTree
 
 import gymnasium
 import numpy as np
 import pytest
-from support import aec_module, every_game, mid_game, random_game
+from support import aec_module, every_game, mid_game, random_game, run_python
 
 from florentine import envs
-from florentine.envs.render.pictures import draw, frames
+from florentine.envs.render.gestures import legal_gestures
+from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
+from florentine.envs.render.shapes import Text
 from florentine.envs.render.story import Story
 
 pygame = pytest.importorskip("pygame")
@@ -23,7 +27,22 @@ def no_display(monkeypatch):
 
 
 def labels(state, seat):
-    return [text for text, _ in draw(state.game, state.data[0], seat, Story().follow(state)).labels]
+    return [text.text for text in texts(draw(state.game, state.data[0], seat, Story().follow(state)))]
+
+
+def texts(canvas):
+    return [shape for shape in canvas.shapes if isinstance(shape, Text)]
+
+
+def overlap(one, other):
+    return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
+
+
+def lies_in(area, whole):
+    return (
+        whole.x <= area.x <= area.right <= whole.right + 0.01
+        and whole.y <= area.y <= area.bottom <= whole.bottom + 0.01
+    )
 
 
 @every_game
@@ -34,10 +53,69 @@ def test_no_text_overlaps_or_leaves_the_picture(name, size):
     moves = Story().follow(state)
     longest = max(range(len(moves)), key=lambda index: len(moves[index].words(None)))
     for count in {longest + 1, *np.linspace(1, len(moves), 6, dtype=int).tolist()}:
-        canvas = draw(game, moves[count - 1].after, None, moves[:count])
-        assert all(canvas.surface.get_rect().contains(area) for _, area in canvas.labels)
-        for (one, first), (other, second) in itertools.combinations(canvas.labels, 2):
-            assert not first.colliderect(second), (count, one, other)
+        position, names = moves[count - 1].after, dict.fromkeys(range(game.players), "runs/a long name " * 5)
+        boards = [draw_board(game, position, None, layout, names) for layout in LAYOUTS]
+        for canvas, whole in [(draw(game, position, None, moves[:count]), PICTURE), *((b, b.board) for b in boards)]:
+            assert all(lies_in(part.area, whole) for part in [*texts(canvas), *canvas.regions.values()])
+            for one, other in itertools.combinations(texts(canvas), 2):
+                assert not overlap(one.area, other.area), (count, whole, one, other)
+
+
+@every_game
+@pytest.mark.parametrize("size", [0, -1], ids=["fewest", "most"])
+def test_every_legal_move_has_a_gesture_of_its_own(name, size):
+    game = envs.load(name, envs.load(name).rules.player_counts[size])
+    verbs, layouts = {action.split()[0] for action in game.rules.actions}, itertools.cycle(LAYOUTS)
+    for state in itertools.chain(*(random_game(game, seed) for seed in range(2))):
+        regions = draw_board(game, state.data[0], state.player, next(layouts), {}).regions
+        gestures = list(legal_gestures(state))
+        assert {action for action, _ in gestures} == set(state.legal_actions())
+        paths = {(gesture.turned, *gesture.picks, gesture.number) for _, gesture in gestures}
+        assert len(paths) == len(gestures)
+        assert not {path[:-1] for path in paths} & {path[:end] for path in paths for end in range(len(path) - 1)}
+        for action, gesture in gestures:
+            assert all(pick in regions or pick in (*verbs, game.action_name(action)) for pick in gesture.picks)
+            assert all(region in regions for region in (*gesture.covers, gesture.turned) if region)
+
+
+def test_a_piece_lands_where_its_gesture_shows_it():
+    game, checked = envs.load("princes"), 0
+    for state in random_game(game, 0):
+        for action, gesture in [pair for pair in legal_gestures(state) if pair[1].covers][::7]:
+            after = state.clone()
+            for move in [action, *([] if gesture.then is None else [gesture.then])]:
+                after.apply(move)
+            changed = np.flatnonzero(after.data[0].grids[state.player] != state.data[0].grids[state.player])
+            assert set(gesture.covers) == {f"{'abcdefg'[cell % 7]}{cell // 7 + 1}" for cell in changed}
+            assert gesture.picks[0] in gesture.covers
+            checked += 1
+    assert checked > 50
+
+
+@every_game
+def test_the_svg_holds_the_text_of_the_picture(name):
+    state = mid_game(envs.load(name))
+    assert list(ElementTree.fromstring(svg(state, 1)).itertext()) == labels(state, 1)
+
+
+def test_svg_needs_no_extra():
+    code = """
+import sys
+sys.modules.update(pygame=None, PIL=None)
+from florentine import envs
+from florentine.envs.render.pictures import svg
+print(svg(envs.load("medici").new_state(seed=0)))
+"""
+    assert "Day 1 of 3" in run_python("-c", code)
+
+
+def test_a_game_with_no_picture_is_shown_by_its_text_which_stays_text():
+    rules = replace(envs.load("medici").rules, picture=None, view=lambda *_: "<script>  & \x1b\nrow 2")
+    state = envs.load(rules).new_state(seed=0)
+    assert list(ElementTree.fromstring(svg(state)).itertext()) == ["<script>  & \\x1b", "row 2"]
+    assert envs.picture(state).shape == SHAPE
+    assert envs.picture(state).min() < 64  # there is ink on the paper
+    assert [gesture.picks for _, gesture in legal_gestures(state)] == [("draw",), ("stop",)]
 
 
 @every_game
@@ -57,8 +135,9 @@ def test_a_seats_picture_and_view_do_not_depend_on_the_secrets(name):
             break
         one, other = state.resample(1), state.resample(2)
         assert state.view(state.player) == one.view(state.player)
-        if number % 25 == 0:
-            assert np.array_equal(envs.picture(one, state.player), envs.picture(other, state.player))
+        if number % 3 == 0:
+            assert svg(one, state.player) == svg(other, state.player)
+            assert list(legal_gestures(one)) == list(legal_gestures(other))
 
 
 @pytest.mark.parametrize("open_money", [False, True])
@@ -123,6 +202,7 @@ def test_record_video_records_a_game(tmp_path):
 
 def test_without_pygame_an_env_plays_until_its_first_picture(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygame", None)
+    monkeypatch.delitem(sys.modules, "florentine.envs.render.pixels", raising=False)
     env = gymnasium.make("florentine/Medici-v0", opponent="random", render_mode="rgb_array")
     _, info = env.reset(seed=0)
     env.step(info["action_mask"].argmax())
