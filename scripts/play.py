@@ -7,16 +7,17 @@ import subprocess
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from florentine.baselines.bots.registry import seat_bot
-from florentine.envs import GAMES, FlorentineError, read_records
-from florentine.envs.core.checks import check_name
+from florentine.envs import FlorentineError, game_names
+from florentine.envs.core.checks import printable
+from florentine.envs.core.files import STANDARD_STREAM
+from florentine.envs.games import find_rules
 from florentine.scripts.arguments import BOT_HELP, add_rules, load_game
-from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, saved_seating, unused_path
+from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, unused_path
 from florentine.scripts.playing.terminal import Terminal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", nargs="?", help=", ".join(GAMES))
+    parser.add_argument("game", nargs="?", help=", ".join(game_names()))
     parser.add_argument("--players", type=int, help="seats at the table (default: 4)")
     add_rules(parser)
     parser.add_argument("--seat", type=int, nargs="+", metavar="N", help="the seats of people (default: 0)")
@@ -32,28 +33,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     live = _resume(arguments) if arguments.resume else _deal(arguments)
     game = live.state.game
-    console = Terminal(live, seat_bot(arguments.hint, game, live.seed), _save_path(arguments, game.name))
+    terminal = Terminal(live, live.adviser(arguments.hint), _save_path(arguments, live))
     print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {live.seed}'}.")
-    console.run()
-    if not console.is_saved:
+    terminal.run()
+    if not terminal.is_saved:
         print(json.dumps(live.state.to_record()))
         raise FlorentineError("the game could not be saved; its record is printed above")
-    path = subprocess.list2cmdline([console.path]) if os.name == "nt" else shlex.quote(str(console.path))
+    path = subprocess.list2cmdline([terminal.path]) if os.name == "nt" else shlex.quote(str(terminal.path))
     command = "see it again with: florentine replay" if live.state.is_over else "go on with: florentine play --resume"
-    print(f"The game is saved; {command} {path}")
+    print(f"The game is saved; {command} {printable(path)}")
 
 
 def _deal(arguments: Namespace) -> LiveGame:
     if arguments.game is None:
-        raise FlorentineError(f"name a game ({', '.join(GAMES)}), or pass --resume FILE")
-    game = load_game(arguments, 4 if arguments.players is None else arguments.players)
+        raise FlorentineError(f"name a game ({', '.join(game_names())}), or pass --resume FILE")
+    counts = find_rules(arguments.game).player_counts
+    game = load_game(arguments, min(max(4, counts[0]), counts[-1]) if arguments.players is None else arguments.players)
     return LiveGame.deal(game, arguments.seat, arguments.against, arguments.seed)
 
 
 def _resume(arguments: Namespace) -> LiveGame:
     live = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
     game = live.state.game
-    name = game.name if arguments.game is None else check_name("game", arguments.game, GAMES)
+    name = game.name if arguments.game is None else find_rules(arguments.game).name
     if name != game.name or arguments.players not in (None, game.players):
         raise FlorentineError(f"{arguments.resume}: holds a game of {game.name} for {game.players} players")
     if arguments.options or arguments.components:
@@ -61,11 +63,13 @@ def _resume(arguments: Namespace) -> LiveGame:
     return live
 
 
-def _save_path(arguments: Namespace, name: str) -> Path:
+def _save_path(arguments: Namespace, live: LiveGame) -> Path:
     """A game that `play` saved goes on in its own file. No other file is ever replaced."""
     save, resume = arguments.save, arguments.resume
+    own = resume if live.was_saved and str(resume) != STANDARD_STREAM and resume.is_file() else None
     if save is None:
-        return resume if resume and saved_seating(next(read_records(resume))) else unused_path(f"{name}-game")
-    if save.exists() and not (resume and save.samefile(resume)):
-        raise FlorentineError(f"{save} exists already; go on with it by --resume, or choose another name")
+        return own or unused_path(f"{live.state.game.name}-game")
+    if os.path.lexists(save) and not (own and save.exists() and save.samefile(own)):
+        advice = "choose another name" if resume else "go on with it by --resume, or choose another name"
+        raise FlorentineError(f"{save} exists already; {advice}")
     return save

@@ -3,36 +3,18 @@
 from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
-from florentine.envs.florence import actions, turns
+from florentine.envs.florence import actions
 from florentine.envs.florence import state as game
 from florentine.envs.florence.components import scheme_names
+from florentine.envs.florence.descriptions import NOBLES, scheme_places
 from florentine.envs.florence.queues import back_of, owner_at
 from florentine.envs.florence.rules import act, answer_full_hand, answer_offer, seat_after
 from florentine.envs.florence.scoring import era_of, final_pay, noble_of, queue_pay, scheme_figures
-from florentine.envs.florence.state import NOBLE_NAMES, SCANDAL_NAMES
+from florentine.envs.florence.state import SCANDAL_NAMES
 from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "Many cards and tables are stand-ins."
-VERBS = {
-    "dispatch L": f"{turns.DISPATCH_TIME} time: a debutante joins the queue at L",
-    "promote RANK L": f"{turns.PROMOTE_TIME} time: your figure at L rises a rank; higher ranks queue first",
-    "move RANK A-B": f"{turns.MOVE_TIME} time: a step along a street; a second step costs {turns.RUSH_TIME} more",
-    "end turn": "take no further step",
-    "brag L": f"{turns.BRAG_TIME} time: score the tile where you have a figure; the top marker there earns scandals",
-    "band N": "put the marker in that lower band",
-    "gift NOBLE SHIELD": "needs a figure at that carriage: Cosimo guards a street, which takes tolls and speeds "
-    "your steps; Contessina's spy earns scandals; Giovanni's bouncer puts your arrivals first in their rank",
-    "play SCANDAL": "pay its time, and take its effect",
-    "pick RANK L": "choose your figure for a scandal",
-    "push A-B": "choose the street of an eviction",
-    "demote L": "choose the queue of a rumour",
-    "discard SCANDAL": "gain 1 time",
-    "pass L": "end your round; on later turns you move up the queue at L, or else gain time",
-    "take time": "gain 1 time in place of a sixth scandal",
-    "accept": "pay the time for Giovanni's points",
-    "decline": "leave Giovanni's offer to the next player",
-}
 
 # By an action's first word; the numbers stand for its other words.
 DEEDS = {
@@ -56,6 +38,21 @@ DEEDS = {
     "accept": "accepts Giovanni's offer",
     "decline": "declines Giovanni's offer",
 }
+
+
+def opening(state: Record, components: Record, viewer: int | None) -> Iterator[str]:
+    yield f"Each of the {state.players} seats has {game.MOST_TIME} time and {counted(game.GIFTS[0], 'gift')}."
+    yield f"The brag tiles at 1 to 9 are {listing(game.TILE_NAMES[tile] for tile in state.tiles)}."
+    yield f"{listing(f'{noble} is at {home + 1}' for noble, home in zip(NOBLES, state.homes, strict=True))}."
+    yield from (_coming_round(state, round_) for round_ in range(game.ROUNDS_SHOWN))
+    for seat in range(state.players):
+        if viewer in (None, seat):
+            yield f"Seat {seat} has the scheme of {scheme_places(scheme_names(components)[state.schemes[seat]])}."
+
+
+def _coming_round(state: Record, round_: int) -> str:
+    time = f"will give {state.tokens[round_]} time, and " * bool(round_)
+    return f"Round {round_ + 1} {time}will end with {NOBLES[noble_of(round_)]} at {state.destinations[round_] + 1}."
 
 
 def narrate(before: Record, after: Record, components: Record, action: int, viewer: int | None) -> Iterator[str]:
@@ -113,7 +110,7 @@ def _passed_turns(done: Record, after: Record) -> Iterator[str]:
 
 def _draw(seat: int, noble: int, cards: list[str], viewer: int | None) -> str:
     drawn = listing(cards) if viewer in (None, seat) else counted(len(cards), "scandal")
-    return f"Seat {seat} draws {drawn} from {NOBLE_NAMES[noble].title()}'s pile."
+    return f"Seat {seat} draws {drawn} from {NOBLES[noble]}'s pile."
 
 
 def _journey(done: Record, after: Record, components: Record, viewer: int | None) -> Iterator[str]:
@@ -125,7 +122,7 @@ def _journey(done: Record, after: Record, components: Record, viewer: int | None
     if entered:
         primes = [owner_at(done, location, 0) for location in entered]
         paid = [f"seat {seat} +{pay * primes.count(seat)}" for seat in range(done.players) if seat in primes]
-        ride = f"{NOBLE_NAMES[noble].title()} rides to {listing(location + 1 for location in entered)}"
+        ride = f"{NOBLES[noble]} drives to {listing(location + 1 for location in entered)}"
         yield f"{ride}; points for prime places: {', '.join(paid)}." if paid else f"{ride}."
     for seat in range(done.players):
         drawn = after.hands[seat] - done.hands[seat]
@@ -139,7 +136,7 @@ def _stop(done: Record, components: Record) -> Iterator[str]:
         seniors = back_of(done, location, game.DONNA)
         pays = [queue_pay(components, era, noble, places, seniors) for places in done.places[location]]
         paid = ", ".join(f"seat {seat} +{pay}" for seat, pay in enumerate(pays) if pay) or "none"
-        yield f"{NOBLE_NAMES[noble].title()} pays points to the queue at {location + 1}: {paid}."
+        yield f"{NOBLES[noble]} pays points to the queue at {location + 1}: {paid}."
 
 
 def _next_round(after: Record, components: Record, viewer: int | None) -> Iterator[str]:
@@ -147,6 +144,8 @@ def _next_round(after: Record, components: Record, viewer: int | None) -> Iterat
         round_ = after.round_index
         gifts = f" and {counted(game.GIFTS[era_of(round_)], 'gift')}" if noble_of(round_) == game.COSIMO else ""
         yield f"Round {round_ + 1} begins: everyone gains up to {after.tokens[round_]} time{gifts}."
+        if (revealed := round_ + game.ROUNDS_SHOWN - 1) < game.ROUNDS:
+            yield _coming_round(after, revealed)
         return
     for seat in range(after.players):
         scheme = components.scheme_pay[scheme_figures(after, components, seat)]

@@ -8,16 +8,19 @@ from florentine.envs.medici.components import card_names
 from florentine.envs.medici.rules import fill_last_ship, room, settle_auction
 from florentine.envs.medici.scoring import cargo_pay, track_pay
 from florentine.envs.medici.state import COMMODITY_NAMES
-from florentine.envs.render.story import listing
+from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = False
 CAVEAT = ""
-VERBS = {
-    "draw": "turn up one more card for the lot, which holds at most three",
-    "stop": "auction the lot as it is; everyone bids once, and you bid last",
-    "bid N": "offer N florins for the whole lot; florins are also the score",
-    "pass": "make no bid for this lot",
-}
+
+
+def opening(state: Record, components: Record, viewer: int | None) -> Iterator[str]:
+    players = state.players
+    yield (
+        f"Each of the {players} seats has {components.florins[players]} florins and a ship of "
+        f"{counted(components.holds[players], 'hold')}. A day's pile has {counted(components.cards[players], 'card')}."
+    )
+    yield _new_lot(state, components)
 
 
 def narrate(before: Record, after: Record, components: Record, action: int, viewer: int | None) -> Iterator[str]:
@@ -52,7 +55,11 @@ def _settlement(state: Record, after: Record, components: Record, action: int) -
         yield f"Day {state.day + 1} is scored."
         yield from (_pay(state, components, seat) for seat in range(state.players))
     if after.player != NOBODY:
-        yield f"Seat {after.selector} starts a lot with {_lot(after, components)[0]}."
+        yield _new_lot(after, components)
+
+
+def _new_lot(state: Record, components: Record) -> str:
+    return f"Seat {state.selector} starts a lot with {_lot(state, components)[0]}."
 
 
 def _last_ship(state: Record, components: Record) -> Iterator[str]:

@@ -7,36 +7,22 @@ from florentine.envs.princes import actions as act
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
 from florentine.envs.princes.bits import has, listed, size
+from florentine.envs.princes.descriptions import card_names, card_worth, thing_name
 from florentine.envs.princes.holdings import REWARD, points_for
 from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand
-from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, SIDE, THING_NAMES
+from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
 from florentine.envs.princes.turn import price_of
-from florentine.envs.princes.view import MARKS, card_worth
 from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "The outlines are stand-ins."
-VERBS = {
-    "open ITEM": f"start an auction with a bid of {OPENING_BID}; you can win one item a round",
-    "raise": f"bid {RAISE_BY} more",
-    "pass": "leave this auction; you may join the next",
-    "withdraw": "take no item this round",
-    "build BUILDING": f"an action: {REWARD} PP; it may share an edge with a building only if you have two builders",
-    "freedom FREEDOM": "an action, once a turn: it adds to the works that like it",
-    "buy profession": "an action, once a turn: choose among the top five cards",
-    "buy bonus": "an action: choose among the top five cards",
-    "work PROFESSION": "an action: its value, with bonus cards, must reach the round's least",
-    "add BONUS": "add a bonus card to the work, and lose the card",
-    "finish": "add no more bonus cards",
-    "points K": "take K PP for the work, and the rest of its value in florins",
-    "recruit PROFESSION": "swap a recruiting card for a rival's face-up profession; it is no action",
-    "hold": "keep a recruiting card for later",
-    "orient K": "choose how a piece is turned",
-    "place CELL": "put the top left corner of the piece's box on that cell",
-    "keep CARD": "take that card",
-    "return CARD": "give that card back",
-    "end turn": "take no more actions this round",
-}
+
+
+def opening(state: Record, components: Record, viewer: int | None) -> Iterator[str]:
+    yield f"Each of the {state.players} seats has {components.florins} florins and an empty estate."
+    for seat in range(state.players):
+        hand = card_names(state.hands[seat])
+        yield f"Seat {seat} is dealt {listing(hand) if viewer in (None, seat) else counted(len(hand), 'profession')}."
 
 
 def narrate(before: Record, after: Record, components: Record, action: int, viewer: int | None) -> Iterator[str]:
@@ -52,19 +38,11 @@ def narrate(before: Record, after: Record, components: Record, action: int, view
         yield f"Seat {seat} lays the {THING_NAMES[before.thing]} on {' '.join(cells)}."
     elif phase != game.ORIENTING:
         yield f"Seat {seat} {_deed(before, after, components, action)}."
-    elif viewer in (None, seat):
+    else:
         yield f"Seat {seat} turns the {THING_NAMES[before.thing]} to orientation {action - act.ORIENT}."
+    if after.phase == game.KEEPING:
+        yield _offer(after, viewer in (None, after.player))
     yield from _milestones(before, after, components, viewer)
-
-
-def preview(state: Record, components: Record, action: int) -> list[str]:
-    """The estate with a piece as it would lie."""
-    if state.phase != game.PLACING:
-        return []
-    cells = components.shapes[state.thing, state.orientation] << (action - act.PLACE)
-    marks = ["@" if has(cells, cell) else MARKS[piece] for cell, piece in enumerate(state.grids[state.player])]
-    rows = [f"{row + 1} {' '.join(marks[row * SIDE : (row + 1) * SIDE])}" for row in range(SIDE)]
-    return ["  a b c d e f g", *rows]
 
 
 def _bargain(before: Record, after: Record, seat: int, price: int, earned: int) -> str:
@@ -84,14 +62,10 @@ def _auction(before: Record, after: Record, components: Record, action: int) -> 
         yield f"Seat {seat} raises to {price}."
     else:
         item, bidder, price = action - act.OPEN, seat, OPENING_BID
-        yield f"Seat {seat} bids {price} for a {_item(item)}."
+        yield f"Seat {seat} bids {price} for a {thing_name(item)}."
     if after.phase != game.BIDDING:
         earned = points_for(before, components, bidder, item)
-        yield f"Seat {bidder} wins the {_item(item)} {_bargain(before, after, bidder, price, earned)}."
-
-
-def _item(item: int) -> str:
-    return THING_NAMES[item] + " card" * (item in (game.PRESTIGE, game.RECRUITING))
+        yield f"Seat {bidder} wins the {thing_name(item)} {_bargain(before, after, bidder, price, earned)}."
 
 
 def _choice(before: Record, action: int, is_shown: bool) -> Iterator[str]:
@@ -99,10 +73,14 @@ def _choice(before: Record, action: int, is_shown: bool) -> Iterator[str]:
     if before.phase == game.DISCARDING:
         yield f"{who} gives back {f'the {CARD_NAMES[action - act.RETURN]}' if is_shown else 'a profession'}."
     elif before.phase == game.KEEPING:
-        card = CARD_NAMES[action - act.KEEP] if is_shown else "one"
-        yield f"{who} looks at {counted(size(before.offer), f'{deck} card')} and keeps {card}."
-    elif is_shown:
-        yield f"{who} puts {CARD_NAMES[action - act.RETURN]} under the {deck} pile."
+        yield f"{who} keeps {CARD_NAMES[action - act.KEEP] if is_shown else 'one'}."
+    else:
+        yield f"{who} puts {CARD_NAMES[action - act.RETURN] if is_shown else 'a card'} under the {deck} pile."
+
+
+def _offer(state: Record, is_shown: bool) -> str:
+    cards = counted(size(state.offer), f"{game.DECK_NAMES[state.deck]} card")
+    return f"Seat {state.player} looks at {cards}{f': {listing(card_names(state.offer))}' if is_shown else ''}."
 
 
 def _work(before: Record, after: Record, action: int) -> str:
@@ -128,8 +106,8 @@ def _deed(before: Record, after: Record, components: Record, action: int) -> str
         return f"has the {CARD_NAMES[action - act.WORK]} begin a work of {after.work}"
     thing = action - act.BUILD
     price, earned = price_of(before, components, seat, thing), points_for(before, components, seat, thing)
-    deed = "builds the" if thing < game.BUILDINGS else "takes freedom of"
-    return f"{deed} {THING_NAMES[thing]} {_bargain(before, after, seat, price, earned)}"
+    deed = "builds" if thing < game.BUILDINGS else "takes"
+    return f"{deed} the {thing_name(thing)} {_bargain(before, after, seat, price, earned)}"
 
 
 def _milestones(before: Record, after: Record, components: Record, viewer: int | None) -> Iterator[str]:
@@ -141,7 +119,7 @@ def _milestones(before: Record, after: Record, components: Record, viewer: int |
         holders = [seat for seat in range(after.players) if after.hands[seat] & game.PRESTIGE_CARDS]
         yield from (_prestige(after, components, seat, viewer in (None, seat)) for seat in holders)
     elif round_ends or before.phase == game.DISCARDING != after.phase:
-        yield f"Round {after.round_index + 1} begins; a work needs {components.least_work[after.round_index]}."
+        yield f"Round {after.round_index + 1} begins; a work must be worth {components.least_work[after.round_index]}."
     elif after.action_phase and not before.action_phase:
         yield "The auctions are over, and the turns begin."
 

@@ -1,141 +1,121 @@
 """The Princes of Florence as text."""
 
-import itertools
 import textwrap
 from collections.abc import Iterable
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import state as game
-from florentine.envs.princes.auction import RAISE_BY, on_offer
+from florentine.envs.princes.actions import PLACE
+from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, on_offer
 from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.cards import recruitable
+from florentine.envs.princes.descriptions import (
+    MARKS,
+    card_names,
+    card_now,
+    card_worth,
+    estate,
+    outline,
+    outlines,
+    side_by_side,
+    thing_name,
+)
 from florentine.envs.princes.estate import room_for, spots
-from florentine.envs.princes.scoring import bonus_value, prestige_margin, prestige_pay, work_value
-from florentine.envs.princes.state import CARD_NAMES, FEATURE_NAMES, SIDE, THING_NAMES
-from florentine.envs.princes.turn import price_of
+from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
+from florentine.envs.princes.turn import ACTIONS_A_TURN, FLORINS_A_VALUE, VALUE_A_POINT, price_of
+from florentine.envs.render.rulebook import commas
+from florentine.envs.render.story import counted
+
+__all__ = ["card_worth", "preview", "question", "summary", "view"]
 
 WIDTH = 100
-MARKS = "UAWBOSHETCflp.#"  # by piece, then for an empty cell and the palazzo
 QUESTIONS = {
-    game.DISCARDING: "returns one profession",
-    game.OPENING: "opens an auction at 200, or withdraws",
+    game.DISCARDING: "gives back one profession, and keeps the others",
+    game.OPENING: f"opens an auction at {OPENING_BID}, or withdraws",
     game.KEEPING: "keeps one card",
-    game.RETURNING: "returns the other cards; the last will be the bottom one",
+    game.RETURNING: "puts the other cards under the pile; the last will be the bottom one",
     game.HOLDING: "holds the recruiting card, or recruits at once",
 }
 
 
 def view(state: Record, components: Record, seat: int | None) -> str:
-    least = ", ".join(map(str, components.least_work[state.round_index :]))
+    least, *later = components.least_work[state.round_index :]
     lines = [
-        f"The Princes of Florence, round {state.round_index + 1} of {game.ROUNDS}, "
-        f"started by seat {state.start_player}. Least work from now on: {least}",
+        f"The Princes of Florence, round {state.round_index + 1} of {game.ROUNDS}, led by seat {state.start_player}",
+        f"A work must be worth {least} this round{f', and in the later ones {commas(later)}' if later else ''}.",
         *_supply(state),
-        *_estates(state),
+        *side_by_side([[f"  seat {other}", *_estate(state, other)] for other in range(state.players)], 19),
     ]
     for other in range(state.players):
         lines += _player(state, components, other, seat)
     if state.played:
-        lines.append(f"Bonus cards played: {_names(state.played)}")
+        lines.append(f"Bonus cards spent: {commas(card_names(state.played))}")
     if seat is not None:
         lines += _memory(state, seat)
-    lines += _decision(state, components, seat)
-    return "\n".join(part for line in lines for part in _wrap(line.rstrip()))
+    return _wrapped(lines + _decision(state, components, seat))
 
 
-def _wrap(line: str) -> list[str]:
-    return textwrap.wrap(line, WIDTH, subsequent_indent=" " * 6, break_on_hyphens=False)
+def summary(state: Record, components: Record, seat: int) -> str:
+    """The whole table is shown as a seat opens an auction or begins its turn."""
+    if state.phase == game.OPENING or (state.phase == game.ACTING and state.actions_left == ACTIONS_A_TURN):
+        return ""
+    lines = [f"You have {state.florins[seat]} florins and {state.scores[seat]} PP."]
+    if state.phase == game.ACTING and state.actions_left:
+        lines += _cards(state, components, seat, state.hands[seat])
+    if state.phase == game.ORIENTING:
+        lines += side_by_side([_estate(state, seat)]) + _shapes(state, components)
+    return _wrapped([*lines, question(state, components)])
 
 
-def _names(cards: int) -> str:
-    return ", ".join(CARD_NAMES[card] for card in listed(cards))
+def preview(state: Record, components: Record, action: int) -> list[str]:
+    """The estate with a piece as it would lie."""
+    if state.phase != game.PLACING:
+        return []
+    return _estate(state, state.player, components.shapes[state.thing, state.orientation] << (action - PLACE))
+
+
+def _estate(state: Record, seat: int, marked: int = 0) -> list[str]:
+    return estate("@" if has(marked, cell) else MARKS[piece] for cell, piece in enumerate(state.grids[seat]))
+
+
+def _wrapped(lines: list[str]) -> str:
+    return "\n".join(textwrap.fill(line, WIDTH, subsequent_indent=" " * 6, break_on_hyphens=False) for line in lines)
 
 
 def _amounts(pairs: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {amount}" for name, amount in pairs if amount) or "none"
+    return commas(f"{name} {amount}" for name, amount in pairs if amount) or "none"
 
 
 def _supply(state: Record) -> list[str]:
     names = [f"{name} ({MARKS[thing]})" if thing < game.PIECES else name for thing, name in enumerate(THING_NAMES)]
+    supply = commas(f"{name} {left}" for name, left in zip(names, state.supply, strict=True))
     return [
-        "Supply: " + ", ".join(f"{name} {left}" for name, left in zip(names, state.supply, strict=True)),
-        f"Piles: {_amounts(zip(game.DECK_NAMES, state.pile_sizes, strict=True))}",
+        f"Left in the supply: {supply}",
+        f"Cards in the piles: {_amounts(zip(game.DECK_NAMES, state.pile_sizes, strict=True))}",
+        "The estates, with # for the palazzo and the supply's letters for the pieces:",
     ]
 
 
-def _side_by_side(blocks: list[list[str]], width: int = 0) -> list[str]:
-    """Each block takes `width` columns, or if it needs more, its own and a gap."""
-    widths = [max(width, max(map(len, block)) + 2) for block in blocks]
-    rows = itertools.zip_longest(*blocks, fillvalue="")
-    return ["  " + "".join(map(str.ljust, row, widths)) for row in rows]
-
-
-def _estates(state: Record) -> list[str]:
-    blocks = []
-    for seat in range(state.players):
-        rows = state.grids[seat].reshape(SIDE, SIDE)
-        lines = [f"{number} {' '.join(MARKS[piece] for piece in row)}" for number, row in enumerate(rows, 1)]
-        blocks.append([f"  seat {seat}", "  a b c d e f g", *lines])
-    return _side_by_side(blocks, 19)
-
-
-def _outline(cells: int) -> list[str]:
-    rows = ["".join(" #"[int(has(cells, row * SIDE + column))] for column in range(SIDE)) for row in range(SIDE)]
-    return [row.replace(" ", ".") for row in _trimmed(rows)]
-
-
-def _trimmed(rows: list[str]) -> list[str]:
-    width = max(len(row.rstrip()) for row in rows)
-    height = max(number for number, row in enumerate(rows, 1) if row.strip())
-    return [row[:width] for row in rows[:height]]
-
-
-def card_worth(state: Record, components: Record, seat: int, card: int) -> int:
-    """A profession's work value, what a bonus card adds, or what a prestige card pays, to a seat now."""
-    if card < game.FIRST_BONUS:
-        return work_value(state, seat, card) + has(state.offer, card)
-    if card < game.FIRST_PRESTIGE:
-        return bonus_value(state, components, seat, card - game.FIRST_BONUS)
-    prestige = card - game.FIRST_PRESTIGE
-    return prestige_pay(state, components, seat, prestige, prestige_margin(state, components, seat, prestige))
-
-
-def _card(state: Record, components: Record, seat: int, card: int) -> str:
-    """What a card does, and what it is worth to a seat now."""
-    if card < game.FIRST_BONUS:
-        text = ", ".join(THING_NAMES[thing] for thing in components.needs[card])
-    elif card < game.FIRST_PRESTIGE:
-        weights = components.bonus_weights[:, card - game.FIRST_BONUS]
-        text = "for each: " + _amounts(zip(FEATURE_NAMES, weights, strict=True))
-    else:
-        text = _prestige_text(components, card - game.FIRST_PRESTIGE)
-    return f"    {CARD_NAMES[card]} ({text}): now {card_worth(state, components, seat, card)}"
-
-
-def _prestige_text(components: Record, prestige: int) -> str:
-    alone, shared = components.prize[prestige]
-    if components.most[prestige] != game.NOTHING:
-        return f"{alone} PP for the lead in {FEATURE_NAMES[components.most[prestige]]}, {shared} if shared"
-    needs = [(FEATURE_NAMES[feature], least) for feature, least in components.conditions[prestige]]
-    return f"{alone} PP for {_amounts(needs)}"
+def _cards(state: Record, components: Record, seat: int, cards: int) -> list[str]:
+    return [f"    {CARD_NAMES[card]} {card_now(state, components, seat, card)}" for card in listed(cards)]
 
 
 def _player(state: Record, components: Record, seat: int, viewer: int | None) -> list[str]:
     sees_all, hand, counts = viewer in (seat, None), state.hands[seat], state.counts[seat]
     florins = f", {state.florins[seat]} florins" if sees_all or components.open_money else ""
     best = f", best work this round {state.best_work[seat]}" if state.best_work[seat] else ""
-    things = [(THING_NAMES[thing], counts[thing]) for thing in range(game.FIRST_ITEM, game.THINGS)]
-    cards = [(name, size(hand & game.DECK_CARDS[deck])) for deck, name in enumerate(game.DECK_NAMES[:2])]
+    things = [counted(counts[at], thing_name(at)) for at in range(game.FIRST_ITEM, game.FIRST_FREEDOM) if counts[at]]
+    things += [thing_name(freedom) for freedom in range(game.FIRST_FREEDOM, game.THINGS) if counts[freedom]]
+    things += [counted(size(hand & game.DECK_CARDS[deck]), f"{game.DECK_NAMES[deck]} card") for deck in (0, 1)]
     lines = [
         f"{'>' if seat == state.player else ' '} Seat {seat}{' (you)' if seat == viewer else ''}: "
         f"{state.scores[seat]} PP{florins}{best}",
-        f"    has: {_amounts([*things, *cards])}",
+        f"    has {commas(things)}",
     ]
     if counts[game.WORKS]:
-        works = [CARD_NAMES[card] for card in listed(state.face_up[seat])]
-        lines.append(f"    works: {', '.join(works + ['recruiting'] * (counts[game.WORKS] - len(works)))}")
-    seen = hand if sees_all else hand & state.recruited
-    return lines + [_card(state, components, seat, card) for card in listed(seen)]
+        works = card_names(state.face_up[seat])
+        lines.append(f"    works face up: {commas(works + ['recruiting card'] * (counts[game.WORKS] - len(works)))}")
+    return lines + _cards(state, components, seat, hand if sees_all else hand & state.recruited)
 
 
 def _memory(state: Record, seat: int) -> list[str]:
@@ -148,31 +128,33 @@ def _memory(state: Record, seat: int) -> list[str]:
     return lines
 
 
-def _seats(seats: int) -> str:
-    return ", ".join(map(str, listed(seats)))
-
-
 def question(state: Record, components: Record) -> str:
+    return "The game is over." if state.player == NOBODY else f"Seat {state.player} {_task(state, components)}."
+
+
+def _task(state: Record, components: Record) -> str:
     if state.phase == game.BIDDING:
         return (
             f"raises to {state.price + RAISE_BY} or passes. Seat {state.high_bidder} bids {state.price} "
-            f"for the {THING_NAMES[state.thing]}; still bidding: {_seats(state.bidders)}"
+            f"for the {thing_name(state.thing)}; seats still bidding: {commas(listed(state.bidders))}"
         )
     if state.phase == game.ORIENTING:
         return f"orients the {THING_NAMES[state.thing]}"
     if state.phase == game.PLACING:
-        return f"places the {THING_NAMES[state.thing]}, naming the top left cell of its box"
+        return f"places the {THING_NAMES[state.thing]}, naming the top left square of the box round it"
     if state.phase == game.ACTING:
         done = " (took a freedom)" * state.took_freedom + " (bought a profession)" * state.bought_profession
         building = price_of(state, components, state.player, 0)
         return (
-            f"has {state.actions_left} of 2 actions left{done}. A building costs {building}, "
+            f"has {state.actions_left} of {ACTIONS_A_TURN} actions left{done}. A building costs {building}, "
             f"a freedom {components.freedom_price}, a card {components.card_price}"
         )
     if state.phase == game.ADDING:
-        return f"adds bonus cards to a work of {state.work}, or finishes it"
+        least = components.least_work[state.round_index]
+        return f"adds bonus cards to a work of {state.work}, and can finish it at {least} or more"
     if state.phase == game.SPLITTING:
-        return f"takes points for a work of {state.work}: {100 * state.work} florins, less 200 for each PP"
+        pay, price = FLORINS_A_VALUE * state.work, FLORINS_A_VALUE * VALUE_A_POINT
+        return f"takes points for a work of {state.work}: it pays {pay} florins, less {price} for each PP"
     return QUESTIONS[state.phase]
 
 
@@ -180,34 +162,29 @@ def _shapes(state: Record, components: Record) -> list[str]:
     room = room_for(state, state.player, state.thing)
     choices = [state.orientation] if state.phase == game.PLACING else range(game.ORIENTATIONS)
     blocks = [
-        [f"orient {orientation}", *_outline(components.shapes[state.thing, orientation])]
+        [f"orient {orientation}", *outline(components.shapes[state.thing, orientation])]
         for orientation in choices
         if spots(components, state.thing, orientation, room)
     ]
-    return _side_by_side(blocks, 11)
-
-
-def _pieces(components: Record, pieces: range) -> list[str]:
-    blocks = [[THING_NAMES[piece], *_outline(components.shapes[piece, 0])] for piece in pieces]
-    return _side_by_side(blocks)
+    return side_by_side(blocks, 11)
 
 
 def _decision(state: Record, components: Record, viewer: int | None) -> list[str]:
     if state.player == NOBODY:
-        return ["The game is over."]
+        return [question(state, components)]
     seat, lines = state.player, []
     if state.phase in (game.OPENING, game.BIDDING):
         items = [THING_NAMES[item] for item in range(game.FIRST_ITEM, game.FIRST_FREEDOM) if on_offer(state, item)]
-        lines.append(f"On offer: {', '.join(items)}. Seats still in: {_seats(state.still_in)}")
-        lines += _pieces(components, range(game.FOREST, game.PIECES))
+        lines.append(f"On offer: {commas(items)}. Seats still in the auctions: {commas(listed(state.still_in))}")
+        lines += outlines(components, range(game.FOREST, game.PIECES))
     if state.phase == game.ACTING:
-        lines += _pieces(components, range(game.BUILDINGS))
-    lines.append(f"Seat {seat} {question(state, components)}.")
+        lines += outlines(components, range(game.BUILDINGS))
+    lines.append(question(state, components))
     if state.phase in (game.ORIENTING, game.PLACING):
         lines += _shapes(state, components)
     may_recruit = state.phase in (game.ACTING, game.HOLDING) and state.counts[seat, game.RECRUITING]
     cards = recruitable(state, seat) if may_recruit else state.offer
     if cards and viewer in (seat, None):
         lines.append("  To recruit:" if may_recruit else "  To choose from:")
-        lines += [_card(state, components, seat, card) for card in listed(cards)]
+        lines += _cards(state, components, seat, cards)
     return lines

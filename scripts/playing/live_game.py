@@ -1,27 +1,42 @@
 """A game between people and bots, which can be taken back, saved and resumed."""
 
+import hashlib
 import itertools
 import json
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from florentine.baselines.arena.seating import BotError, Seating
-from florentine.baselines.bots.registry import PACKAGED, seat_bot
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.packaged import PACKAGED
+from florentine.baselines.bots.registry import HEURISTIC, seat_bot
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
 from florentine.envs.core.checks import check_integer, check_seed, quote, tidy
-from florentine.envs.core.files import PathLike, write_whole
+from florentine.envs.core.files import STANDARD_STREAM, PathLike, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.rng import MAX_SEED
 
-DEFAULT_RIVAL = "heuristic"
+DEFAULT_RIVAL = HEURISTIC
+MOST_SEATS = 64  # in a saved game, whatever its rules allow
+
+
+class SavedSeats(NamedTuple):
+    """What a saved game holds under the key `table`."""
+
+    people: list[int]
+    bots: list[str]  # for the other seats, in order
+    seed: int
 
 
 class LiveGame:
     """A state, and who sits at each of its seats."""
+
+    was_saved = False  # whether it goes on from a saved game, and not from a deal or a plain record
 
     def __init__(self, state: State, people: Sequence[int], rivals: Sequence[str], seed: int) -> None:
         """`rivals` names one bot for all the other seats, or one for each."""
@@ -34,48 +49,101 @@ class LiveGame:
                 f"name one bot for all the free seats or one for each of the {len(others)}, not {len(rivals)}"
             )
         self.bots = {
-            seat: seat_bot(name, game, self._seed_for(seat)) for seat, name in zip(others, itertools.cycle(rivals))
+            seat: seat_bot(name, game, self._one_way_seed(seat)) for seat, name in zip(others, itertools.cycle(rivals))
         }
+        self._rivals = Seating(self.bots)
+        self._advisers: dict[Bot, Seating] = {}
 
     @classmethod
     def deal(
         cls, game: Game, people: Sequence[int] | None, rivals: Sequence[str] | None, seed: int | None = None
     ) -> "LiveGame":
+        """A new game. By default a person has seat 0; with no people, the bots play alone."""
         seed = check_seed(seed)
-        return cls(game.new_state(seed=seed), people or [0], rivals or [DEFAULT_RIVAL], seed)
+        return cls(game.new_state(seed=seed), [0] if people is None else people, rivals or [DEFAULT_RIVAL], seed)
+
+    @classmethod
+    def from_record(
+        cls,
+        record: Mapping[str, Any],
+        people: Sequence[int] | None = None,
+        rivals: Sequence[str] | None = None,
+        seed: int | None = None,
+        *,
+        moves: int | None = None,
+        allowed: Collection[str] | None = None,
+    ) -> "LiveGame":
+        """Go on from the end of a record, or from its first `moves`. Arguments that are None come from the record.
+
+        With `allowed`, no bot is loaded that is not named there.
+        """
+        state, saved = replay(record), saved_seating(record)
+        if moves is not None:
+            state = _rewound(state, check_integer("moves", moves, 0, len(state.moves)))
+        if saved and not rivals:
+            rivals = saved.bots[:1] if len(set(saved.bots)) == 1 else saved.bots
+            for name in rivals if allowed is None else ():
+                _check_harmless(name)
+        for name in rivals or ():
+            if allowed is not None and name not in allowed and _packaged_name(name) not in allowed:
+                raise FlorentineError(f"the bot {quote(name)} cannot play here; choose from {', '.join(allowed)}")
+        if people is None:
+            people = saved.people if saved else [state.player or 0]
+        live = cls(state, people, rivals or [DEFAULT_RIVAL], check_seed(saved.seed if saved and seed is None else seed))
+        live.was_saved = saved is not None
+        return live
 
     @classmethod
     def resume(
         cls, path: PathLike, people: Sequence[int] | None, rivals: Sequence[str] | None, seed: int | None = None
     ) -> "LiveGame":
-        """Go on from a saved game, or from any record. Arguments that are None come from the file."""
+        """`from_record` for a file of one game. If only bots played it, a person takes the seat to move."""
         (place, record), *more = itertools.islice(read_placed_records(path), 2)
         if more:
             raise FlorentineError(f"{path}: holds several games, and only a file of one can be resumed")
         try:
-            state = replay(record)
-            if seating := saved_seating(record):
-                saved = seating.mapping(["people", "bots", "seed"], strict=False)
-                players = state.game.players
-                people = people or saved["people"].integers(0, players - 1, 1, players)
-                rivals = rivals or [_harmless(name) for name in saved["bots"].items(0, players)]
-                rivals = rivals[:1] if len(set(rivals)) == 1 else rivals
-                seed = saved["seed"].integer(0, MAX_SEED) if seed is None else seed
-            return cls(state, people or [state.player or 0], rivals or [DEFAULT_RIVAL], check_seed(seed))
+            live = cls.from_record(record, people or None, rivals, seed)
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
+        if not live.people:
+            live.people = [live.state.player or 0]
+            del live.bots[live.people[0]]
+        return live
 
-    def choice_of(self, seating: Seating) -> int:
-        """What a bot would play now. A packaged bot's choice is the same after an undo, a hint or a resume."""
-        try:
-            return seating.choose(self.state, self._seed_for(self.state.game.players + len(self.state.moves)))
-        except BotError as error:  # its own message would show the deal
-            raise FlorentineError(f"the bot {error.bot} failed: {error.cause}") from error
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: bot.name for seat, bot in self.bots.items()}
+
+    @property
+    def bot_to_move(self) -> bool:
+        return self.state.player in self.bots
+
+    def adviser(self, name: str) -> Bot:
+        """A bot to ask for hints with `choice_of`."""
+        return seat_bot(name, self.state.game, self._one_way_seed("hint"))
+
+    def choice_of(self, bot: Bot) -> int:
+        """What a bot would play now, in whichever seat is to move."""
+        if bot not in self._advisers:
+            self._advisers[bot] = Seating(dict.fromkeys(range(self.state.game.players), bot))
+        return self._choose(self._advisers[bot])
+
+    def play(self, action: int | str) -> None:
+        """A person's move."""
+        if self.bot_to_move:
+            raise FlorentineError(f"seat {self.state.player} is to move, and a bot plays it")
+        self.state.apply(action)
+
+    def play_bot(self) -> None:
+        """One decision of the bot that is to move."""
+        if not self.bot_to_move:
+            raise FlorentineError("no bot is to move")
+        self.state.apply(self._choose(self._rivals))
 
     def play_bots(self) -> None:
         """Go on until a person is to move, or the game is over."""
-        while self.state.player in self.bots:
-            self.state.apply(self.choice_of(Seating(self.bots)))
+        while self.bot_to_move:
+            self.play_bot()
 
     def undo(self, seat: int) -> str:
         """Take back a seat's last decision and all that followed it, and return its name."""
@@ -83,38 +151,66 @@ class LiveGame:
         own = [index for index, (mover, _) in enumerate(moves) if mover == seat]
         if not own:
             raise FlorentineError(f"seat {seat} has no move to take back")
-        state = self.state.game.new_state(deal=self.state.to_record()["deal"])
-        for _, action in moves[: own[-1]]:
-            state.apply(action)
-        self.state = state
+        self.state = _rewound(self.state, own[-1])
         return moves[own[-1]][1]
 
+    def to_record(self) -> dict[str, Any]:
+        seats = SavedSeats(self.people, list(self.names.values()), self.seed)
+        return {**self.state.to_record(), "table": seats._asdict()}
+
     def save(self, path: PathLike) -> None:
-        """Write the game's record, with the seating under the key `table`."""
-        seating = {"people": self.people, "bots": [bot.name for bot in self.bots.values()], "seed": self.seed}
+        if os.fspath(path) == STANDARD_STREAM:
+            raise FlorentineError(f"a game is saved after every move, so it needs a file, not {STANDARD_STREAM}")
         with write_whole(path) as file:
-            file.write(json.dumps({**self.state.to_record(), "table": seating}).encode() + b"\n")
+            file.write(json.dumps(self.to_record()).encode() + b"\n")
 
-    def _seed_for(self, purpose: int) -> int:
-        return int(np.random.default_rng([self.seed, purpose]).integers(MAX_SEED))
+    def _choose(self, seating: Seating) -> int:
+        """A packaged bot's chance depends on the move's number, so an undo, a hint or a resume changes nothing."""
+        rng = np.random.default_rng([self.seed, self.state.game.players + len(self.state.moves)])
+        try:
+            return seating.choose(self.state, int(rng.integers(MAX_SEED)))
+        except BotError as error:  # its own message would show the deal
+            raise FlorentineError(f"the bot {error.bot} failed: {error.cause}") from error
+
+    def _one_way_seed(self, purpose: object) -> int:
+        """A user's bot sees its seed, so the deal's must not follow from it."""
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {purpose}".encode()).digest()) & MAX_SEED
 
 
-def saved_seating(record: Mapping[str, Any]) -> Parsed | None:
-    """What `LiveGame.save` adds to a record."""
-    return Parsed(record, "record").fields().get("table")
+def saved_seating(record: Mapping[str, Any]) -> SavedSeats | None:
+    """What `LiveGame.to_record` adds to a record. No bot is loaded."""
+    if (entry := Parsed(record, "record").fields().get("table")) is None:
+        return None
+    saved = entry.mapping(SavedSeats._fields, strict=False)
+    return SavedSeats(
+        saved["people"].integers(0, MOST_SEATS - 1, 0, MOST_SEATS),
+        [name.text() for name in saved["bots"].items(0, MOST_SEATS)],
+        saved["seed"].integer(0, MAX_SEED),
+    )
 
 
 def unused_path(stem: str) -> Path:
     """`stem.json`, or the first of `stem-2.json` and so on that would replace no file."""
     names = itertools.chain([f"{stem}.json"], (f"{stem}-{number}.json" for number in itertools.count(2)))
-    return next(path for path in map(Path, names) if not path.exists())
+    return next(path for path in map(Path, names) if not os.path.lexists(path))
 
 
-def _harmless(entry: Parsed) -> str:
+def _rewound(state: State, count: int) -> State:
+    earlier = state.game.new_state(deal=state.to_record()["deal"])
+    for _, action in state.moves[:count]:
+        earlier.apply(action)
+    return earlier
+
+
+def _packaged_name(name: str) -> str | None:
+    """A packaged bot's name without its version, as in `search:100`. None for any other bot."""
+    match = re.fullmatch(r"([a-z]+)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(name))
+    return match[1] + (match[2] or "") if match and match[1] in PACKAGED else None
+
+
+def _check_harmless(name: str) -> None:
     """A saved game may be a stranger's, so it may name no module for us to import."""
-    name = entry.text()
-    bot, colon, budget = tidy(name).partition(":")
-    is_packaged = re.sub(r"-v\d+$", "", bot) in PACKAGED and re.fullmatch(r"[0-9]{1,18}", budget)
-    if colon and not is_packaged and not re.search(r"[/\\]", name):  # a path can have a colon too
-        entry.fail(f"is {quote(name)}, which would run code; if you trust it, name it again with --against")
-    return name
+    if ":" in name and not _packaged_name(name) and not re.search(r"[/\\]", name):  # a path can have a colon too
+        raise FlorentineError(
+            f"the saved bot {quote(name)} would run code; if you trust it, name it again with --against"
+        )

@@ -5,7 +5,7 @@ import pytest
 from support import every_game, every_table, mid_game, random_game
 
 from florentine import envs
-from florentine.envs.render.story import Story, game_module
+from florentine.envs.render.story import Story
 
 
 def finished(name, players=4, seed=0):
@@ -44,13 +44,6 @@ def test_only_the_mover_hears_that_a_move_was_forced(name):
         rival = (move.seat + 1) % 4
         assert move.words(rival) == dataclasses.replace(move, index=0).words(rival)
         assert "(no choice)" in move.words(move.seat)[0]
-
-
-@every_game
-def test_help_explains_every_kind_of_move(name):
-    game = envs.load(name)
-    verbs = {entry.split()[0] for entry in game_module(game, "narration").VERBS}
-    assert verbs == {action.split()[0] for action in game.rules.actions}
 
 
 # Each finds a seat's gains or losses in the sentences of one game, given the seat.

@@ -1,14 +1,19 @@
+import hashlib
 import io
 import json
 import re
+import shutil
+import sys
+import types
 
 import pytest
-from support import every_game, mid_game, run_python
+from support import ROOT, every_game, mid_game, run_python
 
 from florentine import envs
+from florentine.envs.render.words import words_of
 from florentine.scripts.playing.keyboard import Keyboard
 from florentine.scripts.playing.live_game import LiveGame
-from florentine.scripts.playing.terminal import grouped_moves
+from florentine.scripts.playing.move_list import grouped_moves
 
 QUICK = ("--against", "random", "--hint", "random", "--seed", 1)  # in Medici, seat 0 then selects first
 
@@ -50,7 +55,8 @@ def test_a_person_sees_only_their_own_hand(play):
 def test_a_wrong_line_asks_again(play):
     _, out, _ = play(["drwa", "bid 3", "", "\x1b[2J", "undo", "  STOP "], "medici", *QUICK)
     assert "'drwa' is no move (did you mean 'draw'?)" in out
-    assert "'bid 3' is not legal now. Your moves: draw | stop" in out
+    assert "'bid 3' is not legal now: the auction begins only when you stop" in out
+    assert "Your moves: draw | stop" in out
     assert "no move to take back" in out
     assert "\x1b" not in out
     assert saved().moves[0] == (0, "stop")
@@ -168,3 +174,128 @@ def test_the_seating_is_found_in_any_letter_case(play, tmp_path):
     _, out, _ = play([], "--resume", file, "--hint", "random")
     assert "1 random-v0" in out
     assert list(tmp_path.iterdir()) == [file]
+
+
+@every_game
+def test_the_terminal_says_how_to_win_and_explains_the_end(name, play, monkeypatch):
+    lines = ["rules", "help", "help win", "help undo", "help nonsense"]
+    monkeypatch.setattr(Keyboard, "ask", lambda self, prompt, choices, preview: lines.pop() if lines else choices[0])
+    _, out, _ = play([], name, *QUICK)
+    state = saved(f"{name}-game.json")
+    assert out.count("How to win: Have the most") == 2
+    assert words_of(state.game, "rules_text", None) in out
+    for expected in ("\nwin: Have the most", "\nundo: take back", "has no 'nonsense'", f"ends with {state.scores[0]}"):
+        assert expected in out
+
+
+def test_the_table_is_not_printed_for_each_bid(play):
+    _, out, _ = play(["stop", *["pass"] * 3], "medici", "--seat", 0, 1, 2, 3, *QUICK)
+    assert out.count("Medici, day") == 4  # once for each person
+    _, out, _ = play(["stop", *["pass"] * 4, "stop", *["pass"] * 3], "medici", "--seat", 0, 1, 2, 3, *QUICK)
+    assert (out.count("Medici, day"), out.count("bids or passes")) == (5, 8)
+    opening = ["return painter", "return dramatist", "return sculptor", "return mathematician", "open jester"]
+    _, out, _ = play([*opening, *["raise"] * 9, "show"], "princes", "--seat", 0, 1, 2, 3, *QUICK)
+    assert (out.count("Left in the supply"), out.count("raise (")) == (6, 11)
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """The module of a user's bot, `spy:make`, which notes the seeds that it is given and the seats that it takes."""
+
+    class Spy:
+        def sit(self, seat):
+            module.seats.append(seat)
+            return self
+
+        def act(self, state):
+            return state.legal_actions()[0]
+
+    module = types.SimpleNamespace(seeds=[], seats=[], make=lambda game, seed: module.seeds.append(seed) or Spy())
+    monkeypatch.setitem(sys.modules, "spy", module)
+    return module
+
+
+def test_no_bot_is_given_a_seed_that_deals_the_game(play, spy):
+    play(["hint"], "medici", "--seed", 7, "--against", "spy:make", "--hint", "spy:make")
+    play(["hint"], "--resume", "medici-game.json", "--against", "spy:make", "--hint", "spy:make")
+    assert spy.seeds[:4] == spy.seeds[4:]
+    assert len({7, *spy.seeds}) == 5
+    digest = hashlib.sha256(b"7 hint").digest()
+    assert spy.seeds[3] == int.from_bytes(digest) % 2**63
+
+
+def test_a_game_that_the_first_release_saved_goes_on_as_it_would_have(play, tmp_path):
+    shutil.copy(ROOT / "tests/fixtures/saved-game-1.json", tmp_path / "old.json")
+    play(["pass", "pass"], "--resume", "old.json", "--hint", "random")
+    then = [(0, "pass"), (2, "draw"), (2, "draw"), (3, "bid 15"), (0, "pass"), (3, "stop")]
+    assert saved("old.json").moves[-len(then) :] == then
+
+
+def test_text_from_a_file_or_a_bot_cannot_command_the_terminal(play, tmp_path, spy):
+    code = "\x1b]0;owned\x07\x9b2J"
+    record = envs.load("medici").new_state(seed=1).to_record()
+    for bot in (code, f"runs/{code}", f"{code}:make"):
+        (tmp_path / "game.json").write_text(json.dumps({**record, "table": {"people": [0], "bots": [bot], "seed": 0}}))
+        status, out, err = play([], "--resume", "game.json")
+        assert (status, (out + err).replace("\n", "").isprintable()) == (1, True)
+
+    def fail(state):
+        raise RuntimeError(code)
+
+    spy.make = lambda game, seed: types.SimpleNamespace(act=fail)
+    _, out, err = play(
+        ["hint", f"help {code}", f"save {code}", "stop"],
+        "medici",
+        *QUICK,
+        "--against",
+        "spy:make",
+        "--hint",
+        "spy:make",
+    )
+    assert "the bot spy:make failed" in out
+    assert "the bot spy:make failed" in err
+    assert (out + err).replace("\n", "").isprintable()
+    assert '"deal"' not in out + err
+
+
+def test_save_replaces_no_input(play, tmp_path):
+    game = envs.load("medici")
+    (tmp_path / "record.json").write_text(json.dumps(mid_game(game).to_record()))
+    shutil.copy(game.packaged_components, tmp_path / "mine.toml")
+    (tmp_path / "w.npz").write_bytes(b"PK")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for words in (
+        ["--resume", "record.json", "--save", "record.json"],
+        ["--resume", "record.json", "--save", "w.npz"],
+        ["medici", "--components", "mine.toml", "--save", "mine.toml"],
+        ["medici", "--save", "-"],
+    ):
+        assert play([], *words, *QUICK)[0] == 1
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+def test_a_compressed_game_is_resumed_and_stays_compressed(play, tmp_path, suffix):
+    play(["draw"], "medici", *QUICK, "--save", f"game.json{suffix}")
+    play(["stop"], "--resume", f"game.json{suffix}", "--hint", "random")
+    assert saved(f"game.json{suffix}").moves[:2] == [(0, "draw"), (0, "stop")]
+    assert not (tmp_path / f"game.json{suffix}").read_bytes().startswith(b"{")
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_bots_play_alone_and_a_person_takes_over_from_any_position(tmp_path):
+    live = LiveGame.deal(envs.load("medici"), [], ["random"], 1)
+    live.play_bot()
+    assert len(live.state.moves) == 1
+    live.save(tmp_path / "bots.json")
+    resumed = LiveGame.resume(tmp_path / "bots.json", None, None)
+    assert (resumed.people, len(resumed.bots)) == ([live.state.player], 3)
+    live.play_bots()
+    again = LiveGame.from_record(live.to_record(), moves=10, allowed=["random"])
+    assert again.state.moves == live.state.moves[:10]
+    with pytest.raises(envs.FlorentineError, match="a bot plays it"):
+        again.play(again.state.legal_actions()[0])
+    again.play_bots()
+    assert again.state == live.state
+    with pytest.raises(envs.FlorentineError, match="'random-v0' cannot play here"):
+        LiveGame.from_record(live.to_record(), allowed=["heuristic"])

@@ -1,0 +1,31 @@
+"""Writes the generated parts of the games' pages: `python docs/fill_pages.py`."""
+
+import re
+from pathlib import Path
+
+from florentine import envs
+from florentine.envs.render.words import words_of
+
+FOLDER = Path(__file__).parent
+
+
+def filled(name: str) -> str:
+    """A game's page, with what stands between each `<!-- generated: PART -->` and `<!-- end -->` made afresh."""
+    game = envs.load(name)
+    _title, rules = words_of(game, "rules_text", "").split("\n\n", 1)
+    parts = {
+        "rules": re.sub(r"^## ", "### ", rules.strip(), flags=re.MULTILINE),
+        "features": game.rules.observation.markdown(),
+        "raw": game.rules.raw.layout.markdown() if game.rules.raw else "",
+    }
+    return re.sub(
+        r"(<!-- generated: (\w+) -->).*?(<!-- end -->)",
+        lambda found: f"{found[1]}\n\n{parts[found[2]]}\n\n{found[3]}",
+        (FOLDER / f"{name}.md").read_text("utf-8"),
+        flags=re.DOTALL,
+    )
+
+
+if __name__ == "__main__":
+    for game_name in envs.GAMES:
+        (FOLDER / f"{game_name}.md").write_text(filled(game_name), "utf-8")

@@ -1,0 +1,86 @@
+"""A game's rules and glossary: filling their templates with the numbers in use, and looking a word up.
+
+The templates lie in the game's folder. `rules.md` is the rules, and `glossary.toml` has a table `moves`, by the form
+in which a move is typed, and a table `terms`. Both name their numbers as in `str.format`.
+"""
+
+import re
+import textwrap
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from tabulate import tabulate
+
+from florentine.envs.core.checks import quote, suggestion, tidy
+from florentine.envs.core.errors import FlorentineError
+
+WIDTH = 100
+_ITEM = re.compile(r"(?:-|\d\.) ")
+
+
+def commas(numbers: Iterable[object]) -> str:
+    return ", ".join(map(str, numbers))
+
+
+def pay_list(pay: Iterable[int]) -> str:
+    """What the places pay, up to the last that pays anything."""
+    return re.sub(r"(, 0)+$", "", commas(pay))
+
+
+def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return tabulate(rows, headers, "github", disable_numparse=True)
+
+
+def bullets(entries: Mapping[str, str]) -> str:
+    return "\n".join(f"- `{name}`: {text}" for name, text in entries.items())
+
+
+def fill_entries(folder: Path, section: str, numbers: Mapping[str, object]) -> dict[str, str]:
+    """The `moves` or the `terms` of a glossary."""
+    entries = tomllib.loads((folder / "glossary.toml").read_text("utf-8"))[section]
+    return {name: " ".join(text.format_map(numbers).split()) for name, text in entries.items()}
+
+
+def fill_glossary(folder: Path, numbers: Mapping[str, object], pieces: Mapping[str, str]) -> dict[str, str]:
+    """The terms and the pieces. Each move is added under its first word."""
+    entries = {**fill_entries(folder, "terms", numbers), **pieces}
+    for form, text in fill_entries(folder, "moves", numbers).items():
+        verb = form.split()[0]
+        entries[verb] = f"{entries.get(verb, '')} `{form}`: {text}".lstrip()
+    return dict(sorted(entries.items()))
+
+
+def fill_rules(folder: Path, numbers: Mapping[str, object]) -> str:
+    moves = bullets(fill_entries(folder, "moves", numbers))
+    text = (folder / "rules.md").read_text("utf-8").format(moves=moves, **numbers)
+    return "\n\n".join(map(_refill, text.strip().split("\n\n"))) + "\n"
+
+
+def _refill(block: str) -> str:
+    """Break the lines of a paragraph or a list afresh, now that the numbers are in."""
+    if block.startswith(("#", "|", "```")):
+        return block
+    lines = []
+    for item in re.split(rf"\n(?={_ITEM.pattern})", block):
+        indent = " " * (mark.end() if (mark := _ITEM.match(item)) else 0)
+        # A line that began with "3." would start a list, so such a number stays with the word before it.
+        glued = re.sub(r" (?=\d+\.)", "\0", " ".join(item.split()))
+        lines.append(textwrap.fill(glued, WIDTH, subsequent_indent=indent, break_on_hyphens=False).replace("\0", " "))
+    return "\n".join(lines)
+
+
+def look_up(glossary: Mapping[str, str], words: str) -> list[str]:
+    """The entry for a word, in the singular or the plural, or else the entries for the words of a phrase."""
+
+    def entries(word: str) -> list[str]:
+        forms = (word, word.replace(" ", "-"), word.removesuffix("s"), f"{word}s", re.sub("ies$", "y", word))
+        return [form for form in forms if form in glossary][:1]
+
+    phrase = tidy(words).strip("`'\"?.")
+    found = entries(phrase) or [entry for word in phrase.split() for entry in entries(word)]
+    if not found:
+        raise FlorentineError(
+            f"the glossary has no {quote(words)}{suggestion(phrase, glossary)}; it has {', '.join(glossary)}"
+        )
+    return [f"{entry}: {glossary[entry]}" for entry in dict.fromkeys(found)]

@@ -1,0 +1,20 @@
+"""Printing paragraphs to fit the terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable
+
+from florentine.envs.core.checks import printable
+
+
+def say(text: str, indent: str = "") -> None:
+    """Print a paragraph, which may hold a stranger's text."""
+    width = max(shutil.get_terminal_size((100, 24)).columns - 1, 40)
+    hanging = indent + " " * (len(text) - len(text.lstrip()) + 4)
+    wrapper = textwrap.TextWrapper(width, indent, hanging, break_long_words=False, break_on_hyphens=False)
+    print(wrapper.fill(printable(text)))
+
+
+def say_all(paragraphs: Iterable[str], indent: str = "") -> None:
+    for paragraph in paragraphs:
+        say(paragraph, indent)

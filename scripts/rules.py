@@ -1,0 +1,23 @@
+"""`florentine rules`: print a game's rules, or explain one of its words."""
+
+from argparse import ArgumentParser, Namespace
+
+from florentine.envs.games import find_rules
+from florentine.envs.render.rulebook import look_up
+from florentine.envs.render.words import words_of
+from florentine.scripts.arguments import add_game, load_game
+from florentine.scripts.playing.printing import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser, players=False)
+    parser.add_argument("word", nargs="*", help="a card, piece, move or term (default: the whole rules)")
+
+
+def run(arguments: Namespace) -> None:
+    game = load_game(arguments, find_rules(arguments.game).player_counts[0])  # the rules cover every size
+    if arguments.word:
+        for entry in look_up(words_of(game, "glossary", {}), " ".join(arguments.word)):
+            say(entry)
+    else:
+        print(words_of(game, "rules_text", f"{game.rules.title} comes with no text of its rules.\n"), end="")

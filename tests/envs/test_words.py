@@ -1,0 +1,221 @@
+"""What the games say in words: rules, glossaries, reasons, explanations and final scores."""
+
+import functools
+import random
+import re
+import runpy
+import tomllib
+
+import numpy as np
+import pytest
+from support import ROOT, every_game, random_game
+
+from florentine import envs
+from florentine.envs.render.final_scores import verdict
+from florentine.envs.render.rulebook import look_up
+from florentine.envs.render.words import words_of
+
+
+def varied_game(game, seed):
+    """Choosing a verb first reaches far more kinds of position than choosing among all the actions does."""
+    state, rng = game.new_state(seed=seed), random.Random(seed)
+    while not state.is_over:
+        yield state.clone()
+        names = [game.action_name(action) for action in state.legal_actions()]
+        verbs = sorted({name.split()[0] for name in names})
+        weights = [{"play": 9, "brag": 5, "gift": 5, "work": 5, "discard": 0.1, "move": 0.5}.get(v, 1) for v in verbs]
+        verb = rng.choices(verbs, weights)[0]
+        state.apply(rng.choice([name for name in names if name.split()[0] == verb]))
+
+
+@functools.cache
+def positions(name):
+    """Some of each kind, where a kind is a set of legal verbs."""
+    kinds = {}
+    for seed in range(12):
+        game = envs.load(name, 3 + seed % 3)
+        for state in varied_game(game, seed):
+            verbs = frozenset(game.action_name(action).split()[0] for action in state.legal_actions())
+            kinds.setdefault(verbs, []).append(state)
+    rng, each = random.Random(0), max(300 // len(kinds), 3)
+    return [state for states in kinds.values() for state in rng.sample(states, min(each, len(states)))]
+
+
+def reasons(state):
+    return [words_of(state, "why_illegal", None, action) for action in range(state.game.num_actions)]
+
+
+@every_game
+def test_just_the_illegal_moves_get_a_reason(name):
+    """The reasons are worked out without the mask, so agreeing with it shows that they are the real ones."""
+    for state in positions(name):
+        assert [not reason for reason in reasons(state)] == state.action_mask().tolist(), state.view(None)
+
+
+@every_game
+def test_the_words_for_the_mover_hold_no_secret(name):
+    def said(state):
+        moves = [
+            words_of(state, kind, None, action) for kind in ("explain", "cost") for action in state.legal_actions()
+        ]
+        return [
+            *reasons(state),
+            *moves,
+            words_of(state, "summary", None, state.player),
+            words_of(state, "question", None),
+        ]
+
+    for number, state in enumerate(positions(name)[::5]):
+        assert said(state) == said(state.resample(number))
+
+
+@every_game
+def test_every_legal_move_is_explained_and_costs_what_its_label_says(name):
+    for state in positions(name):
+        for action in state.legal_actions():
+            assert re.fullmatch(r"[A-Z][ -~]+\.", words_of(state, "explain", None, action))
+            assert re.fullmatch(r"(\d+ (time|florins?|PP)( and \d+ PP)?)?", words_of(state, "cost", None, action))
+        if name == "florence" and not state.data[0].passed:
+            for action in state.legal_actions()[::7]:
+                after = state.clone()
+                after.apply(action)
+                if state.game.action_name(action).split()[0] in ("dispatch", "promote", "move", "brag", "gift"):
+                    paid = state.data[0].time[state.player] - after.data[0].time[state.player]
+                    assert words_of(state, "cost", None, action) == f"{paid} time" * bool(paid)
+
+
+PRINCES = ["return painter", "return dramatist", "return sculptor", "return mathematician"]
+LAKE = [*PRINCES, "open lake", "pass", "pass", "pass"]
+TURN = [*PRINCES, *["withdraw"] * 4]
+FLORENCE = ["dispatch 4", "dispatch 8", "dispatch 5", "dispatch 6"]
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "move", "reason"),
+    [
+        ("medici", [], "bid 3", "the auction begins only when you stop drawing cards for the lot"),
+        ("medici", ["stop"], "bid 41", "you have only 40 florins"),
+        ("medici", ["stop", "bid 7"], "bid 7", "seat 1 has bid 7, and you must bid more"),
+        ("princes", [], "return poet", "the card poet is not in your hand"),
+        ("princes", PRINCES, "raise", "no item is being auctioned, and now you must open an auction or withdraw"),
+        ("princes", [*LAKE, "orient 0"], "place f1", "the lake would reach over the edge of your estate"),
+        ("princes", [*LAKE, "orient 0"], "place a5", "the lake would overlap what lies on a6"),
+        ("princes", TURN, "work goldsmith", "its work would be worth 3, and this round needs 7"),
+        (
+            "princes",
+            [*TURN, "build tower"],
+            "orient 6",
+            "that gives the same shape as orient 0, which is the name to use",
+        ),
+        ("princes", [*TURN, "build tower", "orient 0"], "place c5", "on c5 it would share an edge with a building"),
+        ("princes", [*TURN, "freedom travel"], "freedom opinion", "you have taken a freedom this turn"),
+        ("florence", FLORENCE[:1], "dispatch 4", "your first debutante needs an empty location, and 4 is taken"),
+        ("florence", FLORENCE, "brag 1", "you have no figure at 1"),
+        ("florence", FLORENCE, "gift cosimo 1-2", "you have no figure at 9, where Cosimo's carriage is"),
+        ("florence", [*FLORENCE, "pass 3"], "pass 3", "seat 0 has its ring at 3"),
+        (
+            "florence",
+            [*FLORENCE, *["dispatch 1"] * 4, *["dispatch 2"] * 4],
+            "promote debutante 1",
+            "costs 5 time, and you have 4",
+        ),
+    ],
+)
+def test_a_reason_names_the_cause(name, moves, move, reason):
+    state = envs.load(name).new_state(seed=1)
+    for earlier in moves:
+        state.apply(earlier)
+    assert reason in words_of(state, "why_illegal", None, state.game.action_id(move))
+
+
+@every_game
+def test_the_glossary_explains_every_word_of_every_move(name):
+    game = envs.load(name)
+    glossary = words_of(game, "glossary", None)
+    words = {word for action in game.rules.actions for word in action.split() if not re.search(r"\d", word)}
+    assert words - set(glossary) == set()
+    assert {form.split()[0] for form in words_of(game, "move_forms", None)} == {
+        a.split()[0] for a in game.rules.actions
+    }
+    for text in [*glossary.values(), words_of(game, "rules_text", None)]:
+        assert text.isascii()
+        assert not re.search(r"[{}]|np\.|None", text)
+
+
+def test_a_word_is_found_as_people_type_it():
+    glossary = words_of(envs.load("princes"), "glossary", None)
+    assert look_up(glossary, " Jesters ") == ["jester: It adds 2 to every work of yours. There are 7."]
+    assert look_up(glossary, "per forest") == look_up(glossary, "per-forest")
+    assert [entry.split(":")[0] for entry in look_up(glossary, "build tower")] == ["build", "tower"]
+    with pytest.raises(envs.FlorentineError, match="did you mean 'jester'"):
+        look_up(glossary, "jestr")
+
+
+def leaves(tree, path=()):
+    if isinstance(tree, dict | list):
+        for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            yield from leaves(branch, (*path, key))
+    else:
+        yield path, tree
+
+
+@every_game
+def test_every_number_of_the_components_shows_in_the_rules(name):
+    game = envs.load(name)
+    source, packaged = game.packaged_components.read_text("utf-8"), words_of(game, "rules_text", None)
+    numbers = [(path, value) for path, value in leaves(tomllib.loads(source)) if isinstance(value, int)]
+    changed = 0
+    for (*path, key), value in random.Random(0).sample(numbers, 50):
+        contents = tomllib.loads(source)
+        step = 100 if value >= 100 else 1
+        functools.reduce(lambda tree, part: tree[part], path, contents)[key] = value - step if value else 100
+        try:
+            corrected = envs.load(name, components=contents)
+        except envs.FlorentineError:
+            continue
+        changed += 1
+        assert words_of(corrected, "rules_text", None) != packaged, (path, key)
+    assert changed > 25
+
+
+@every_game
+def test_each_option_shows_in_the_rules(name):
+    game = envs.load(name)
+    for option in game.options:
+        assert words_of(envs.load(name, **{option: True}), "rules_text", None) != words_of(game, "rules_text", None)
+
+
+@every_game
+def test_a_games_page_holds_the_generated_text(name):
+    """`python docs/fill_pages.py` writes it."""
+    assert runpy.run_path(ROOT / "docs/fill_pages.py")["filled"](name) == (ROOT / f"docs/{name}.md").read_text("utf-8")
+
+
+@every_game
+@pytest.mark.parametrize("seed", range(3))
+def test_the_final_scoring_adds_up_and_names_the_winners(name, seed):
+    *_, state = random_game(envs.load(name, 3 + seed), seed)
+    assert np.sum([amounts for _, amounts in words_of(state, "score_sheet", None)], axis=0).tolist() == state.scores
+    lines = words_of(state, "final_scoring", None)
+    assert [int(score) for score in re.findall(r"ends with (\d+)", "\n".join(lines))] == state.scores
+    assert lines[-1].startswith(f"Seat {state.winners[0]} wins" if len(state.winners) == 1 else "They share")
+    assert not re.search("most-|all-|scheme's", "\n".join(lines))
+
+
+def test_a_tie_is_broken_among_the_leaders_only():
+    assert list(verdict({"points": [9, 7, 9], "figures": [2, 8, 2], "gifts": [1, 6, 3]})) == [
+        "Seats 0 and 2 are level on points, with 9.",
+        "Seats 0 and 2 are level on figures, with 2.",
+        "Seat 2 wins with the most gifts, 3.",
+    ]
+
+
+def test_the_rules_command_prints_the_rules_or_a_word(florentine, tmp_path):
+    game = envs.load("princes")
+    assert florentine("rules", "Princes")[:2] == (0, words_of(game, "rules_text", None))
+    corrected = tmp_path / "mine.toml"
+    corrected.write_text(game.packaged_components.read_text("utf-8").replace("freedom = 300", "freedom = 500"), "utf-8")
+    assert "an action and 500 florins" in florentine("rules", "princes", "travel", "--components", corrected)[1]
+    assert "florins are shown" in " ".join(florentine("rules", "princes", "--options", "open_money")[1].split())
+    status, _, err = florentine("rules", "medici", "jester")
+    assert (status, "the glossary has no 'jester'" in err) == (1, True)
