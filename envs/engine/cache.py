@@ -40,8 +40,8 @@ def folders() -> list[Path]:
 class _Cache(NullCache):
     """A file for each fingerprint and signature. Whatever goes wrong with one, the kernel is only compiled again."""
 
-    def __init__(self, function: Callable[..., Any], game: str) -> None:
-        self._function, self._name = function, f"{game or 'any'}-{function.__name__}"
+    def __init__(self, function: Callable[..., Any], game: str, nogil: bool) -> None:
+        self._function, self._name, self._nogil = function, f"{game or 'any'}-{function.__name__}", nogil
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         for folder in folders():
@@ -65,7 +65,7 @@ class _Cache(NullCache):
         used.append(outcome)
 
     def _file_name(self, signature: Any, context: Any) -> str:
-        key = repr((fingerprint(self._function), signature, context.codegen().magic_tuple()))
+        key = repr((fingerprint(self._function), self._nogil, signature, context.codegen().magic_tuple()))
         return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.kernel"
 
 
@@ -96,13 +96,13 @@ def _save(path: Path, compiled: Any) -> Path:
     return path
 
 
-def kernel(game: str = "") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def kernel(game: str = "", nogil: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Compile a function on its first call, and cache it. `game` is named in the message that explains the wait."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         function.game = game  # type: ignore[attr-defined]
-        compiled = numba.njit(pipeline_class=Pipeline, **OPTIONS, nogil=True)(function)
-        compiled._cache = _Cache(function, game)
+        compiled = numba.njit(pipeline_class=Pipeline, **OPTIONS, nogil=nogil)(function)
+        compiled._cache = _Cache(function, game, nogil)
         return compiled
 
     return decorate

@@ -10,6 +10,7 @@ from florentine.envs.florence import (
     fields,
     legal,
     observation,
+    raw,
     rules,
     scoring,
     state,
@@ -39,6 +40,7 @@ RULES = Rules(
     read_deal=deal.read_deal,
     write_deal=deal.write_deal,
     view=view.view,
+    raw=raw.RAW,
     story=f"{__name__}.story",
     picture=f"{__name__}.picture",
 )

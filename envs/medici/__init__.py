@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from florentine.envs.core.rules import Rules
-from florentine.envs.medici import actions, components, deal, observation, rules, scoring, state, view
+from florentine.envs.medici import actions, components, deal, observation, raw, rules, scoring, state, view
 
 RULES = Rules(
     name="medici",
@@ -28,6 +28,7 @@ RULES = Rules(
     read_deal=deal.read_deal,
     write_deal=deal.write_deal,
     view=view.view,
+    raw=raw.RAW,
     story=f"{__name__}.story",
     picture=f"{__name__}.picture",
 )

@@ -1,6 +1,7 @@
 """What a player of Medici knows, as numbers."""
 
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
+from florentine.envs.core.seats import row_of
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
 from florentine.envs.medici.rules import left_of, pile_size, room
@@ -57,11 +58,6 @@ OBSERVATION = Layout(
 @inlined
 def wealth(state: Record, seat: int) -> int:
     return state.scores[seat] + (0 if state.player == NOBODY else state.outlook[seat])
-
-
-@inlined
-def row_of(state: Record, seat: int, observer: int) -> int:
-    return seat - observer if seat >= observer else seat - observer + state.players
 
 
 @inlined

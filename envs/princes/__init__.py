@@ -9,6 +9,7 @@ from florentine.envs.princes import (
     deal,
     fields,
     observation,
+    raw,
     rules,
     scoring,
     state,
@@ -41,6 +42,9 @@ RULES = Rules(
     read_deal=deal.read_deal,
     write_deal=deal.write_deal,
     view=view.view,
+    raw=raw.RAW,
+    secret_actions=actions.SECRET_ACTIONS,
+    seen_as=rules.seen_as,
     story=f"{__name__}.story",
     picture=f"{__name__}.picture",
 )

@@ -46,3 +46,7 @@ RETURN = ACTIONS.index(f"return {CARD_NAMES[0]}")
 ORIENT = ACTIONS.index("orient 0")
 PLACE = ACTIONS.index(f"place {CELL_NAMES[0]}")
 POINTS = ACTIONS.index("points 0")
+
+# How rivals see a secret choice.
+SECRET_ACTIONS = ("keep ?", "return ?")
+KEEP_SECRET, RETURN_SECRET = range(len(ACTIONS), len(ACTIONS) + len(SECRET_ACTIONS))

@@ -203,3 +203,11 @@ def apply(state: Record, components: Record, action: int) -> None:
         add_bonus(state, action - act.ADD)
     if state.phase == STEP_DONE:
         carry_on(state)
+
+
+@jit
+def seen_as(state: Record, components: Record, action: int) -> int:
+    """Rivals see that a card is kept or returned, but not which. How many are returned follows from the pile's size."""
+    if act.KEEP <= action < act.ORIENT:
+        return act.KEEP_SECRET if action < act.RETURN else act.RETURN_SECRET
+    return action
