@@ -1,6 +1,7 @@
 """The games. Nothing here chooses a move."""
 
 from florentine.envs.core.batch import Batch, Step
+from florentine.envs.core.encoders import Encoder
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.old_paths import keep_old_names
@@ -22,6 +23,7 @@ keep_old_names(__name__)
 __all__ = [
     "GAMES",
     "Batch",
+    "Encoder",
     "FlorentineError",
     "Game",
     "IllegalActionError",

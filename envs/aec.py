@@ -13,6 +13,7 @@ from florentine.envs.core.episodes import Episode, masked_observation_space
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.games import load
 from florentine.envs.render.screen import METADATA, Screen
@@ -25,7 +26,7 @@ def forfeiting(raw_env: Maker) -> Maker:
     return cast(Maker, partial(raw_env, illegal="forfeit"))
 
 
-class GameEnv(AECEnv):
+class GameEnv(Guarded, AECEnv):
     """A game as a PettingZoo AEC env. It checks its own use, so it needs none of PettingZoo's wrappers."""
 
     def __init__(
@@ -37,7 +38,7 @@ class GameEnv(AECEnv):
         illegal: str = "raise",
         **rules: Any,
     ) -> None:
-        """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
+        """`rules` are the other keywords of `envs.load`: version, components, encoder, history and options."""
         super().__init__()
         self.game = load(game, players, **rules)
         self._episode = Episode(self.game, reward, illegal)
@@ -52,7 +53,7 @@ class GameEnv(AECEnv):
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {agent: masked_observation_space(self.game) for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(self.game.num_actions) for agent in self._seats}
-        layout = self.game.rules.observation
+        layout = self.game.layout
         low, high = (np.tile(bound, self.game.players) for bound in (layout.low, layout.high))
         self.state_space = spaces.Box(low, high, dtype=np.float32)
         self.agents: list[str] = []
@@ -69,6 +70,7 @@ class GameEnv(AECEnv):
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
+    @locked
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._episode.deal(seed, options)
         self._started = True
@@ -77,43 +79,45 @@ class GameEnv(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: self._episode.info(seat) for agent, seat in self._seats.items()}
         self._select_mover()
 
     def step(self, action: int | str | None) -> None:
         episode = self._episode
-        if episode.is_over:
-            self._retire(action)
-            return
-        rewards = episode.play(action)  # type: ignore[arg-type]
-        self._cumulative_rewards[self.agent_selection] = 0.0
-        if rewards is None:
-            self.rewards = dict.fromkeys(self.agents, 0.0)
-        else:
-            self.rewards = dict(zip(self.agents, rewards, strict=True))
-            self._accumulate_rewards()
-            self.infos = {agent: episode.info(seat) for agent, seat in self._seats.items()}
+        with self._lock:
             if episode.is_over:
-                self.terminations = dict.fromkeys(self.agents, True)
-        self._select_mover()
+                self._retire(action)
+                return
+            rewards = episode.play(action)  # type: ignore[arg-type]
+            self._cumulative_rewards[self.agent_selection] = 0.0
+            if rewards is None:
+                self.rewards = dict.fromkeys(self.agents, 0.0)
+            else:
+                self.rewards = dict(zip(self.agents, rewards, strict=True))
+                self._accumulate_rewards()
+                if episode.is_over:
+                    self.terminations = dict.fromkeys(self.agents, True)
+            self._select_mover()
 
     def observe(self, agent: str) -> dict[str, Array]:
         seat = self._seats.get(agent)
         if seat is None:
             seat = self._seats[check_name("agent", agent, self._seats)]
         self._check_started()
-        return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
+        with self._lock:
+            return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._check_started()
-        agent = self.agent_selection
-        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
-        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
+        with self._lock:
+            agent = self.agent_selection
+            seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+            return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent].copy()
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._check_started()
         return self._turns(max_iter)
 
+    @locked
     def state(self) -> Array:
         """Every seat's observation, in seat order: all that any player knows, for a central critic."""
         return np.concatenate([self.game_state.observe(seat) for seat in range(self.game.players)])
@@ -131,7 +135,8 @@ class GameEnv(AECEnv):
             yield self.agent_selection
 
     def _select_mover(self) -> None:
-        mover = self._episode.state.player
+        mover, info = self._episode.state.player, self._episode.info
+        self.infos = {agent: info(seat) for agent, seat in self._seats.items()}  # new ones, as wrappers write to them
         self.agent_selection = self.possible_agents[0 if self._episode.is_over or mover is None else mover]
         if self.render_mode == "human":
             self.render()
@@ -142,6 +147,10 @@ class GameEnv(AECEnv):
             raise FlorentineError("the game is over and every agent has left it; call reset()")
         if action is not None:
             raise IllegalActionError("the game is over, so the only valid action is None")
+        # PettingZoo removes the agent in place, from what a caller may still hold.
+        self.agents, self.rewards = self.agents.copy(), self.rewards.copy()
+        self.infos = {agent: info.copy() for agent, info in self.infos.items()}
+        self.terminations, self.truncations = self.terminations.copy(), self.truncations.copy()
         self._was_dead_step(None)
 
     def _check_started(self) -> None:

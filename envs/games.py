@@ -9,11 +9,14 @@ import gymnasium
 import pettingzoo
 
 from florentine.envs.core.checks import quote, tidy
+from florentine.envs.core.encoders import Encoder, find_encoder
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules, split_name
 from florentine.envs.core.rules import Rules
+
+__all__ = ["GAMES", "LoadKeywords", "find_encoder", "find_rules", "load", "register", "register_installed"]
 
 GAMES = ("medici", "princes", "florence")  # the packaged ones
 ENTRY_POINTS = "florentine.games"
@@ -24,6 +27,8 @@ class LoadKeywords(TypedDict, total=False):
 
     version: int
     components: PathLike | Mapping[str, Any] | None
+    encoder: str | Encoder
+    history: int
 
 
 def load(
@@ -32,10 +37,13 @@ def load(
     *,
     version: int = 0,
     components: PathLike | Mapping[str, Any] | None = None,
+    encoder: str | Encoder = "features",
+    history: int = 0,
     **options: bool,
 ) -> Game:
     """A game by its name or its rules, with rule options as keywords, and optionally a corrected components file."""
-    return Game(name if isinstance(name, Rules) else find_rules(name, version), players, options, components)
+    rules = name if isinstance(name, Rules) else find_rules(name, version)
+    return Game(rules, players, options, components, encoder=encoder, history=history)
 
 
 def register(rules: Rules) -> None:

@@ -1,6 +1,6 @@
 """Many games stepped in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,70 +9,32 @@ from numpy.typing import ArrayLike
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
+from florentine.envs.core.past import Origin
 from florentine.envs.core.rewards import reward_mode
-from florentine.envs.core.state import State
-from florentine.envs.core.threads import MOST_THREADS, in_slices
-from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.jit import Array, copy_record, scratch
-from florentine.envs.engine.kernels import START
-from florentine.envs.engine.masks import is_legal, random_legal, words_for
-from florentine.envs.engine.rng import (
-    CHOICE_STREAM,
-    MAX_SEED,
-    RNG,
-    SEED_STREAM,
-    following_seed,
-    next_seed,
-    seed_rng,
-)
+from florentine.envs.core.state import State, check_same_rules
+from florentine.envs.core.threads import MOST_THREADS, Guarded, in_slices, locked
+from florentine.envs.core.transcripts import Transcripts
+from florentine.envs.engine.batch_kernels import NO_OBSERVER, first_illegal, follow_seeds, seed_after, seed_rows
+from florentine.envs.engine.history import no_moves
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.masks import words_for
+from florentine.envs.engine.playing import START
+from florentine.envs.engine.rng import MAX_SEED, RNG
+
+__all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after", "whole_numbers"]
 
 MOST_GAMES = 1_000_000
-
-_entry = kernel()
-
-
-@_entry
-def _seed_rows(seed: int, seeds: Array, choices: Array) -> None:
-    seed_rng(choices[0], seed, SEED_STREAM)
-    for row in range(len(seeds)):
-        seeds[row] = next_seed(choices[0])
-    seed_rng(choices[0], seed, CHOICE_STREAM)
-
-
-@_entry
-def _follow_seeds(seeds: Array, rows: Array) -> None:
-    for index in range(len(rows)):
-        seeds[rows[index]] = following_seed(seeds[rows[index]])
-
-
-@_entry
-def seed_after(seed: int) -> int:
-    """`following_seed` for Python, in which it would take as long as a whole game."""
-    return following_seed(seed)
-
-
-@_entry
-def _first_illegal(words: Array, rows: Array, actions: Array) -> int:
-    for index in range(len(rows)):
-        if not is_legal(words[rows[index]], actions[index]):
-            return index
-    return -1
-
-
-@_entry
-def _draw_actions(words: Array, choices: Array, actions: Array) -> None:
-    rng = scratch(RNG)  # a local copy stays in registers
-    copy_record(rng, choices[0])
-    for row in range(len(actions)):
-        actions[row] = random_legal(words[row], rng)
-    copy_record(choices[0], rng)
 
 
 def deal_seeds(seed: int, count: int) -> Array:
     """The seeds of `count` unrelated deals. A longer list starts with the shorter one."""
     seeds = np.empty(count, np.int64)
-    _seed_rows(check_seed(seed), seeds, np.zeros(1, RNG))
+    seed_rows(check_seed(seed), seeds, _new_generator())
     return seeds
+
+
+def _new_generator() -> Array:
+    return np.zeros(len(RNG), np.int64)
 
 
 class Step(NamedTuple):
@@ -95,11 +57,12 @@ class Playouts(NamedTuple):
     win_shares: Array  # float32 [size, players]
 
 
-class Batch:
+class Batch(Guarded):
     """`size` games side by side. A finished game is dealt anew in the same step.
 
     With `redeal=False` it stays as it ended, with player -1 and no legal action, until its row is reset.
     `players` mixes table sizes up to the game's own, row by row in turn; absent seats get zeros.
+    With `keep_history=True` each row keeps its whole past.
     """
 
     def __init__(
@@ -113,6 +76,7 @@ class Batch:
         *,
         redeal: bool = True,
         players: Sequence[int] | None = None,
+        keep_history: bool = False,
     ) -> None:
         if not isinstance(game, Game):
             raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
@@ -121,36 +85,78 @@ class Batch:
         self.threads = check_integer("threads", threads, 1, MOST_THREADS)
         self.copy = copy
         self._redeal = bool(redeal)
-        counts = [game.players] if players is None else list(players) or [game.players]
-        fewest = game.rules.player_counts[0]
-        counts = [check_integer("players", count, fewest, game.players) for count in counts]
-        self._games = {count: game if count == game.players else game.with_players(count) for count in counts}
-        self.table_sizes = np.resize(np.array(counts, np.int64), size)
-        self.table_sizes.flags.writeable = False
         self._mode = reward_mode(reward)
-        self._seeds = np.empty(size, np.int64)
-        self._choices = np.zeros(1, RNG)
-        _seed_rows(check_seed(seed), self._seeds, self._choices)
+        counts = [game.players] if players is None else list(players) or [game.players]
+        counts = [check_integer("players", count, game.rules.player_counts[0], game.players) for count in counts]
+        self._games = {game.players: game}  # by table size
+        self.table_sizes = _read_only(np.tile(np.array(counts, np.int64), -(-size // len(counts)))[:size])
+        self._seeds = np.empty(size, np.int64)  # with every bit inverted for a game that was not dealt from it
+        self._choices, self._forks = _new_generator(), 0
+        seed_rows(check_seed(seed), self._seeds, self._choices)
         self.data = np.zeros(size, game.rules.state)  # the engine's records, secrets included
         self.legal = np.zeros((size, game.num_actions), np.bool_)  # the engine's own masks
         self._words = np.zeros((size, words_for(game.num_actions)), np.int64)  # the same, packed
+        self._recents = no_moves(game.rules, game.history, size)
+        self._transcripts = Transcripts(size) if keep_history else None
         self._rows = np.arange(size, dtype=np.int64)
         self._started = False
-        self._step = Step(
-            np.zeros((size, game.observation_size), np.float32),
-            np.zeros((size, game.num_actions), np.bool_),
-            np.zeros(size, np.int64),
-            np.zeros((size, game.players), np.float32),
-            np.zeros(size, np.bool_),
-            np.zeros((size, game.players), np.int32),
-            np.zeros((size, game.players), np.float32),
-        )
+        # The latest step. Its two large arrays are kept only if they will be used again.
+        self._shown: tuple[Array, Array] | None = None
+        self._movers = np.zeros(size, np.int64)
+        self._outcomes = _no_outcomes(size, game.players)
+
+    @classmethod
+    def from_states(
+        cls,
+        states: Iterable[State],
+        seed: int | None = 0,
+        reward: str = "win",
+        threads: int = 1,
+        copy: bool = True,
+        *,
+        redeal: bool = False,
+        keep_history: bool = False,
+        game: Game | None = None,
+    ) -> "Batch":
+        """A batch of copies of these states, ready to step. `game` is another way to observe them."""
+        copies = _copies_of(states)
+        game = _observed_as(max((state.game for state in copies), key=lambda each: each.players), game)
+        players = [state.game.players for state in copies]
+        keywords: dict[str, Any] = {"redeal": redeal, "players": players, "keep_history": keep_history}
+        batch = cls(game, len(copies), seed, reward, threads, copy, **keywords)
+        memories = np.frombuffer(b"".join(state._memory for state in copies), np.uint8).reshape(batch.size, -1)
+        batch.data.view(np.uint8).reshape(batch.size, -1)[:], batch.legal[:] = np.hsplit(memories, [game._mask_start])
+        packed = np.packbits(batch.legal, axis=1, bitorder="little")
+        batch._words.view(np.uint8)[:, : packed.shape[1]] = packed
+        batch._movers[:], batch._seeds, batch._started = batch.data["player"], ~batch._seeds, True
+        for row, state in enumerate(copies if game.history or keep_history else ()):
+            batch._recents[row] = state._recent_moves(game.history)[:, : game.history]
+            if batch._transcripts is not None:
+                batch._transcripts.set(row, state._origin, state._decisions)
+        return batch
 
     @property
     def seeds(self) -> Array:
-        """For each row, the seed with which `game.new_state` deals its present game."""
-        return self._seeds.copy()
+        """For each row, the seed with which `game.new_state` deals its present game; -1 if there is none."""
+        return np.maximum(self._seeds, -1)
 
+    @property
+    def scores(self) -> Array:
+        """The scores of the games in progress, as `[size, players]`."""
+        return self.data["scores"][:, : self.game.players].astype(np.int32)
+
+    @property
+    def keep_history(self) -> bool:
+        return self._transcripts is not None
+
+    @property
+    @locked
+    def latest(self) -> Step:
+        """The `Step` of the games as they stand."""
+        self.check_started()
+        return self._hand_out(self._shown or self._show_all(), keep=not self.copy or self._shown is not None)
+
+    @locked
     def reset(self, seed: int | None = None, seeds: ArrayLike | None = None, rows: ArrayLike | None = None) -> Step:
         """Deal new games: from `seed` as a new batch would, from one of `seeds` each, or else the next deals.
 
@@ -160,85 +166,211 @@ class Batch:
             self.check_started()
         chosen = self._check_rows(rows)
         if seeds is not None:
-            if seed is not None:
-                raise FlorentineError("give a seed or seeds, not both")
-            self._seeds[chosen] = whole_numbers("seeds", seeds, len(chosen), MAX_SEED)
+            self._seeds[chosen] = _check_seeds(seed, seeds, len(chosen))
         elif seed is not None:
-            fresh = np.empty(self.size, np.int64)
-            _seed_rows(check_seed(seed), fresh, self._choices)
-            self._seeds[chosen] = fresh[chosen]
+            self._seeds[chosen] = self._reseed(seed)[chosen]
         elif self._started:
-            _follow_seeds(self._seeds, chosen)
+            follow_seeds(self._seeds, chosen)
         self._started = True
+        if self._transcripts is not None:
+            self._transcripts.clear(chosen)
         return self._run(chosen, np.full(len(chosen), START, np.int64))
 
+    @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
-        """Play one action in every game, or only in `rows`, while the others wait."""
+        """Play one action in every game, or only in `rows`."""
         self.check_started()
         chosen = self._check_rows(rows)
         try:
             moves = whole_numbers("actions", actions, len(chosen))
         except FlorentineError as error:
             raise IllegalActionError(str(error)) from None
-        wrong = _first_illegal(self._words, chosen, moves)
+        wrong = first_illegal(self._words, chosen, moves)
         if wrong >= 0:
             try:
-                self.state(chosen[wrong]).apply(moves[wrong])
+                why = self.state(chosen[wrong]).why_illegal(moves[wrong])
             except IllegalActionError as error:
-                raise IllegalActionError(f"row {chosen[wrong]}: {error}") from None
+                why = str(error)
+            raise IllegalActionError(f"row {chosen[wrong]}: {why}")
+        if self._transcripts is not None:
+            self._transcripts.add(chosen, self._movers[chosen], moves)
         return self._run(chosen, moves)
 
+    @locked
     def random_actions(self) -> Array:
         """A uniformly random legal action for each game."""
         self.check_started()
         actions = np.empty(self.size, np.int64)
-        _draw_actions(self._words, self._choices, actions)
+        self.game.engine.draw_actions(self._words, self._choices, actions)
         return actions
 
+    @locked
     def play_out(self) -> Playouts:
         """Play a copy of each game to its end at random, without observations. The games themselves do not move."""
         self.check_started()
-        game, shape = self.game, (self.size, self.game.players)
+        game, engine, shape = self.game, self.game.engine, (self.size, self.game.players)
         ends = Playouts(np.zeros(self.size, np.int64), np.zeros(shape, np.int32), np.zeros(shape, np.float32))
-        game.engine.play_out_rows(self.data, game.components, self._words, self._choices, *ends)
+        rules = engine.play_address, game.components, engine.no_history
+        engine.play_out_rows(*rules, self.data, self._words, self._choices, *ends)
         return ends
 
+    @locked
     def observe(self, seats: ArrayLike) -> Array:
         """Each game as one seat sees it. `seats` is a seat for all the games, or one for each."""
         self.check_started()
-        game = self.game
         each = np.full(self.size, seats) if np.ndim(seats) == 0 else seats
-        checked = whole_numbers("seats", each, self.size, game.players - 1)
+        checked = whole_numbers("seats", each, self.size, self.game.players - 1)
         if (checked >= self.table_sizes).any():
             raise FlorentineError(f"row {(checked >= self.table_sizes).argmax()} has no such seat")
-        out = np.empty((self.size, game.observation_size), np.float32)
-        game.engine.observe_rows(self.data, game.components, checked, out)
-        return out
+        return self._observe(self.game, self._rows, checked)
 
+    @locked
+    def observe_as(self, game: Game, rows: ArrayLike | None = None) -> Array:
+        """The movers' observations of some rows, through the encoder and history of another `Game` with these rules."""
+        self.check_started()
+        check_same_rules(self.game, game)
+        chosen = self._rows if rows is None else self._check_any_rows(rows)
+        self._recall(game.history)
+        return self._observe(game, chosen)
+
+    @locked
     def state(self, row: int) -> State:
-        """A copy of one game. It has no record, because a batch keeps no moves."""
+        """A copy of one game. It has a past, and a record, only if the batch keeps history."""
         self.check_started()
         row = check_integer("row", row, 0, self.size - 1)
-        return State(self._games[self.table_sizes[row]], self.data[row : row + 1].copy(), self.legal[row].copy())
+        if (players := int(self.table_sizes[row])) not in self._games:
+            self._games[players] = self.game.with_players(players)
+        memory = self.data[row : row + 1].tobytes() + self.legal[row].tobytes()
+        recent, origin, decisions = self._recents[row, :, : self.game.history].copy(), None, b""
+        if self._transcripts is not None:
+            origin = Origin(int(self._seeds[row])) if self._seeds[row] >= 0 else self._transcripts.origins[row]
+            decisions = self._transcripts.decisions(row)
+        return State.__new__(State)._fill(self._games[players], memory, recent, origin, decisions)
 
-    def _run(self, rows: Array, actions: Array) -> Step:
-        game, step = self.game, self._step
-        if len(rows) < self.size:
-            for outcome in (step.rewards, step.done, step.final_scores, step.win_shares):
-                outcome.fill(0)
-        tables = (self.data, game.components, self.legal, self._words, self._seeds, self.table_sizes)
-        shared = (rows, actions, *tables, self._mode, self._redeal, *step)
-        in_slices(lambda first, last: game.engine.step_rows(first, last, *shared), len(rows), self.threads)
-        return Step(*(array.copy() for array in step)) if self.copy else step
+    @locked
+    def take(
+        self,
+        rows: ArrayLike,
+        *,
+        game: Game | None = None,
+        reward: str | None = None,
+        redeal: bool | None = None,
+        keep_history: bool | None = None,
+    ) -> "Batch":
+        """A new batch of copies of these rows, which may repeat. It is like this one, except as the keywords say."""
+        self.check_started()
+        chosen, fork = self._check_any_rows(rows), Batch.__new__(type(self))
+        vars(fork).update(self.__getstate__(), size=check_integer("the number of rows", len(chosen), 1, MOST_GAMES))
+        if game is not None:
+            fork.game = _observed_as(self.game, game)
+            self._recall(game.history)
+        if keep_history and not self.keep_history:
+            raise FlorentineError("this batch has kept no history to pass on; make it with keep_history=True")
+        fork._games = self._games.copy() if game is None else {fork.game.players: fork.game}
+        fork._mode = self._mode if reward is None else reward_mode(reward)
+        fork._redeal = self._redeal if redeal is None else bool(redeal)
+        for name in ("data", "legal", "_words", "_seeds", "_movers"):
+            setattr(fork, name, getattr(self, name).take(chosen, 0))
+        fork.table_sizes = _read_only(self.table_sizes[chosen])
+        fork._recents = np.ascontiguousarray(self._recents[chosen, :, : fork.game.history])
+        fork._transcripts = (
+            None if self._transcripts is None or keep_history is False else self._transcripts.take(chosen)
+        )
+        fork._rows, fork._shown = np.arange(fork.size, dtype=np.int64), None
+        fork._outcomes = tuple(outcome.take(chosen, 0) for outcome in self._outcomes)
+        # Every fork draws other random actions, and takes none from this batch.
+        fork._choices, fork._forks, self._forks = _new_generator(), 0, self._forks + 1
+        seed_rows(hash((*self._choices.tolist(), self._forks)) & MAX_SEED, fork._seeds[:0], fork._choices)
+        return fork
+
+    @locked
+    def resample(self, seed: int | None = None, *, seeds: ArrayLike | None = None) -> Step:
+        """Deal each row's secrets afresh for its mover, differently in each row: from `seed`, or from `seeds`."""
+        self.check_started()
+        each = self._reseed(seed) if seeds is None else _check_seeds(seed, seeds, self.size)
+        if self._transcripts is not None:
+            for row in range(self.size):
+                self._transcripts.set(row, self.state(row).resample(each[row])._origin, b"")
+        self._in_slices(self.game.engine.resample_rows, self.size, self.game.components, self.data, self._recents, each)
+        self._seeds = ~each  # the seed of the deal would give its secrets away
+        for outcome in self._outcomes:
+            outcome.fill(0)
+        return self.latest
 
     def check_started(self) -> None:
         if not self._started:
             raise FlorentineError("call reset() before using a batch")
 
+    def _run(self, rows: Array, actions: Array) -> Step:
+        game, is_partial = self.game, len(rows) < self.size
+        if is_partial:
+            shown = self._shown or self._show_all()
+            for outcome in self._outcomes:
+                outcome.fill(0)
+        elif self.copy or self._shown is None:
+            shown = np.empty((self.size, game.observation_size), np.float32), np.empty_like(self.legal)
+        else:
+            shown = self._shown
+        observer, length = (game._observer, game.history) if game._custom is None else (NO_OBSERVER, 0)
+        settings = game.engine.play_address, observer, rows, actions, game.components, self._mode, self._redeal, length
+        games = self.data, self.legal, self._words, self._recents, self._seeds, self.table_sizes
+        self._shown = None  # in case a user's encoder raises
+        self._in_slices(game.engine.step_rows, len(rows), *settings, *games, *shown, self._movers, *self._outcomes)
+        if self._transcripts is not None and self._redeal:
+            self._transcripts.clear(self._outcomes[1].nonzero()[0])
+        if game._custom is not None:
+            shown[0][rows] = self._observe(game, rows)
+        return self._hand_out(shown, keep=is_partial or not self.copy)
+
+    def _hand_out(self, shown: tuple[Array, Array], keep: bool) -> Step:
+        self._shown = shown if keep else None
+        if not self.copy:
+            return Step(*shown, self._movers, *self._outcomes)
+        large = (array.copy() for array in shown) if keep else shown
+        return Step(*large, *(array.copy() for array in (self._movers, *self._outcomes)))
+
+    def _show_all(self) -> tuple[Array, Array]:
+        return self._observe(self.game, self._rows), self.legal.copy()
+
+    def _observe(self, game: Game, rows: Array, seats: Array | None = None) -> Array:
+        """By default as the movers see them, or seat 0 where the game is over."""
+        seats = np.maximum(self.data["player"][rows], 0, dtype=np.int64) if seats is None else seats
+        seen = np.empty((len(rows), game._encoding.layout.size + 2 * game.history), np.float32)
+        games = self.game.components, game.history, self.data, self._recents
+        self._in_slices(game.engine.observe_rows, len(rows), game._observer, rows, seats, *games, seen)
+        if game._custom is None:
+            return seen
+        out = np.empty((len(rows), game.observation_size), np.float32)
+        if len(rows):
+            game._custom.apply(seen, game.history, out)
+        return out
+
+    def _recall(self, length: int) -> None:
+        """Have this many recent moves at hand. They are worked out once, and then kept up as the games go on."""
+        if length > self._recents.shape[2]:
+            if self._transcripts is None:
+                raise FlorentineError(f"a history of {length} moves needs a Batch made with keep_history=True")
+            self._recents = np.stack([self.state(row)._recent_moves(length) for row in range(self.size)])
+
+    def _in_slices(self, kernel: Any, rows: int, *arguments: Any) -> None:
+        if self.threads == 1:
+            kernel(0, rows, *arguments)
+        else:
+            in_slices(lambda first, last: kernel(first, last, *arguments), rows, self.threads)
+
+    def _reseed(self, seed: int | None) -> Array:
+        """A seed for each row. The random actions start afresh too."""
+        seeds = np.empty(self.size, np.int64)
+        seed_rows(check_seed(seed), seeds, self._choices)
+        return seeds
+
+    def _check_any_rows(self, rows: ArrayLike) -> Array:
+        return whole_numbers("rows", rows, None, self.size - 1)
+
     def _check_rows(self, rows: ArrayLike | None) -> Array:
         if rows is None:
             return self._rows
-        chosen = whole_numbers("rows", rows, np.size(rows), self.size - 1)
+        chosen = self._check_any_rows(rows)
         if (chosen[1:] <= chosen[:-1]).any():
             raise FlorentineError("rows must be in ascending order, each once")
         return chosen
@@ -246,15 +378,52 @@ class Batch:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         self.data = self.data.view(self.game.rules.state)
-        self.table_sizes.flags.writeable = False  # or the kernel would be compiled again for another type
+        _read_only(self.table_sizes)  # or the kernel would be compiled again for another type
 
 
-def whole_numbers(name: str, values: ArrayLike, count: int, most: int | None = None) -> Array:
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def _no_outcomes(size: int, players: int) -> tuple[Array, ...]:
+    """The last four arrays of a `Step`."""
+    rewards, shares = np.zeros((size, players), np.float32), np.zeros((size, players), np.float32)
+    return rewards, np.zeros(size, np.bool_), np.zeros((size, players), np.int32), shares
+
+
+def _copies_of(states: Iterable[State]) -> list[State]:
+    listed = list(states) if isinstance(states, Iterable) else []
+    if not listed or not all(isinstance(state, State) for state in listed):
+        raise FlorentineError(f"states must be a list of one or more states, not {quote(states)}")
+    first = listed[0].game
+    for game in {id(state.game): state.game for state in listed}.values():
+        alike = game.rules is first.rules and game.components.tobytes() == first.components.tobytes()
+        if not alike or (game.encoder, game.history) != (first.encoder, first.history):
+            raise FlorentineError(f"the states of a batch may differ only in players, unlike {first!r} and {game!r}")
+    return [state.clone() for state in listed]
+
+
+def _observed_as(game: Game, other: Game | None) -> Game:
+    if other is None:
+        return game
+    check_same_rules(game, other)
+    return other if other.plays_like(game) else game.with_encoder(other.encoder, other.history)
+
+
+def _check_seeds(seed: int | None, seeds: ArrayLike, count: int) -> Array:
+    if seed is not None:
+        raise FlorentineError("give a seed or seeds, not both")
+    return whole_numbers("seeds", seeds, count, MAX_SEED)
+
+
+def whole_numbers(name: str, values: ArrayLike, count: int | None, most: int | None = None) -> Array:
     """A private copy, so that another thread cannot change it between the check and the kernel."""
     try:
         array = np.asarray(values)
     except ValueError:
-        raise FlorentineError(f"{name} must be {count} whole numbers, not {quote(values)}") from None
+        raise FlorentineError(f"{name} must be {count or 'a list of'} whole numbers, not {quote(values)}") from None
+    count = array.size if count is None else count
     if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
         raise FlorentineError(f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}")
     if most is not None and count and not 0 <= array.min() <= array.max() <= most:

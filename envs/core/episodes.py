@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from florentine.envs.core.batch import seed_after
 from florentine.envs.core.checks import check_name, check_seed
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
 from florentine.envs.core.state import State
+from florentine.envs.engine.batch_kernels import seed_after
 
 INT8 = np.dtype(np.int8)
 
 
 def observation_space(game: Game) -> spaces.Box:
-    layout = game.rules.observation
-    return spaces.Box(layout.low, layout.high, dtype=np.float32)
+    return spaces.Box(game.layout.low, game.layout.high, dtype=np.float32)
 
 
 def masked_observation_space(game: Game) -> spaces.Dict:

@@ -1,7 +1,8 @@
 """A game at one player count, with its options and components."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+import struct
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,15 @@ import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
 from florentine.envs.core.components import load_components, packaged_file
+from florentine.envs.core.encoders import MOST_HISTORY, Encoder, base_encoding, whole_layout
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.past import decision_codes
 from florentine.envs.core.registry import find_rules
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
-from florentine.envs.engine.cache import direct
-from florentine.envs.engine.jit import Array
+from florentine.envs.engine.addresses import Address
 from florentine.envs.engine.kernels import build_engine
 
 
@@ -30,14 +32,26 @@ class Game:
         players: int,
         options: Mapping[str, Any],
         components: PathLike | Mapping[str, Any] | None = None,
+        *,
+        encoder: str | Encoder = "features",
+        history: int = 0,
     ) -> None:
+        if not isinstance(rules, Rules):
+            raise FlorentineError(f"a Game is made from an envs.Rules, not {quote(rules)}; envs.load takes a name")
         counts = rules.player_counts
         self.rules = rules
         self.name = rules.name
         self.version = rules.version
         self._players = check_integer(f"players for {rules.name}", players, counts[0], counts[-1])
         self.num_actions = len(rules.actions)
-        self.observation_size = rules.observation.size
+        base, self._encoding = base_encoding(rules, encoder)
+        self._custom = encoder if isinstance(encoder, Encoder) else None
+        self.encoder = self._custom or base
+        self.encoder_name = self._custom.name if self._custom else base
+        self.history = check_integer("history", history, 0, MOST_HISTORY)
+        self.layout = whole_layout(rules, self.encoder, self.history)
+        self.links = () if self._custom else self._encoding.links
+        self.observation_size = self.layout.size
         self.engine = build_engine(rules)
         self.components, self.custom_components = load_components(rules, components)
         self.options = dict.fromkeys(rules.options, False)
@@ -47,6 +61,13 @@ class Game:
                 raise FlorentineError(f"option {option} must be true or false, not {quote(value)}")
             self.options[option] = self.components[option] = bool(value)
         self._action_ids = {name: action for action, name in enumerate(rules.actions)}
+        # What a state needs at every move.
+        self._shape, self._mask_start = (self.observation_size,), rules.state.itemsize
+        self._codes = decision_codes(self.num_actions)
+        kind, offset, *_ = (rules.state.fields or {})["scores"]
+        self._read_scores = struct.Struct(
+            f"={offset}x{self._players}{'i' if kind.base == np.int32 else 'q'}"
+        ).unpack_from
 
     @property
     def players(self) -> int:
@@ -58,17 +79,28 @@ class Game:
         return packaged_file(self.rules)
 
     @cached_property
-    def _advance(self) -> Callable[[Array, Array, Array, int], int]:
-        return direct(self.engine.advance, np.zeros(1, self.rules.state), self.components, np.zeros(1, np.bool_), 0)
+    def rules_text(self) -> str:
+        """The rules in Markdown, with the numbers of the components in use."""
+        if write := self.rules.words("rules_text"):
+            return write(self.components[0])
+        actions = self.list_actions(range(self.num_actions))
+        return f"# {self.rules.title}\n\nThis game comes with no text of its rules. Its actions are {actions}.\n"
 
     @cached_property
-    def _observe(self) -> Callable[[Array, Array, int, Array], None]:
-        states = np.zeros(1, self.rules.state)
-        return direct(self.engine.observe_one, states, self.components, 0, np.zeros(1, np.float32))
+    def _observer(self) -> Address:
+        return self.engine.observe_address(self._encoding)
 
     def with_players(self, players: int) -> "Game":
-        """The same game, options and components at another table size."""
-        return Game(self.rules, players, self.options, self.custom_components)
+        """The same game, options, components and encoder at another table size."""
+        return _make(self.rules, players, self.options, self.custom_components, self.encoder, self.history)
+
+    def with_encoder(self, encoder: str | Encoder, history: int = 0) -> "Game":
+        """The same game, observed in another way."""
+        return _make(self.rules, self._players, self.options, self.custom_components, encoder, history)
+
+    def plays_like(self, other: "Game") -> bool:
+        """Whether the two differ in nothing but how they are observed."""
+        return self is other or self._identity() == other._identity()
 
     def action_name(self, action: int) -> str:
         return self.rules.actions[self.action_id(action)]
@@ -111,36 +143,36 @@ class Game:
         groups = self.group_actions(actions)
         return ", ".join(groups[:most]) + (", ..." if len(groups) > most else "")
 
-    def describe(self, observation: Array) -> dict[str, Array]:
-        """An observation, or a stack of them, split into its named, shaped fields."""
-        flat = np.asarray(observation)
-        if flat.shape[-1:] != (self.observation_size,):
+    def describe(self, observation: Any) -> dict[str, Any]:
+        """An observation, or a stack of them, as views of its named, shaped fields. A tensor gives tensors."""
+        flat = observation if hasattr(observation, "reshape") else np.asarray(observation)
+        shape = tuple(flat.shape)
+        if shape[-1:] != self._shape:
             raise FlorentineError(
-                f"an observation of {self.name} holds {self.observation_size} numbers, not shape {flat.shape}"
+                f"an observation of {self.name} holds {self.observation_size} numbers, not shape {shape}"
             )
-        layout = self.rules.observation
         return {
-            name: flat[..., layout.slices[name]].reshape(flat.shape[:-1] + field.shape)
-            for name, field in layout.fields.items()
+            name: flat[..., self.layout.slices[name]].reshape(shape[:-1] + field.shape)
+            for name, field in self.layout.fields.items()
         }
 
     def new_state(self, seed: int | None = None, deal: Mapping[str, Any] | None = None) -> State:
         """A game at its first decision, dealt from a seed, from a written deal, or else at random."""
-        dealt = np.zeros(1, self.rules.state)
         if deal is None:
-            self.engine.deal(dealt, self.components, self._players, check_seed(seed))
-        elif seed is not None:
+            return State._begin(self, check_seed(seed))
+        if seed is not None:
             raise FlorentineError("give a seed or a deal, not both")
-        else:
-            dealt["players"] = self._players
-            self.rules.read_deal(dealt[0], self.components[0], Parsed(deal, "deal"))
+        dealt = np.zeros(1, self.rules.state)
+        dealt["players"] = self._players
+        self.rules.read_deal(dealt[0], self.components[0], Parsed(deal, "deal"))
         return State.from_deal(self, dealt)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self._identity() == other._identity()
+        same_play = isinstance(other, Game) and self.plays_like(other)
+        return same_play and (self.encoder, self.history) == (other.encoder, other.history)  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash((self._identity(), self.encoder, self.history))
 
     def _identity(self) -> tuple[Rules, int, bytes]:
         return self.rules, self._players, self.components.tobytes()
@@ -149,11 +181,18 @@ class Game:
         return self  # a game never changes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.rules, self._players, self.options, self.custom_components)
+        return _make, (self.rules, self._players, self.options, self.custom_components, self.encoder, self.history)
 
     def __repr__(self) -> str:
         options = "".join(f", {option}" for option, value in self.options.items() if value)
-        return f"<Game {self.rules.full_name}, {self._players} players{options}>"
+        seen = f", {self.encoder_name}" * (self.encoder != "features") + f", history {self.history}" * bool(
+            self.history
+        )
+        return f"<Game {self.rules.full_name}, {self._players} players{options}{seen}>"
+
+
+def _make(rules: Rules, players: int, options: Any, components: Any, encoder: str | Encoder, history: int) -> Game:
+    return Game(rules, players, options, components, encoder=encoder, history=history)
 
 
 def _reload(name: str, version: int, players: int, options: dict[str, bool], components: Any) -> Game:

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +28,8 @@ class Field:
     name: str
     shape: tuple[int, ...]
     doc: str
-    low: float = 0.0
-    high: float = 1.0
+    low: float | Array = 0.0
+    high: float | Array = 1.0
     columns: tuple[Column, ...] = ()
 
     @property
@@ -71,7 +73,6 @@ class Layout:
 
     def __init__(self, *fields: Field) -> None:
         self.fields = {field.name: field for field in fields}
-        self.dtype = record_dtype(**{field.name: (np.float32, field.shape) for field in fields})
         self.slices: dict[str, slice] = {}
         self.size = 0
         for field in fields:
@@ -80,12 +81,17 @@ class Layout:
         self.low = np.concatenate([field.bounds("low") for field in fields])
         self.high = np.concatenate([field.bounds("high") for field in fields])
 
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        """The record that compiled code fills."""
+        return record_dtype(**{name: (np.float32, field.shape) for name, field in self.fields.items()})
+
     def markdown(self) -> str:
         """The table that the game's docs page shows."""
         lines = ["| field | slice | shape | bounds | meaning |", "|---|---|---|---|---|"]
         for name, field in self.fields.items():
             where, shape = self.slices[name], " × ".join(map(str, field.shape)) or "1"
-            bounds = "" if field.columns else f"{field.low:g} to {field.high:g}"
+            bounds = "" if field.columns else f"{np.min(field.low):g} to {np.max(field.high):g}"
             lines.append(f"| `{name}` | {where.start}:{where.stop} | {shape} | {bounds} | {field.doc} |")
             for start, column in zip(column_starts(field), field.columns, strict=True):
                 span = start if column.width == 1 else f"{start}:{start + column.width}"

@@ -1,5 +1,6 @@
 """What a game supplies to the core."""
 
+import importlib
 import re
 import secrets
 from collections.abc import Callable, Mapping
@@ -17,6 +18,7 @@ from florentine.envs.core.registry import MOST_VERSION, reduce_rules
 from florentine.envs.engine.jit import Array, Record
 
 MOST_SEATS = 8
+MOST_ACTIONS = 8000  # so that a move fits in 16 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,8 @@ class Rules:
     # Optional.
     raw: Encoding | None = None  # the `raw` encoder
     secret_actions: tuple[str, ...] = ()  # how rivals read a secret choice, as in "keep ?"; numbered on from `actions`
-    # Compiled: the number under which rivals see an action that is about to be played. None if all are public.
+    # Compiled: the number under which rivals see an action that is about to be played, or NOBODY if they do not see
+    # it at all. None if all actions are public.
     seen_as: Callable[[Record, Record, int], int] | None = None
     story: Any = None  # a module, or its name, with the words that render/story.py describes
     picture: Any = None  # a module, or its name, with the functions that render/pictures.py describes
@@ -87,6 +90,9 @@ class Rules:
             raise FlorentineError(f"player_counts must be a range within 2 to {MOST_SEATS}, not {quote(counts)}")
         if not {"players", "player", "scores"} <= set(fields) or self.state["scores"].shape < (counts[-1],):
             raise FlorentineError(f"the state of {self.name} needs `players`, `player` and {counts[-1]} `scores`")
+        if any(self.state[name].base not in (np.int32, np.int64) for name in ("players", "player", "scores")):
+            raise FlorentineError(f"`players`, `player` and `scores` of {self.name} must be 32-bit or 64-bit integers")
+        check_integer(f"the number of actions of {self.name}", len(self.history_names), 2, MOST_ACTIONS)
         if missing := [option for option in self.options if option not in (self.components.names or ())]:
             raise FlorentineError(f"the components of {self.name} need a field for the option {missing[0]}")
         if list(self.actions) != list(dict.fromkeys(map(tidy, self.actions))):
@@ -96,6 +102,17 @@ class Rules:
     def full_name(self) -> str:
         """As in `medici-v0`."""
         return f"{self.name}-v{self.version}"
+
+    @property
+    def history_names(self) -> tuple[str, ...]:
+        """The names of a history's entries, by number."""
+        return (*self.actions, *self.secret_actions)
+
+    def words(self, name: str, default: Any = None) -> Any:
+        """Something from the game's story module, in which everything is optional."""
+        return getattr(
+            importlib.import_module(self.story) if isinstance(self.story, str) else self.story, name, default
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_rules(self)

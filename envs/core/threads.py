@@ -1,12 +1,39 @@
 """Sharing the rows of a batch among threads. Kernels release the interpreter's lock, so they run side by side."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
 
 MOST_THREADS = 256
 FEWEST_ROWS = 32  # in a slice
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class Guarded:
+    """An object whose `locked` methods run one at a time. A copy or a pickle of it gets a lock of its own."""
+
+    _lock: threading.RLock
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Any:
+        guarded = super().__new__(cls)
+        guarded._lock = threading.RLock()
+        return guarded
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+
+def locked(method: Method) -> Method:
+    @wraps(method)
+    def call(self: Guarded, *arguments: Any, **keywords: Any) -> Any:
+        with self._lock:
+            return method(self, *arguments, **keywords)
+
+    return cast(Method, call)
 
 
 @cache

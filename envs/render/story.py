@@ -1,29 +1,30 @@
 """A game as people follow it: every move, the forced ones too, in the game's own words.
 
-A game's `narration.py` supplies the words:
-
-- `narrate(before, after, components, action, viewer)` yields the sentences of one move. It is not told whether
-  the move was forced, so it cannot give that away.
-- `VERBS` says what each kind of move does, and `HAS_SECRETS` whether players know different things.
-- `CAVEAT` says how the components differ from the printed game's.
-- `preview(state, components, action)`, if there is one, shows a move before it is made.
+A game's story module supplies the words, and all of them are optional. docs/extending.md lists them. Its
+`narrate(before, after, components, action, viewer)` is not told whether a move was forced, so it cannot give that away.
 """
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
+from florentine.envs.core.past import EDITED, Stretch, memory_at, read_decisions
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Record
 
+GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each seat
+
 
 def game_module(game: Game, name: str) -> ModuleType:
-    """The game's `narration` or `picture`."""
+    """The game's `narration` or `picture`; None if it has none."""
     module = game.rules.picture if name == "picture" else game.rules.story
     return importlib.import_module(module) if isinstance(module, str) else module
 
@@ -59,51 +60,98 @@ class Move:
     def seat(self) -> int:
         return int(self.before.player)
 
-    def words(self, viewer: int | None) -> list[str]:
+    def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
         """What a seat learns of it, which may be nothing. None is told everything."""
-        narrate = game_module(self.game, "narration").narrate
+        narrate = self.game.rules.words("narrate", self._narrate_plainly)
         lines = list(narrate(self.before, self.after, self.game.components[0], self.action, viewer))
-        if lines and self.index is None and viewer in (None, self.seat):
+        if lines and mark_forced and self.index is None and viewer in (None, self.seat):
             lines[0] = f"{lines[0].removesuffix('.')} (no choice)."
         if self.after.player == NOBODY:
             scores = listing(self.after.scores[: self.game.players])
             lines.append(f"The game ends with the scores {scores}. {result(self.game, self.after)}.")
         return lines
 
+    def _narrate_plainly(
+        self, before: Record, after: Record, components: Record, action: int, viewer: int | None
+    ) -> Iterator[str]:
+        rules = self.game.rules
+        if rules.seen_as is not None and viewer not in (None, self.seat):
+            action = rules.seen_as(before, components, action)
+        if action != NOBODY:
+            yield f"Seat {self.seat} plays {rules.history_names[action]}."
+
+
+def _first_position(game: Game, stretch: Stretch) -> Record:
+    position = np.frombuffer(memory_at(game, stretch.position), game.rules.state, 1)[0]
+    if stretch.is_deal:
+        game.rules.start(position, game.components[0])
+    return position
+
+
+def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterator[Move]:
+    """The moves from a position, which is `done` decisions into the list.
+
+    The compiled engine plays forced moves without a trace, so the rules run as plain Python here.
+    """
+    rules, components, actions = game.rules, game.components[0], read_decisions(decisions)
+    while position.player != NOBODY:
+        legal = np.zeros(game.num_actions, np.bool_)
+        rules.mark_legal(position, components, legal)
+        if np.count_nonzero(legal) == 1:
+            action, index = int(legal.argmax()), None
+        elif done < len(actions):
+            action, index, done = actions[done][1], done, done + 1
+        else:
+            return
+        if not legal[action]:
+            raise FlorentineError(EDITED)
+        before, position = position, position.copy()
+        rules.apply(position, components, action)
+        yield Move(game, before, position, action, index)
+
+
+@lru_cache(GAMES_REMEMBERED)
+def _last_told(game: Game, position: int | bytes, seat: int) -> list[tuple[bytes, Record, tuple[str, ...]]]:
+    """A place for the decisions that were last told, with the position and the sentences that they led to."""
+    return []
+
+
+def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
+    """All that a seat saw of part of a game. A bot that asks at every move pays only for the new ones."""
+    place = _last_told(game, stretch.position, seat)
+    if (last := place[:1]) and stretch.decisions.startswith(last[0][0]):
+        told, position, lines = last[0]
+    else:
+        told, position, opening = b"", _first_position(game, stretch), game.rules.words("opening")
+        lines = tuple(opening(position, game.components[0], seat)) if opening and stretch.is_deal else ()
+    for move in _unfold(game, position, stretch.decisions, len(read_decisions(told))):
+        position, lines = move.after, (*lines, *move.words(seat, mark_forced=False))
+    place[:] = [(stretch.decisions, position, lines)]
+    return lines
+
 
 class Story:
-    """Works out the moves that led to a state. Following one game as it goes on costs only its new moves."""
+    """Works out the moves that led to a state. Going on, or back, in one game costs only the new moves."""
 
     def __init__(self) -> None:
         self._source: tuple[Game, dict[str, Any]] | None = None
-        self._decisions: list[list[Any]] = []
         self._moves: list[Move] = []
-        self._position: Record = None
 
     def follow(self, state: State) -> list[Move]:
         """All the moves so far of a state that has a record."""
+        state = state.clone()
         game, record = state.game, state.to_record()
-        if self._source != (game, record["deal"]) or record["moves"][: len(self._decisions)] != self._decisions:
-            self._source, self._decisions, self._moves = (game, record["deal"]), [], []
-            self._position = game.new_state(deal=record["deal"]).data[0]
-        for index in range(len(self._decisions), len(record["moves"])):
-            self._play(game, game.action_id(record["moves"][index][1]), index)
-            while (action := self._forced(game)) is not None:
-                self._play(game, action, None)
-        self._decisions = record["moves"]
-        return self._moves.copy()
+        ((stretch, _),) = state._past().parts
+        actions = [action for _, action in read_decisions(stretch.decisions)]
 
-    def _play(self, game: Game, action: int, index: int | None) -> None:
-        # The compiled engine plays forced moves without a trace, so the rules run as plain Python here.
-        before, self._position = self._position, self._position.copy()
-        game.rules.apply(self._position, game.components[0], action)
-        self._moves.append(Move(game, before, self._position, action, index))
+        def still_holds(move: Move) -> bool:
+            return move.index is None or actions[move.index : move.index + 1] == [move.action]
 
-    def _forced(self, game: Game) -> int | None:
-        legal = np.zeros(game.num_actions, np.bool_)
-        if self._position.player != NOBODY:
-            game.rules.mark_legal(self._position, game.components[0], legal)
-        return int(legal.argmax()) if legal.sum() == 1 else None
+        moves = list(takewhile(still_holds, self._moves)) if self._source == (game, record["deal"]) else []
+        position = moves[-1].after if moves else _first_position(game, stretch)  # type: ignore[arg-type]
+        moves += _unfold(game, position, stretch.decisions, sum(move.index is not None for move in moves))
+        self._source, self._moves = (game, record["deal"]), moves
+        return moves.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Story, ()  # it is only a cache, so a copied env starts with an empty one

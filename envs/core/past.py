@@ -1,0 +1,177 @@
+"""How a position was reached.
+
+A state keeps only where it started and the decisions since. Histories and stories are worked out from those when
+they are asked for, so a game that asks for none pays nothing.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.rules import MOST_SEATS
+from florentine.envs.engine.history import ENTRY, ONLOOKER, entry_of, no_moves, split_entries, view_of
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.playing import START
+
+if TYPE_CHECKING:
+    from florentine.envs.core.game import Game
+
+EDITED = "this state's moves do not lead to it: its data has been edited"
+
+
+@cache
+def decision_codes(actions: int) -> list[list[bytes]]:
+    """By seat and action, the two bytes that a decision adds to a state's list."""
+    return [[ENTRY.type(entry_of(seat, action)).tobytes() for action in range(actions)] for seat in range(MOST_SEATS)]
+
+
+def read_decisions(decisions: bytes) -> list[tuple[int, int]]:
+    return split_entries(np.frombuffer(decisions, ENTRY))
+
+
+class Origin(NamedTuple):
+    """Where a state's decisions began."""
+
+    position: int | bytes  # a deal, as its seed or its record; or else the record and mask of a resampled state
+    earlier: "Recollection | None" = None  # of a resampled state
+
+
+def memory_at(game: "Game", position: int | bytes) -> bytearray:
+    """A record, followed by room for its mask."""
+    memory = bytearray(game._mask_start + game.num_actions)
+    if isinstance(position, bytes):
+        memory[: len(position)] = position
+    else:
+        game.engine.deal(memory, game.components, game.players, position)
+    return memory
+
+
+class Stretch(NamedTuple):
+    """Part of a game, secrets included."""
+
+    position: int | bytes
+    is_deal: bool
+    decisions: bytes
+
+    def entries(self, game: "Game", seat: int) -> Array:
+        """The moves as a seat saw them, newest first."""
+        actions = np.frombuffer(self.decisions, ENTRY).astype(np.int64) // MOST_SEATS - 1
+        actions, engine = np.append(START, actions) if self.is_deal else actions, game.engine
+        room = 2 * len(actions) + 16
+        while True:
+            recent = no_moves(game.rules, room)
+            if not engine.replay(engine.play_address, memory_at(game, self.position), game.components, recent, actions):
+                raise FlorentineError(EDITED)
+            if (count := np.count_nonzero(seen := recent[view_of(recent, seat)])) < room:
+                return seen[:count]
+            room *= 4
+
+    def sentences(self, game: "Game", seat: int) -> tuple[str, ...]:
+        from florentine.envs.render.story import tell  # it imports this module
+
+        return tell(game, self, seat)
+
+
+class Summary(NamedTuple):
+    """What a pickled recollection holds in place of its stretches."""
+
+    own: bytes
+    public: bytes
+    told: str
+    decisions: bytes
+
+    def entries(self, game: "Game", seat: int) -> Array:
+        return np.frombuffer(self.public if seat == ONLOOKER else self.own, ENTRY)
+
+    def sentences(self, game: "Game", seat: int) -> tuple[str, ...]:
+        return tuple(self.told.split("\0")[1:])
+
+
+class Past:
+    """The parts of a game so far. Beside each is the one seat that may know its own side of it, or None for all."""
+
+    def __init__(self, game: "Game", parts: tuple[tuple[Stretch | Summary, int | None], ...]) -> None:
+        self.game, self.parts = game, parts
+
+    @classmethod
+    def of(cls, game: "Game", origin: Origin | None, decisions: bytes) -> "Past":
+        if origin is None:
+            raise FlorentineError(
+                "this state has no past: it was made from a position alone, or comes from a Batch without "
+                "keep_history=True"
+            )
+        earlier = () if origin.earlier is None else _recollected[origin.earlier].parts
+        return cls(game, (*earlier, (Stretch(origin.position, origin.earlier is None, decisions), None)))
+
+    def entries(self, seat: int) -> Array:
+        """Newest first. Where the seat may not know its own side, it gets an onlooker's."""
+        seen = [part.entries(self.game, seat if keeper in (None, seat) else ONLOOKER) for part, keeper in self.parts]
+        return np.concatenate(seen[::-1])
+
+    def recent(self, length: int) -> Array:
+        """The recent moves, as compiled code keeps them."""
+        recent = no_moves(self.game.rules, length)
+        for view in [*range(min(self.game.players, len(recent) - 1)), ONLOOKER]:
+            entries = self.entries(view)[:length]
+            recent[view_of(recent, view), : len(entries)] = entries
+        return recent
+
+    def history(self, seat: int) -> list[tuple[int, str]]:
+        self._check_known_to(seat)
+        names = self.game.rules.history_names
+        return [(mover, names[number]) for mover, number in split_entries(self.entries(seat)[::-1])]
+
+    def story(self, seat: int) -> list[str]:
+        self._check_known_to(seat)
+        return [sentence for part, _ in self.parts for sentence in part.sentences(self.game, seat)]
+
+    def decisions(self) -> bytes:
+        if not self._has_public_decisions():
+            raise FlorentineError(
+                "a resampled state has no `moves`, since they would show its rivals' secret choices, and which of "
+                "their moves were forced; use state.history(seat) or state.story(seat)"
+            )
+        return b"".join(part.decisions for part, _ in self.parts)
+
+    def recollection(self, seat: int) -> "Recollection":
+        """What a state keeps of this past when it is resampled for a seat."""
+        parts = [(part, seat if keeper in (None, seat) else ONLOOKER) for part, keeper in self.parts]
+        if len(parts) > 1 and not parts[-1][0].decisions:
+            parts.pop()
+        return Recollection(Past(self.game, tuple(parts)), seat)
+
+    def _has_public_decisions(self) -> bool:
+        return all(keeper is None for _, keeper in self.parts) or not self.game.rules.words("HAS_SECRETS", True)
+
+    def _check_known_to(self, seat: int) -> None:
+        if any(keeper not in (None, seat) for _, keeper in self.parts):
+            raise FlorentineError(f"this state was resampled for another seat, so it has no past for seat {seat}")
+
+
+class Recollection:
+    """One seat's side of a past. It holds no secret, and nor does its pickle.
+
+    Telling a story is too slow to do at every resampling, so the true past is kept apart, under this as its key.
+    """
+
+    __slots__ = ("__weakref__", "seat")
+
+    def __init__(self, past: Past, seat: int) -> None:
+        self.seat = seat
+        _recollected[self] = past
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        past, seat = _recollected[self], self.seat
+        is_whole = seat != ONLOOKER and all(keeper == seat for _, keeper in past.parts)
+        told = "".join(f"\0{sentence}" for sentence in past.story(seat)) if is_whole else ""
+        decisions = past.decisions() if past._has_public_decisions() else b""
+        summary = Summary(past.entries(seat).tobytes(), past.entries(ONLOOKER).tobytes(), told, decisions)
+        # An empty part that only an onlooker knows marks a past as incomplete.
+        gap = () if is_whole else ((Summary(b"", b"", "", b""), ONLOOKER),)
+        return Recollection, (Past(past.game, (*gap, (summary, seat))), seat)
+
+
+_recollected: WeakKeyDictionary[Recollection, Past] = WeakKeyDictionary()
