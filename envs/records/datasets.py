@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from florentine.envs.core.checks import quote
+from florentine.envs.core.encoders import Encoder
 from florentine.envs.core.episodes import Episode
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import PathLike
@@ -34,14 +35,22 @@ class Transitions(NamedTuple):
 
 
 def records_to_arrays(
-    records: PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]], reward: str = "win", gamma: float = 1.0
+    records: PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+    reward: str = "win",
+    gamma: float = 1.0,
+    *,
+    encoder: str | Encoder = "features",
+    history: int = 0,
 ) -> Transitions:
-    """The decisions of finished games, from a file of records, one record, or many. Table sizes may be mixed."""
+    """The decisions of finished games, from a file of records, one record, or many. Table sizes may be mixed.
+
+    `encoder` and `history` choose the observation, as in `load`.
+    """
     reward_mode(reward)
     if not isinstance(gamma, int | float | np.floating) or not 0 <= gamma <= 1:
         raise FlorentineError(f"gamma must be a number from 0 to 1, not {quote(gamma)}")
     # The moves are read first, so that the arrays can be made once, at their full size.
-    played = list(_read(records))
+    played = list(_read(records, encoder, history))
     if not played:
         raise FlorentineError("there are no records to make arrays from")
     rows, start, columns = sum(len(each.actions) for each in played), 0, []
@@ -61,7 +70,7 @@ class _Played(NamedTuple):
     actions: Array
 
 
-def _read(records: Any) -> Iterator[_Played]:
+def _read(records: Any, encoder: str | Encoder, history: int) -> Iterator[_Played]:
     games: dict[Game, Game] = {}
     kind = ""
     for place, record in _placed(records):
@@ -70,7 +79,8 @@ def _read(records: Any) -> Iterator[_Played]:
             kind = _check_game(end, kind)
         except FlorentineError as error:
             raise type(error)(f"{place}: {error}") from None
-        game = games.setdefault(end.game, end.game)
+        if (game := games.get(end.game)) is None:
+            game = games[end.game] = end.game.with_encoder(encoder, history)
         moves = np.array([(seat, game.action_id(name)) for seat, name in end.moves], np.int64).reshape(-1, 2)
         yield _Played(game, end.to_record()["deal"], *moves.T)
 

@@ -87,3 +87,19 @@ def test_the_arrays_take_little_more_memory_to_make_than_to_keep():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1.25 * sum(column.nbytes for column in data)
+
+
+HALVED = envs.Encoder("halved", size=5, encode=lambda seen: seen[:, :5] / 2, base="raw")
+
+
+@pytest.mark.parametrize(("encoder", "history"), [("raw", 0), ("features", 3), (HALVED, 2)])
+def test_records_may_be_observed_through_any_encoder(encoder, history):
+    game = envs.load("medici", 3, encoder=encoder, history=history)
+    record = next(baselines.play_records(envs.load("medici", 3), "random"))
+    data = envs.records_to_arrays(record, encoder=encoder, history=history)
+    state = game.new_state(deal=record["deal"])
+    for seen, action in zip(data.observation, data.action, strict=True):
+        assert np.array_equal(seen, state.observe())
+        state.apply(action)
+    for seat, seen in zip(data.seat[data.done], data.next_observation[data.done], strict=True):
+        assert np.array_equal(seen, state.observe(seat))
