@@ -20,9 +20,9 @@ parser = RecipeParser(__doc__, steps=700_000, single_seat=True)
 def train(options: Namespace) -> Callable:
     torch.manual_seed(options.seed)
     np.random.seed(options.seed)  # noqa: NPY002 (AgileRL shuffles with it)
-    table = {"players": options.players, "opponent": options.opponent, "reward": options.reward}
+    keywords = {**options.env_keywords, "opponent": options.opponent}
     # Under the default autoreset, AgileRL would learn from a step between games, in which no action is legal.
-    env = gymnasium.make_vec(options.env_id, ENVS, **table, illegal="raise", autoreset_mode="SameStep")
+    env = gymnasium.make_vec(options.env_id, ENVS, **keywords, illegal="raise", autoreset_mode="SameStep")
     env = gymnasium.wrappers.vector.TransformReward(env, lambda rewards: rewards * options.scale)
     layer = {"hidden_size": [128], "layer_norm": False}
     agent = PPO(

@@ -17,11 +17,11 @@ parser.add_argument("--runners", type=int, default=0, help="env runner processes
 
 
 def configure(options: Namespace) -> PPOConfig:
-    table = {"game": options.game.name, "players": options.players, "reward": options.reward}
+    keywords = {"game": options.game.rules.full_name, **options.env_keywords, "reward_scale": options.scale}
     return (
         PPOConfig()
         # RLlib's check of an env plays illegal moves.
-        .environment(MultiAgentGame, env_config={**table, "reward_scale": options.scale}, disable_env_checking=True)
+        .environment(MultiAgentGame, env_config=keywords, disable_env_checking=True)
         .multi_agent(policies={"shared"}, policy_mapping_fn=lambda agent, episode, **_: "shared")
         .rl_module(rl_module_spec=RLModuleSpec(module_class=MaskedModule, model_config={"hidden": [128, 128]}))
         .env_runners(num_env_runners=options.runners, num_envs_per_env_runner=8)

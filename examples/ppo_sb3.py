@@ -19,9 +19,7 @@ parser.add_argument("--workers", type=int, default=0, help="processes, with an e
 
 
 def make_env(options: Namespace) -> gymnasium.Env:
-    env = gymnasium.make(
-        options.env_id, players=options.players, opponent=options.opponent, reward=options.reward, illegal="raise"
-    )
+    env = gymnasium.make(options.env_id, **options.env_keywords, opponent=options.opponent, illegal="raise")
     return gymnasium.wrappers.TransformReward(env, lambda reward: reward * options.scale)
 
 

@@ -25,8 +25,8 @@ parser = RecipeParser(__doc__, steps=200_000, single_seat=True)
 
 
 def make_env(options: Namespace) -> gymnasium.Env:
-    table = {"players": options.players, "opponent": options.opponent, "reward": options.reward}
-    env = gymnasium.make(options.env_id, **table, illegal="raise", dict_observation=True)
+    keywords = {**options.env_keywords, "opponent": options.opponent}
+    env = gymnasium.make(options.env_id, **keywords, illegal="raise", dict_observation=True)
     return gymnasium.wrappers.TransformReward(env, lambda reward: reward * options.scale)
 
 

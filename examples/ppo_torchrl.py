@@ -35,11 +35,11 @@ def train(options: Namespace) -> Callable:
     loss = ClipPPOLoss(actor, critic, entropy_coeff=0.01, normalize_advantage=True)
     optimizer = torch.optim.Adam(loss.parameters(), 1.5e-3)
 
-    def play(table: TensorDict) -> TensorDict:
-        actor(table[GROUP])
-        return table
+    def play(step: TensorDict) -> TensorDict:
+        actor(step[GROUP])
+        return step
 
-    env = wrap(GameEnv(game.name, game.players, options.reward), options.seed)
+    env = wrap(GameEnv(game.rules, **options.env_keywords), options.seed)
     collector = Collector(env, play, frames_per_batch=ROLLOUT, trust_policy=True)
     for _, rollout in zip(range(0, options.steps, ROLLOUT), collector, strict=False):
         rollout["next", GROUP, "reward"] = rollout["next", GROUP, "reward"] * options.scale

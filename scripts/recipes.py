@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from florentine import baselines, envs
+from florentine.baselines.bots.registry import HEURISTIC
 from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.rewards import REWARDS
 from florentine.scripts.arguments import BOT_HELP, add_seed
@@ -16,21 +17,24 @@ class RecipeParser(ArgumentParser):
 
     def __init__(self, description: str | None, steps: int, *, single_seat: bool = False) -> None:
         super().__init__(description=description)
-        self.add_argument("game", help=", ".join(envs.GAMES))
+        self.add_argument("game", help=f"{', '.join(envs.game_names())}; NAME-v1 is its version 1")
         self.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
         self.add_argument("--steps", type=int, default=steps, help=f"decisions to learn from (default: {steps:,})")
         self.add_argument("--reward", default="lead", help=f"{', '.join(REWARDS)} (default: lead)")
+        self.add_argument("--encoder", default="features", help="features, raw or module:attribute (default: features)")
+        self.add_argument("--history", type=int, default=0, help="recent moves in the observation (default: 0)")
         if single_seat:
-            self.add_argument("--opponent", default="heuristic", help="the rivals in training (default: heuristic)")
-        self.add_argument("--against", nargs="+", default=["random", "heuristic"], metavar="BOT", help=BOT_HELP)
+            self.add_argument("--opponent", default=HEURISTIC, help="the rivals in training (default: heuristic)")
+        self.add_argument("--against", nargs="+", default=["random", HEURISTIC], metavar="BOT", help=BOT_HELP)
         self.add_argument("--games", type=int, default=2000, help="to evaluate on, for each bot (default: 2000)")
         add_seed(self)
 
     def read(self, words: Sequence[str] | None = None) -> Namespace:
-        """The options, with `game` loaded, its Gymnasium `env_id`, and the `scale` to multiply rewards by."""
+        """The options, with `game` loaded, its `env_id` and `env_keywords`, and the `scale` to multiply rewards by."""
         options = self.parse_args(words)
+        observed = {"encoder": options.encoder, "history": options.history}
         try:
-            options.game = game = envs.load(options.game, options.players)
+            options.game = game = envs.load(options.game, options.players, **observed)
             options.reward = check_name("reward", options.reward, REWARDS)
             check_integer("steps", options.steps, 0, 10**12)
             check_integer("games", options.games, 1, baselines.arena.evaluation.MOST_GAMES)
@@ -41,5 +45,6 @@ class RecipeParser(ArgumentParser):
             self.error(str(error))
         # With the module in front, a new process imports it and so registers the id.
         options.env_id = f"florentine.envs:florentine/{game.name.title()}-v{game.version}"
+        options.env_keywords = {"players": options.players, "reward": options.reward, **observed}
         options.scale = 1 / POINTS if options.reward in ("score", "lead") else 1.0
         return options
