@@ -1,5 +1,6 @@
 """Whatever plays without learning: bots, trained weights, and the arena that measures them."""
 
+from florentine.baselines.arena.comparison import Comparison, compare
 from florentine.baselines.arena.evaluation import Evaluation, evaluate
 from florentine.baselines.arena.recording import play_records
 from florentine.baselines.arena.seating import BotError
@@ -10,4 +11,15 @@ from florentine.envs.core.old_paths import keep_old_names
 
 keep_old_names(__name__)
 
-__all__ = ["BotError", "Evaluation", "PolicyBot", "Tournament", "evaluate", "load_bot", "play_records", "tournament"]
+__all__ = [
+    "BotError",
+    "Comparison",
+    "Evaluation",
+    "PolicyBot",
+    "Tournament",
+    "compare",
+    "evaluate",
+    "load_bot",
+    "play_records",
+    "tournament",
+]

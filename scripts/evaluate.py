@@ -4,7 +4,17 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import evaluate
 from florentine.baselines.bots.registry import HEURISTIC
-from florentine.scripts.arguments import BOT_HELP, add_game, add_json, add_seed, add_workers, load_game, report
+from florentine.scripts.arguments import (
+    BOT_HELP,
+    add_game,
+    add_json,
+    add_play_options,
+    add_seed,
+    load_game,
+    play_options,
+    report,
+    reserved_output,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,13 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("agent", help=BOT_HELP)
     parser.add_argument("--against", default=HEURISTIC, metavar="BOT", help="the rivals (default: heuristic)")
     parser.add_argument("--games", type=int, default=2000, help="rounded up to whole deals (default: 2000)")
-    add_workers(parser, 1)
+    add_play_options(parser, 1)
     add_seed(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
-    game = load_game(arguments)
-    bots = arguments.agent, arguments.against
-    result = evaluate(game, *bots, arguments.games, arguments.seed, workers=arguments.workers, progress=True)
+    with reserved_output():
+        game, bots = load_game(arguments), (arguments.agent, arguments.against)
+        result = evaluate(game, *bots, arguments.games, arguments.seed, **play_options(arguments))
     report(result, arguments)

@@ -1,6 +1,5 @@
 """`florentine record`: play games between bots, and write their records as JSON Lines."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from tqdm import tqdm
@@ -8,7 +7,7 @@ from tqdm import tqdm
 from florentine.baselines import play_records
 from florentine.baselines.bots.registry import HEURISTIC
 from florentine.envs.records.writing import print_records, write_records
-from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game
+from florentine.scripts.arguments import BOT_HELP, add_game, add_seed, load_game, reserved_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,18 +17,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     bots.required = False  # with nargs="*", Python 3.11 refuses bots that are named after an option
     parser.add_argument("--games", type=int, default=100, help="how many to play (default: 100)")
     parser.add_argument("--rotate", action="store_true", help="move every bot one seat on after each game")
-    parser.add_argument("--out", metavar="FILE", help="a new file to write (default: standard output)")
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        help="a new file to write, compressed if it ends in .gz, .bz2 or .xz (default: standard output)",
+    )
     add_seed(parser)
 
 
 def run(arguments: Namespace) -> None:
-    records = play_records(
-        load_game(arguments), arguments.bots, arguments.games, arguments.seed, rotate=arguments.rotate
-    )
-    to_stdout = arguments.out in (None, "-")
-    hidden = True if to_stdout and sys.stdout.isatty() else None
-    with tqdm(records, total=arguments.games, unit=" games", disable=hidden, leave=False) as counted:
-        if to_stdout:
-            print_records(sys.stdout, counted)
-        else:
-            write_records(arguments.out, counted)
+    with reserved_output() as output:
+        game = load_game(arguments)
+        records = play_records(game, arguments.bots, arguments.games, arguments.seed, rotate=arguments.rotate)
+        to_stdout = arguments.out in (None, "-")
+        hidden = True if to_stdout and output.isatty() else None
+        with tqdm(records, total=arguments.games, unit=" games", disable=hidden, leave=False) as counted:
+            if to_stdout:
+                print_records(output, counted)
+            else:
+                write_records(arguments.out, counted)  # which replaces no file at all

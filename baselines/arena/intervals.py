@@ -1,7 +1,9 @@
-"""The error bar of a win share."""
+"""The error bars of a win share, and of a difference between two."""
 
 import math
 from statistics import NormalDist
+
+import numpy as np
 
 from florentine.envs.engine.jit import Array
 
@@ -30,3 +32,35 @@ def _lower_bound(share: float, flips: float) -> float:
     if 0 < wins < FEW:  # Wilson makes too much of a lucky win or two; this is Poisson's bound, after Wilson-Hilferty
         bound = min(bound, share * (1 - 1 / (9 * wins) - ONE_SIDED_Z / (3 * math.sqrt(wins))) ** 3)
     return max(0.0, min(bound, share))
+
+
+def difference_interval(first: Array, second: Array) -> tuple[float, float]:
+    """The 95% interval of a difference in mean win share, from two arrays [runs, deals] on the same deals.
+
+    Runs and deals are crossed random effects. The spread of a side's runs holds their training seeds and the luck that
+    each had alone, and what is left of the spread of the deals is the luck that they shared. The sum gets Student's t
+    with Satterthwaite's degrees of freedom. The interval is never narrower than that of the deals alone.
+    """
+    deals = first.mean(axis=0) - second.mean(axis=0)
+    count, difference = len(deals), float(deals.mean())
+    if count == 1:
+        return -1.0, 1.0
+    shared = of_deals = (float(((deals - difference) ** 2).sum()) + PRIOR) / (count - 1) / count
+    terms = []
+    for side in (first, second):
+        if (runs := len(side)) > 1:
+            alone = side - side.mean(axis=0) - side.mean(axis=1, keepdims=True) + side.mean()
+            shared -= float((alone**2).sum()) / ((runs - 1) * (count - 1) * runs * count)
+            terms.append((float(side.mean(axis=1).var(ddof=1)) / runs, runs - 1))
+    terms.append((max(shared, 1e-12), count - 1))
+    variance = sum(part for part, _ in terms)
+    freedom = variance**2 / sum(part**2 / degrees for part, degrees in terms)
+    half = max(student_t(freedom) * math.sqrt(variance), student_t(count - 1) * math.sqrt(of_deals))
+    return max(difference - half, -1.0), min(difference + half, 1.0)
+
+
+def student_t(freedom: float) -> float:
+    """The 97.5% point of Student's t. With t = sqrt(freedom) tan(angle), the density is cos(angle) ** (freedom - 1)."""
+    freedom, edges = min(freedom, 10_000), np.linspace(0, np.pi / 2, 4001)
+    mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))

@@ -3,10 +3,13 @@
 import math
 from dataclasses import dataclass
 
-import choix
 import numpy as np
 
+from florentine.envs.core.extras import needs_extra
 from florentine.envs.engine.jit import Array
+
+with needs_extra("tournament"):
+    import choix
 
 ELO = 400 / math.log(10)
 DRAWS = 1000

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,18 +10,26 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.tournaments import Tournament
-from florentine.envs.core.checks import check_name
-from florentine.envs.core.extras import needs_extra
-from florentine.envs.core.files import PathLike, write_whole
+from florentine.envs.core.checks import check_name, printable
+from florentine.envs.core.extras import import_extra
+from florentine.envs.core.files import PathLike, check_target, write_whole
 
 FORMAT = 1
 COLUMNS = ("format", "game", "players", "measure", "bot", "opponent", "seat", "games", "value", "low", "high")
 PLOT_KINDS = ("png", "svg", "pdf")
 LONGEST_LABEL = 30
+# Names that start with a letter, and that a spreadsheet still reads as a truth value or a date.
+NOT_TEXT = re.compile(
+    r"(true|false)\s*|((mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+(\d+\W*)?)?"
+    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?)"
+    r"\W*\d[\W\d]*([ap]m)?",
+    re.IGNORECASE,
+)
 
 
 def write_csv(result: Tournament, path: PathLike) -> None:
     """One figure a row, with its interval."""
+    check_target(path)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(COLUMNS)
@@ -39,27 +48,36 @@ def _figures(result: Tournament) -> Iterator[tuple[Any, ...]]:
 
 
 def _text(name: str) -> str:
-    """An apostrophe stops a spreadsheet from reading a name as a formula, a number or a date."""
-    return name if name[:1].isalpha() or name.startswith(("/", "./", "../", "~", "_")) else f"'{name}"
+    """An apostrophe stops a spreadsheet from reading a name as a formula, a number, a date or a truth value."""
+    name = printable(name, lines=True)
+    is_text = (name[:1].isalpha() and not NOT_TEXT.fullmatch(name)) or name.startswith(("/", "./", "../", "~", "_"))
+    return name if is_text else f"'{name}"
 
 
 def plot_kind(path: PathLike) -> str:
     return check_name("kind of plot", Path(path).suffix.removeprefix("."), PLOT_KINDS)
 
 
+def new_figure(width: float, height: float) -> Any:
+    return import_extra("matplotlib.figure", "tournament").Figure((width, height), dpi=120, layout="constrained")
+
+
+def save_figure(figure: Any, path: PathLike) -> None:
+    kind = plot_kind(path)
+    check_target(path)
+    with write_whole(path) as file:
+        figure.savefig(file, format=kind)
+
+
 def write_plot(result: Tournament, path: PathLike) -> None:
     """The table and the ratings side by side, with the best bot on top."""
-    with needs_extra("tournament"):
-        from matplotlib.figure import Figure
-
-    kind, bots = plot_kind(path), len(result.bots)
-    figure = Figure(figsize=(7 + 0.9 * bots, 2.4 + 0.55 * bots), dpi=120, layout="constrained")
+    bots = len(result.bots)
+    figure = new_figure(7 + 0.9 * bots, 2.4 + 0.55 * bots)
     figure.suptitle(f"{result.game}-v{result.version}, {result.players} players, with 95% intervals")
     table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
     _draw_table(table, result)
     _draw_ratings(ratings, result)
-    with write_whole(path) as file:
-        figure.savefig(file, format=kind)
+    save_figure(figure, path)
 
 
 def _draw_table(axes: Any, result: Tournament) -> None:
@@ -72,7 +90,7 @@ def _draw_table(axes: Any, result: Tournament) -> None:
         shares[row, column] = cell.win_share
         axes.text(column, row, f"{cell.win_share:.0%}\n{100 * low:.0f}–{100 * high:.0f}", ha="center", va="center")
     axes.imshow(shares, cmap="RdBu", norm=TwoSlopeNorm(1 / result.players, 0, 1), alpha=0.55, aspect="auto")
-    labels = [_label(name) for name in names]
+    labels = [short_label(name) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=25, ha="right", parse_math=False)
     axes.set_yticks(range(len(names)), labels, parse_math=False)
     axes.set_title(f"win share alone against {result.players - 1} × the column", fontsize="medium")
@@ -87,9 +105,9 @@ def _draw_ratings(axes: Any, result: Tournament) -> None:
         axes.plot(each.rating, row, "<" if low is None else ">" if high is None else "o", color="C0")
     axes.axvline(0, color="grey", linestyle="--", linewidth=1)
     axes.set_title("rating at mixed tables", fontsize="medium")
-    axes.set_xlabel(f"Elo above {_label(result.anchor)}", parse_math=False)
+    axes.set_xlabel(f"Elo above {short_label(result.anchor)}", parse_math=False)
 
 
-def _label(name: str) -> str:
+def short_label(name: str) -> str:
     shown = "".join(letter if letter.isprintable() else "?" for letter in name)
     return shown if len(shown) <= LONGEST_LABEL else f"…{shown[1 - LONGEST_LABEL :]}"

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.bots.base import Bot, UserBot
+from florentine.baselines.arena.time_limit import TooSlow, call_within
+from florentine.baselines.bots.base import Bot, UserBot, past_decisions
 from florentine.envs import Batch, FlorentineError, IllegalActionError, State, Step
+from florentine.envs.core.checks import printable
 from florentine.envs.engine.jit import Array
 
 LEARNER = -1  # in place of a bot's index, for a seat that the caller plays
+FAILURES = (Exception, SystemExit, TooSlow)
 
 
 class BotError(FlorentineError):
-    """A bot raised or played an illegal move. `envs.replay(error.record)` gives the position."""
+    """A bot raised, took too long or played an illegal move. `envs.replay(error.record)` gives the position."""
 
     def __init__(self, bot: str, cause: str, record: dict[str, Any]) -> None:
         super().__init__(bot, cause, record)
@@ -22,7 +25,8 @@ class BotError(FlorentineError):
 
     def __str__(self) -> str:
         return (
-            f"the bot {self.bot!r} failed at move {len(self.record['moves']) + 1}: {self.cause}\n"
+            f"the bot {self.bot!r} failed at move {len(self.record['moves']) + 1}: "
+            f"{printable(self.cause, lines=True)}\n"
             f"This record reproduces the position:\n{json.dumps(self.record)}"
         )
 
@@ -31,27 +35,35 @@ class IllegalMoveError(BotError, IllegalActionError):
     """The kind of `BotError` for an illegal move."""
 
 
-def blame(bot: Bot, error: Exception, state: State) -> BotError:
+def blame(bot: Bot, error: BaseException, state: State) -> BotError:
     if isinstance(error, IllegalActionError):
         return IllegalMoveError(bot.name, str(error), state.to_record())
-    return BotError(bot.name, f"it raised {type(error).__name__}: {error}", state.to_record())
+    cause = str(error) if isinstance(error, TooSlow) else f"it raised {type(error).__name__}: {error}"
+    return BotError(bot.name, cause, state.to_record())
 
 
 class Seating:
-    """The bots of one game, by seat."""
+    """The bots of one game, by seat.
 
-    def __init__(self, bots: Mapping[int, Bot]) -> None:
+    A bot with a memory is first shown the decisions of its seat that it has missed, and sits down afresh if moves
+    that it has seen were taken back. So undo, hints and resumed games need no care from the caller.
+    """
+
+    def __init__(self, bots: Mapping[int, Bot], move_seconds: float | None = None) -> None:
         self.bots = dict(bots)
+        self._seconds = move_seconds
+        self._seated: dict[int, tuple[Bot, list[tuple[int, str]]]] = {}  # with the moves before its last decision
 
     def choose(self, state: State, seed: int | None = None) -> int:
         """The legal action of the bot that is to move. A packaged bot draws its chance from `seed`, if given."""
-        bot = self.bots[state.player or 0]
-        if seed is not None and not isinstance(bot, UserBot):  # reseeding would make a user's bot anew
-            bot.reseed(seed)
+        if state.player is None:
+            raise FlorentineError("no bot has a move: the game is over")
+        bot = self.bots[state.player]
         try:
-            if not state.is_legal(action := bot.act(state)):
+            action = call_within(self._seconds, self._ask, bot, state, seed)
+            if not state.is_legal(action):
                 raise IllegalActionError(state.why_illegal(action))
-        except Exception as error:
+        except FAILURES as error:
             raise blame(bot, error, state) from error
         return action
 
@@ -60,18 +72,39 @@ class Seating:
         while state.player in self.bots:
             (apply or state.apply)(self.choose(state))
 
+    def _ask(self, bot: Bot, state: State, seed: int | None) -> int:
+        if bot.has_memory:
+            seat, moves = state.player or 0, state.moves
+            seated, seen = self._seated.get(seat, (None, moves))
+            start = len(seen) + 1
+            if seated is None or len(moves) < start or moves[: len(seen)] != seen:
+                seated, start = bot.sit(seat), 0
+            self._seated[seat] = (bot := seated), moves
+            for past in past_decisions(state, start):
+                bot.choose(past)
+        if seed is not None and not isinstance(bot, UserBot):  # reseeding would make a user's bot anew
+            bot.reseed(seed)
+        return bot.choose(state)
+
 
 class BatchSeating:
-    """The bots of each game of a batch. All moves go through `step`, so that any game can be replayed."""
+    """The bots of each game of a batch. The batch must keep its history, unless no bot ever sits at it.
 
-    def __init__(self, batch: Batch) -> None:
+    With `rescue`, a move that fails is drawn from that generator instead, and counted in `errors`.
+    """
+
+    def __init__(
+        self, batch: Batch, move_seconds: float | None = None, rescue: np.random.Generator | None = None
+    ) -> None:
         self.batch = batch
+        self.errors = np.zeros((batch.size, batch.game.players), np.int64)
+        self._seconds, self._rescue = move_seconds, rescue
+        self._batched: dict[Bot, Bot] = {}  # what each bot that moves in many games at once has sat down as
+        self._singly: dict[int, Seating] = {}  # for the other bots, by row
         self.bots: list[Bot] = []
         # Indices into `bots`. The last column is for the player -1 of a finished game.
         self.seats = np.full((batch.size, batch.game.players + 1), LEARNER)
         self._rows = np.arange(batch.size)
-        self._moves = np.zeros((batch.size, 64), np.min_scalar_type(batch.game.num_actions))
-        self._lengths = np.zeros(batch.size, np.int64)
 
     def seat(self, rows: Array, bots: Sequence[Bot], seats: Array) -> None:
         """Fill games that have just been dealt. The other games keep their bots."""
@@ -79,58 +112,76 @@ class BatchSeating:
             still_seated = [self.bots[index] for index in np.unique(self.seats) if index != LEARNER]
             before, self.bots = self.bots, list(dict.fromkeys([*bots, *still_seated]))
             self.seats = self._indices(before)[self.seats]
+            self._batched = {
+                bot: self._batched.get(bot) or bot.sit_batch(self.batch) for bot in self.bots if bot.is_batched
+            }
         self.seats[rows, :-1] = self._indices(bots)[seats]
-        self._lengths[rows] = 0
+        for seated in self._batched.values():
+            seated.forget(rows)
+        for row in rows.tolist() if self._singly else ():
+            self._singly.pop(row, None)
 
     def movers(self, step: Step) -> Array:
         return self.seats[self._rows, step.player]
 
     def choose(self, step: Step, rows: Array, actions: Array) -> None:
         """Put the bots' legal actions into `actions`, for those of `rows` in which a bot is to move."""
-        movers = self.movers(step)[rows]
+        movers = self.movers(step)[rows] if self.bots else None
         for index, bot in enumerate(self.bots):
             if len(own := np.flatnonzero(movers == index)):
                 actions[own] = self._ask(bot, step, rows[own])
-
-    def step(self, actions: Array, rows: Array | None = None) -> Step:
-        step = self.batch.step(actions, rows)
-        if self.bots:
-            rows = self._rows if rows is None else rows
-            if self._lengths.max() == self._moves.shape[1]:
-                self._moves = np.hstack([self._moves, self._moves])
-            self._moves[rows, self._lengths[rows]] = actions
-            self._lengths[rows] += 1
-        return step
 
     def play(self, step: Step, rows: Array) -> Iterator[Step]:
         """Each step, until no bot is to move in any of `rows`."""
         while len(rows := rows[self.movers(step)[rows] != LEARNER]):
             self.choose(step, rows, actions := np.empty(len(rows), np.int64))
-            yield (step := self.step(actions, rows))
-
-    def state(self, row: int) -> State:
-        """One of the games, with its record."""
-        state = self.batch.state(row).game.new_state(seed=self.batch.seeds[row])
-        for action in self._moves[row, : self._lengths[row]].tolist():
-            state.apply(action)
-        return state
+            yield (step := self.batch.step(actions, rows))
 
     def _indices(self, bots: Sequence[Bot]) -> Array:
         return np.array([*(self.bots.index(bot) if bot in self.bots else LEARNER for bot in bots), LEARNER])
 
     def _ask(self, bot: Bot, step: Step, rows: Array) -> Array:
-        if len(rows) > 1 and type(bot).choose_rows is Bot.choose_rows:
-            return np.concatenate([self._ask(bot, step, row) for row in rows[:, None]])
+        if bot not in self._batched:
+            return np.array([self._ask_singly(row) for row in rows.tolist()])
         try:
-            actions = np.asarray(bot.choose_rows(self.batch, step, rows))
-        except Exception as error:
-            for row in rows[:, None] if len(rows) > 1 else ():  # find a position in which it fails
-                self._ask(bot, step, row)
-            raise blame(bot, error, self.state(rows[0])) from error
+            actions = np.array(call_within(self._seconds, self._batched[bot].choose_rows, self.batch, step, rows))
+        except FAILURES as error:
+            if len(rows) == 1:
+                return np.array([self._fail(bot, error, rows[0])])
+            errors = self.errors.sum()  # ask game by game, to find the positions in which it fails
+            actions = np.concatenate([self._ask(bot, step, row) for row in rows[:, None]])
+            if errors == self.errors.sum() and not isinstance(error, TooSlow):
+                actions[0] = self._fail(bot, error, rows[0])
+            return actions
         inside = (actions >= 0) & (actions < self.batch.game.num_actions)
-        for index in np.flatnonzero(~(inside & self.batch.legal[rows, actions * inside])):
-            try:
-                self.state(rows[index]).apply(actions[index])
-            except IllegalActionError as error:
-                raise blame(bot, error, self.state(rows[index])) from error
+        legal = inside & self.batch.legal[rows, actions * inside]
+        if not legal.all():
+            wanted, actions = actions, actions.astype(np.int64)
+            for index in np.flatnonzero(~legal):
+                try:
+                    self.batch.state(rows[index]).apply(wanted[index])
+                except IllegalActionError as error:
+                    actions[index] = self._fail(bot, error, rows[index])
         return actions
+
+    def _ask_singly(self, row: int) -> int:
+        if row not in self._singly:
+            bots = {seat: self.bots[index] for seat, index in enumerate(self.seats[row]) if index != LEARNER}
+            self._singly[row] = Seating(bots, self._seconds)
+        state = self.batch.state(row)
+        try:
+            return self._singly[row].choose(state)
+        except BotError:
+            if self._rescue is None:
+                raise
+            return self._replace(self._rescue, row, state)
+
+    def _fail(self, bot: Bot, error: BaseException, row: int) -> int:
+        state = self.batch.state(row)
+        if self._rescue is None:
+            raise blame(bot, error, state) from error
+        return self._replace(self._rescue, row, state)
+
+    def _replace(self, rng: np.random.Generator, row: int, state: State) -> int:
+        self.errors[row, state.player] += 1
+        return int(rng.choice(state.legal_actions()))

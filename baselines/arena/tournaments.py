@@ -1,20 +1,22 @@
 """Every bot alone against copies of every other, and all of them together at mixed tables."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
-from tabulate import tabulate
 
 from florentine.baselines.arena.evaluation import Evaluation, one_against_copies, summarize
 from florentine.baselines.arena.intervals import share_interval
-from florentine.baselines.arena.matches import Entrants, Match, Outcome
+from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, Match, Outcome, PlayOptions
+from florentine.baselines.arena.tables import Table, html_lines, share_cell
 from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.extras import import_extra
+from florentine.envs.core.files import PathLike
 from florentine.envs.engine.jit import Array
 
 MOST_BOTS = 32
@@ -56,42 +58,77 @@ class Tournament:
     anchor: str  # the bot that is rated 0
     ratings: tuple[Rating, ...]  # best first
     seats: tuple[Seat, ...]
+    errors: int = 0  # moves that failed, and were replaced
+    errors_by_bot: tuple[int, ...] = ()  # in the order of `bots`
+    format: int = RESULT_FORMAT
 
     def __str__(self) -> str:
-        cells = {(cell.agent, cell.opponent): _share(cell) for cell in self.table}
-        table = [[agent, *(cells.get((agent, rival), "-") for rival in self.bots)] for agent in self.bots]
-        ratings = [
-            [each.bot, f"{each.rating:+.0f}", _range(each), f"{each.win_share:.1%}", f"{each.mean_score:.1f}"]
-            for each in self.ratings
-        ]
-        return "\n".join(
+        return "\n\n".join([self._title(), *(table.text() for table in tables_of(self).values())])
+
+    def _repr_html_(self) -> str:
+        return html_lines(self._title()) + "".join(table.html() for table in tables_of(self).values())
+
+    def _title(self) -> str:
+        return f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%"
+
+
+def tables_of(result: Tournament) -> dict[str, Table]:
+    cells = {(cell.agent, cell.opponent): share_cell(cell.win_share, cell.interval) for cell in result.table}
+    tables = {
+        "table": Table(
+            f"Win share of the row's bot alone against {result.players - 1} x the column's, "
+            f"{result.games:,} games each; even is {1 / result.players:.1%}",
+            ["", *result.bots],
+            [[agent, *(cells.get((agent, rival), "-") for rival in result.bots)] for agent in result.bots],
+        ),
+        "ratings": Table(
+            f"Ratings from {result.mixed_games:,} games at mixed tables, on the Elo scale with {result.anchor} at 0",
+            ["", "rating", "interval", "win share", "mean score"],
             [
-                f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%",
-                f"\nWin share of the row's bot alone against {self.players - 1} x the column's, "
-                f"{self.games:,} games each; even is {1 / self.players:.1%}",
-                _aligned([["", *self.bots], *table]),
-                f"\nRatings from {self.mixed_games:,} games at mixed tables, on the Elo scale with {self.anchor} at 0",
-                _aligned([["", "rating", "interval", "win share", "mean score"], *ratings]),
-                "\nWin share by seat at the mixed tables",
-                _aligned([[f"seat {each.seat}", _share(each)] for each in self.seats]),
-            ]
-        )
+                [each.bot, f"{each.rating:+.0f}", rating_range(each), f"{each.win_share:.1%}", f"{each.mean_score:.1f}"]
+                for each in result.ratings
+            ],
+        ),
+        "seats": Table(
+            "Win share by seat at the mixed tables",
+            [],
+            [[f"seat {each.seat}", share_cell(each.win_share, each.interval)] for each in result.seats],
+        ),
+    }
+    if result.errors:
+        rows = [[bot, f"{count:,}"] for bot, count in zip(result.bots, result.errors_by_bot, strict=True) if count]
+        tables["errors"] = Table("Failed moves that were replaced at random", [], rows)
+    return tables
 
 
 def tournament(
-    game: Game, bots: Iterable[BotLike], games: int = 100, seed: int = 0, *, workers: int = 1, progress: bool = False
+    game: Game,
+    bots: Iterable[BotLike],
+    games: int = 100,
+    seed: int = 0,
+    *,
+    workers: int = 1,
+    progress: bool = False,
+    executor: Executor | None = None,
+    on_error: str = "raise",
+    move_seconds: float | None = None,
+    keep: PathLike | None = None,
 ) -> Tournament:
-    """A cell of the table is what `evaluate` gives for `games` and `seed`. Each bot plays as many at mixed tables."""
+    """Each cell has the deals of `evaluate` for `games` and `seed`. Each bot plays as many at mixed tables."""
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
-    field = _enter(game, bots)
+    options = PlayOptions(workers, progress, executor, on_error, move_seconds, keep)
+    entrants = _enter(game, bots)
     import_extra("choix", "tournament")  # before the games are played, not after
-    names, rng = field.names, np.random.default_rng(seed)
+    names, rng = entrants.names, np.random.default_rng(seed)
     pairs = list(itertools.permutations(range(len(names)), 2))
     lineups = mixed_lineups(len(names), game.players, -(-games // game.players), rng)
     *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
     mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
     duels = [one_against_copies(game, agent, opponent, games, seed) for agent, opponent in pairs]
-    outcome, *outcomes = field.play([mixed, *duels], workers, progress)
+    outcome, *outcomes = entrants.play([mixed, *duels], seed, options)
+    errors = np.zeros(len(names), np.int64)
+    for match, each in zip([mixed, *duels], [outcome, *outcomes], strict=True):
+        np.add.at(errors, match.seating(), each.errors)
     table = tuple(summarize(game, names[a], names[b], seed, each) for (a, b), each in zip(pairs, outcomes, strict=True))
     ratings = _ratings(names, mixed.seating(), outcome, rng)
     by_seat = outcome.win_shares.mean(axis=1).T
@@ -107,6 +144,8 @@ def tournament(
         anchor=ANCHOR if ANCHOR in names else ratings[0].bot,
         ratings=ratings,
         seats=tuple(Seat(seat, float(deals.mean()), share_interval(deals)) for seat, deals in enumerate(by_seat)),
+        errors=int(errors.sum()),
+        errors_by_bot=tuple(errors.tolist()),
     )
 
 
@@ -120,11 +159,11 @@ def _enter(game: Game, bots: Iterable[BotLike]) -> Entrants:
     entered = list(bots) if isinstance(bots, Iterable) and not isinstance(bots, str) else []
     if not 2 <= len(entered) <= MOST_BOTS:
         raise FlorentineError(f"a tournament takes a list of 2 to {MOST_BOTS} bots, not {quote(entered or bots)}")
-    field = Entrants(game, entered)
-    for name in field.names:
-        if field.names.count(name) > 1:
+    entrants = Entrants(game, entered)
+    for name in entrants.names:
+        if entrants.names.count(name) > 1:
             raise FlorentineError(f"the bot {quote(name)} is entered twice; each needs a name of its own")
-    return field
+    return entrants
 
 
 def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
@@ -135,26 +174,17 @@ def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.
     ratings = []
     ahead = finishes_ahead(len(names), seating, standings)
     for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):
-        share, score = (float(each[seating == bot].mean()) for each in outcome)
+        share, score = (float(each[seating == bot].mean()) for each in (outcome.win_shares, outcome.scores))
         ratings.append(
             Rating(names[bot], estimate.rating, estimate.interval, int((seating == bot).sum()), share, score)
         )
     return tuple(sorted(ratings, key=lambda each: -each.rating))
 
 
-def _share(result: Evaluation | Seat) -> str:
-    low, high = result.interval
-    return f"{result.win_share:.1%} ({100 * low:.1f}-{100 * high:.1f})"
-
-
-def _range(rating: Rating) -> str:
+def rating_range(rating: Rating) -> str:
     low, high = rating.interval
     if low is None:
         return "unknown" if high is None else f"below {high:+.0f}"
     if high is None:
         return f"above {low:+.0f}"
     return "-" if low == high else f"{low:+.0f} to {high:+.0f}"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    return tabulate(rows, tablefmt="plain", disable_numparse=True, stralign="right", colalign=["left"])

@@ -1,12 +1,13 @@
 """What a bot is, and the simplest ones."""
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from florentine.envs import Batch, FlorentineError, State, Step
+from florentine.envs import Batch, Encoder, FlorentineError, Game, State, Step
 from florentine.envs.core.checks import check_seed, quote
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
@@ -18,16 +19,57 @@ class Player(Protocol):
     def act(self, state: State) -> int: ...
 
 
+class SitsDown(Protocol):
+    """A user's bot with a memory. What `sit` returns plays one seat of one game."""
+
+    def sit(self, seat: int) -> Player: ...
+
+
+AnyPlayer: TypeAlias = Player | SitsDown
+
+
+def can_play(thing: object) -> bool:
+    return callable(getattr(thing, "act", None)) or callable(getattr(thing, "sit", None))
+
+
+def past_decisions(state: State, start: int = 0) -> Iterator[State]:
+    """The earlier positions in which the seat to move had to decide, from move number `start` on."""
+    moves = state.moves
+    if any(mover == state.player for mover, _ in moves[start:]):
+        past = state.game.new_state(deal=state.to_record()["deal"])
+        for number, (mover, action) in enumerate(moves):
+            if number >= start and mover == state.player:
+                yield past
+            past.apply(action)
+
+
 class Bot(ABC):
     """A packaged bot. It is trusted with true states, and can move in many games at once."""
 
     name: str
+    has_memory = False  # whether what `sit` returns depends on the seat's earlier decisions
+    deals_at_once: int | None = None  # a slow bot asks for small chunks, so that they spread over the workers
 
     def __init__(self, seed: int | None = 0) -> None:
         self.rng = np.random.default_rng(check_seed(seed))
 
     def reseed(self, seed: int) -> None:
         self.rng = np.random.default_rng(seed)
+
+    @property
+    def is_batched(self) -> bool:
+        return type(self).choose_rows is not Bot.choose_rows
+
+    def sit(self, seat: int) -> "Bot":
+        """The bot that plays one seat of one game."""
+        return self
+
+    def sit_batch(self, batch: Batch) -> "Bot":
+        """The bot whose `choose_rows` plays any seats of one batch."""
+        return self
+
+    def forget(self, rows: Array) -> None:  # noqa: B027
+        """These games of the batch have been dealt anew."""
 
     def act(self, state: State) -> int:
         """The id of the action that the bot plays."""
@@ -61,45 +103,166 @@ class RandomBot(Bot):
 
 
 class PolicyBot(Bot):
-    """Plays any `policy(observations[n, size], masks[n, actions]) -> actions[n]`."""
+    """Plays any `policy(observations[n, size], masks[n, actions]) -> actions[n]`.
 
-    def __init__(self, policy: Callable[[Array, Array], Any], name: str = "policy") -> None:
+    With `memory`, which is what each seat starts each game with, it plays
+    `policy(observations, masks, memory[n, ...]) -> (actions, memory)`.
+    It observes through `encoder` and `history`, which are by default the game's own.
+    """
+
+    # Defaults here too, for a subclass or a pickle that was made before they existed.
+    memory: Array | None = None
+    encoder: str | Encoder | None = None
+    history: int | None = None
+    _held: Array | None = None  # once seated, the memory of its seat, or of each seat of its batch
+    _view: tuple[Game, Game] | None = None
+
+    def __init__(
+        self,
+        policy: Callable[..., Any],
+        name: str = "policy",
+        *,
+        memory: Any = None,
+        encoder: str | Encoder | None = None,
+        history: int | None = None,
+    ) -> None:
         super().__init__()
         if not callable(policy):
             raise FlorentineError(f"a policy must be callable with observations and masks, not {quote(policy)}")
-        self.policy = policy
-        self.name = name
+        self.policy, self.name = policy, name
+        self.encoder, self.history = encoder, history
+        if memory is not None:
+            self.memory, self.has_memory = _as_array(memory).copy(), True
+            if self.memory.dtype.kind not in "biuf" or not self.memory.ndim:
+                raise FlorentineError(f"memory must be an array of numbers, such as np.zeros(64), not {quote(memory)}")
+
+    def view_of(self, game: Game) -> Game:
+        """The game as this bot observes it."""
+        if self.encoder is None and self.history is None:
+            return game
+        if (cached := self._view) is None or cached[0] is not game:
+            encoder = game.encoder if self.encoder is None else self.encoder
+            view = game.with_encoder(encoder, game.history if self.history is None else self.history)
+            cached = self._view = game, game if view == game else view
+        return cached[1]
+
+    def observe(self, state: State) -> Array:
+        view = self.view_of(state.game)
+        return state.observe() if view is state.game else state.observe_as(view)
+
+    def observe_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
+        view = self.view_of(batch.game)
+        return step.observation[rows] if view is batch.game else batch.observe_as(view, rows)
+
+    def memory_at(self, state: State) -> Array | None:
+        """The mover's memory before this decision. A bot that has not sat down works it out from the record."""
+        if self.memory is None or self._held is not None:
+            return self._held
+        try:
+            state.to_record()
+        except FlorentineError:
+            raise FlorentineError(
+                f"the bot {quote(self.name)} has a memory, and this state has no record to rebuild it from; "
+                "call sit(seat) at the start of each game, and ask what that returns"
+            ) from None
+        seated = self.sit(state.player or 0)
+        for past in past_decisions(state):
+            seated.choose(past)
+        return seated._held
+
+    def sit(self, seat: int) -> "PolicyBot":
+        return self._holding(())
+
+    def sit_batch(self, batch: Batch) -> "PolicyBot":
+        return self._holding((batch.size, batch.game.players))
+
+    def forget(self, rows: Array) -> None:
+        if self._held is not None:
+            self._held[rows] = self.memory
 
     def choose(self, state: State) -> int:
-        return state.game.action_id(self._ask(state.observe()[None], state.action_mask()[None])[0])
+        seen, mask, memory = self.observe(state)[None], state.action_mask()[None], self.memory_at(state)
+        if memory is None:
+            return state.game.action_id(_check_actions(self.policy(seen, mask), 1)[0])
+        actions, after = self._remember(seen, mask, memory[None].copy())
+        if self._held is not None:
+            self._held = after[0].copy()
+        return state.game.action_id(actions[0])
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
-        return self._ask(step.observation[rows], step.action_mask[rows])
-
-    def _ask(self, observations: Array, masks: Array) -> Array:
-        answer = self.policy(observations, masks)
-        actions = np.asarray(answer.tolist() if hasattr(answer, "device") else answer)  # a tensor, anywhere
-        if actions.shape != (len(masks),) or actions.dtype.kind not in "iu":
-            raise FlorentineError(
-                f"a policy must return one whole number for each of its {len(masks)} observations, "
-                f"not {actions.dtype} of shape {actions.shape}"
-            )
+        seen, masks = self.observe_rows(batch, step, rows), step.action_mask[rows]
+        if self.memory is None:
+            return _check_actions(self.policy(seen, masks), len(rows))
+        if self._held is None:
+            raise FlorentineError(f"the bot {quote(self.name)} has a memory, so ask what sit_batch(batch) returns")
+        actions, after = self._remember(seen, masks, self._held[rows, step.player[rows]])
+        self._held = self._held.astype(after.dtype, copy=False)
+        self._held[rows, step.player[rows]] = after
         return actions
+
+    def _holding(self, seats: tuple[int, ...]) -> "PolicyBot":
+        if self.memory is None:
+            return self
+        seated = copy.copy(self)
+        seated._held = np.broadcast_to(self.memory, seats + self.memory.shape).copy()
+        return seated
+
+    def _remember(self, observations: Array, masks: Array, memory: Array) -> tuple[Array, Array]:
+        answer = self.policy(observations, masks, memory)
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise FlorentineError(f"a policy with memory must return (actions, memory), not {quote(answer)}")
+        after = _as_array(answer[1])
+        if after.shape != memory.shape or after.dtype.kind not in "biuf":
+            raise FlorentineError(
+                f"a policy must return a memory of shape {memory.shape}, not {after.dtype} of shape {after.shape}"
+            )
+        # A memory keeps its type, unless that would cut fractions off.
+        fits = np.can_cast(after.dtype, memory.dtype, "same_kind")
+        return _check_actions(answer[0], len(masks)), after.astype(memory.dtype, copy=False) if fits else after
+
+
+def _as_array(values: Any) -> Array:
+    if hasattr(values, "detach"):  # a torch tensor, on any device and perhaps of a type that NumPy lacks
+        values = values.detach().cpu()
+        values = values.float() if values.is_floating_point() and values.element_size() < 4 else values
+    elif hasattr(values, "device") and not isinstance(values, np.ndarray) and hasattr(values, "tolist"):
+        return np.array(values.tolist(), values.dtype if isinstance(values.dtype, np.dtype) else None)
+    return np.asarray(values)
+
+
+def _check_actions(answer: Any, count: int) -> Array:
+    actions = _as_array(answer)
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        raise FlorentineError(
+            f"a policy must return one whole number for each of its {count} observations, "
+            f"not {actions.dtype} of shape {actions.shape}"
+        )
+    return actions
 
 
 class UserBot(Bot):
     """Somebody else's bot. It is shown resampled states, so it cannot see secrets or change the game."""
 
-    def __init__(self, player: Player, name: str, seed: int, remake: Callable[[int], Player] | None) -> None:
+    def __init__(self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> None:
         super().__init__(seed)
-        self.player = player
+        self.player: Any = player
         self.name = name
+        self.has_memory = callable(getattr(player, "sit", None))
         self._remake = remake
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         if self._remake is not None:
             self.player = self._remake(seed)
+
+    def sit(self, seat: int) -> "UserBot":
+        if not self.has_memory:
+            return self
+        seated = copy.copy(self)
+        seated.player = self.player.sit(seat)
+        if not callable(getattr(seated.player, "act", None)):
+            raise FlorentineError(f"sit(seat) must return an object with act(state), not {quote(seated.player)}")
+        return seated
 
     def choose(self, state: State) -> int:
         return state.game.action_id(self.player.act(state.resample(int(self.rng.integers(MAX_SEED)))))

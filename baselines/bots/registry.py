@@ -3,18 +3,19 @@
 import importlib
 import os
 import re
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from florentine.baselines.bots.base import Bot, Player, UserBot
+from florentine.baselines.bots.base import AnyPlayer, Bot, PolicyBot, UserBot, can_play
 from florentine.baselines.bots.network import load_network_bot
 from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged, versions_of, yardstick
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 
-BotLike: TypeAlias = str | os.PathLike[str] | Player
+BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
 
 
 class DefaultBot(str):
@@ -24,21 +25,22 @@ class DefaultBot(str):
 HEURISTIC, HEURISTIC_V0 = DefaultBot("heuristic"), DefaultBot("heuristic-v0")
 
 
-def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Player:
+def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Any:
     """A packaged bot, else a training run or weights file, else what `module:attribute(game, seed)` returns."""
     seed = check_seed(seed)
     if not isinstance(game, Game):
         raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
     if not isinstance(name, str | os.PathLike):
-        raise FlorentineError(f"a bot must be a name, a path or an object with act(state), not {quote(name)}")
+        raise FlorentineError(
+            f"a bot must be a name, a path or an object with act(state) or sit(seat), not {quote(name)}"
+        )
     if isinstance(name, DefaultBot) and not versions_of("heuristic", game):
         name = yardstick(game)
     if isinstance(name, str) and (packaged := find_packaged(name, game, seed)):
         return packaged
     text = os.fspath(name)
-    for path in (text, text.strip()):
-        if path and os.path.exists(Path(path).expanduser()):  # noqa: PTH110 (Path.exists raises on a long name)
-            return load_network_bot(Path(path).expanduser(), game, path)
+    if path := bot_path(text):
+        return load_network_bot(Path(path).expanduser(), game, path)
     if re.fullmatch(r"\w[\w.]*:\w[\w.]*", text.strip()):
         return _imported(text.strip(), game, seed)
     if re.search(r"[/\\]|\.npz$", text):
@@ -50,6 +52,22 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
     )
 
 
+def bot_path(bot: BotLike) -> str | None:
+    """The name, if it is that of a file or folder that exists."""
+    text = os.fspath(bot) if isinstance(bot, str | os.PathLike) else ""
+    # Path.exists raises on a long name, and Path.expanduser on an unknown user.
+    found = (path for path in (text, text.strip()) if os.path.exists(os.path.expanduser(path)))  # noqa: PTH110, PTH111
+    return next(found, None)
+
+
+def bot_files(name: str) -> list[str]:
+    """What a bot of this name is read from, which no output may replace."""
+    if path := bot_path(name):
+        return [str(Path(path).expanduser())]
+    module = name.strip().partition(":")[0].replace(".", "/")
+    return [f"{folder or '.'}/{module}.py" for folder in sys.path] if ":" in name else []
+
+
 def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
     """One bot, or several, as a list."""
     return list(bots) if isinstance(bots, list | tuple) else [bots]
@@ -57,30 +75,32 @@ def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
     """A bot that can be given true states: a packaged one as it is, and anyone else's behind resampling."""
-    if isinstance(bot, str | os.PathLike) or not callable(getattr(bot, "act", None)):
+    if isinstance(bot, str | os.PathLike) or not can_play(bot):
         remake = partial(load_bot, bot, game)  # type: ignore[arg-type]
         player, name = remake(seed), str(bot).strip()
     else:
         remake, player, name = None, bot, str(getattr(bot, "name", type(bot).__name__))
+    if isinstance(player, PolicyBot):
+        player.view_of(game)  # an encoder that the game lacks is refused now, and not at the first move
     if isinstance(player, Bot) and type(player).__module__.startswith("florentine."):
         return player
     return UserBot(player, name, seed, remake)
 
 
-def _imported(name: str, game: Game, seed: int) -> Player:
+def _imported(name: str, game: Game, seed: int) -> Any:
     module, _, attribute = name.partition(":")
     try:
         maker = importlib.import_module(module)
         for part in attribute.split("."):
             maker = getattr(maker, part)
         player = maker(game, seed)  # type: ignore[operator]
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         hint = suggestion(module, PACKAGED) if isinstance(error, ModuleNotFoundError) else ""
         if hint and tidy(module) in TAKES_BUDGET:
             raise FlorentineError(f"the N of {tidy(module)}:N must be a whole number, not {quote(attribute)}") from None
         raise FlorentineError(
             f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}{hint}"
         ) from error
-    if not callable(getattr(player, "act", None)):
-        raise FlorentineError(f"{name} must return an object with act(state), not {quote(player)}")
+    if not can_play(player):
+        raise FlorentineError(f"{name} must return an object with act(state) or sit(seat), not {quote(player)}")
     return player

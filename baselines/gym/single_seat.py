@@ -1,5 +1,6 @@
 """The Gymnasium env: one seat, against bots."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,21 +10,23 @@ import numpy as np
 from florentine.baselines.arena.seating import LEARNER, BotError, Seating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import Rivals
-from florentine.envs import FlorentineError, State, load
+from florentine.envs import Encoder, FlorentineError, State, load
 from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
+from florentine.envs.core.rules import Rules
+from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.render.screen import METADATA, Screen
 
 
-class SingleSeatEnv(gymnasium.Env[Any, Any]):
+class SingleSeatEnv(Guarded, gymnasium.Env[Any, Any]):
     """A step is the learner's move and the rivals' moves after it, and pays all that the seat got from them."""
 
     metadata = METADATA
 
     def __init__(
         self,
-        game: str,
+        game: str | Rules,
         players: int = 4,
         opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
         seat: int | None = None,
@@ -31,14 +34,18 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
         illegal: str = "forfeit",
         dict_observation: bool = False,
         render_mode: str | None = None,
+        *,
+        encoder: str | Encoder = "features",
+        history: int = 0,
         **rules: Any,
     ) -> None:
         """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
-        self.game = load(game, players, **rules)
+        self.game = load(game, players, encoder=encoder, history=history, **rules)
         self._episode = Episode(self.game, reward, illegal)
         self._rivals = Rivals(self.game, opponent, seat)
         self._screen = Screen(render_mode)
         self._dict_observation = dict_observation
+        self.metadata = copy.deepcopy(self.metadata)  # Gymnasium's vector envs write into it
         self.render_mode = self._screen.mode
         self.observation_space = (masked_observation_space if dict_observation else observation_space)(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
@@ -55,6 +62,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
     def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
         self.set_opponent(opponent)
 
+    @locked
     def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
         """The same as setting `opponent`, for vector envs that can only call methods."""
         self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
@@ -65,6 +73,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
             raise FlorentineError("call reset() before using the env")
         return self._episode.state
 
+    @locked
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         self._episode.deal(seed, options)
         super().reset(seed=None if seed is None else int(seed))
@@ -78,6 +87,7 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
         self._play_rivals()
         return self._observe()
 
+    @locked
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         episode = self._episode
         if episode.is_over:
@@ -88,10 +98,12 @@ class SingleSeatEnv(gymnasium.Env[Any, Any]):
         observation, info = self._observe()
         return observation, reward, episode.is_over, False, info
 
+    @locked
     def action_masks(self) -> Array:
         """The mask as bools, where `MaskablePPO` looks for it."""
         return self.game_state.action_mask() & (not self._episode.is_over)
 
+    @locked
     def render(self) -> Any:
         """The table as the learner sees it."""
         return self._screen.show(self.game_state, self.seat, self.metadata["render_fps"])

@@ -1,5 +1,6 @@
 """The batched Gymnasium env that `gymnasium.make_vec` gives."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +12,13 @@ from gymnasium.vector.utils import batch_space
 from florentine.baselines.arena.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import Rivals
-from florentine.envs import Batch, FlorentineError, IllegalActionError, Step, load
+from florentine.envs import Batch, Encoder, FlorentineError, IllegalActionError, Step, load
 from florentine.envs.core.batch import whole_numbers
 from florentine.envs.core.checks import check_name, check_seed
 from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
 from florentine.envs.core.rewards import forfeit_penalty, reward_mode
+from florentine.envs.core.rules import Rules
+from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.render.screen import METADATA, Screen
@@ -23,12 +26,12 @@ from florentine.envs.render.screen import METADATA, Screen
 AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 
 
-class SingleSeatVectorEnv(VectorEnv):
+class SingleSeatVectorEnv(Guarded, VectorEnv):
     """Many single-seat games on one `Batch`, with the keywords of the single env."""
 
     def __init__(
         self,
-        game: str,
+        game: str | Rules,
         num_envs: int = 1,
         players: int = 4,
         opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
@@ -38,17 +41,20 @@ class SingleSeatVectorEnv(VectorEnv):
         dict_observation: bool = False,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        *,
+        encoder: str | Encoder = "features",
+        history: int = 0,
         **rules: Any,
     ) -> None:
-        self.game = load(game, players, **rules)
-        self._batch = Batch(self.game, num_envs, seed=None, reward=reward, copy=False, redeal=False)
+        self.game = load(game, players, encoder=encoder, history=history, **rules)
         self._rivals = Rivals(self.game, opponent, seat)
+        self._batch = Batch(self.game, num_envs, seed=None, reward=reward, copy=False, redeal=False, keep_history=True)
         self._illegal = IllegalActions(illegal)
         self._penalty = forfeit_penalty(reward_mode(reward))
         self._dict_observation = dict_observation
         self._screen = Screen(render_mode)
         mode = check_name("autoreset mode", getattr(autoreset_mode, "value", autoreset_mode), AUTORESET)
-        self.metadata = {**METADATA, "autoreset_mode": AUTORESET[mode]}
+        self.metadata = {**copy.deepcopy(METADATA), "autoreset_mode": AUTORESET[mode]}
         self.render_mode = self._screen.mode
         self.num_envs = size = self._batch.size
         space = (masked_observation_space if dict_observation else observation_space)(self.game)
@@ -56,11 +62,17 @@ class SingleSeatVectorEnv(VectorEnv):
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(space, size)
         self.action_space = batch_space(self.single_action_space, size)
-        self.seats = np.zeros(size, np.int64)  # the learner's, in each game
+        self._seats = np.zeros(size, np.int64)
+        self._needs_reset = False
         self._rows = np.arange(size)
         self._seating = BatchSeating(self._batch)
         self._owed, self._shares = np.zeros(size), np.zeros(size)
         self._over, self._forfeited = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
+
+    @property
+    def seats(self) -> Array:
+        """The learner's seat in each game."""
+        return self._seats.copy()
 
     @property
     def opponent(self) -> BotLike | Sequence[BotLike]:
@@ -69,8 +81,13 @@ class SingleSeatVectorEnv(VectorEnv):
 
     @opponent.setter
     def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        self.set_opponent(opponent)
+
+    @locked
+    def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
         self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
 
+    @locked
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         if options:
             raise FlorentineError("the batched env takes no reset options; pass vectorization_mode='sync' for them")
@@ -78,10 +95,14 @@ class SingleSeatVectorEnv(VectorEnv):
         self._rivals.reseed(self.np_random)
         self._step = self._batch.reset(seed=seed)
         self._seat(self._rows)
+        self._show()
         return self._observe()
 
+    @locked
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         self._batch.check_started()
+        if self._needs_reset:
+            raise FlorentineError("the last step was cut short, by an opponent's failure or Ctrl-C; call reset()")
         rows, ended = self._rows[~self._over], self._rows[self._over]
         try:
             moves = whole_numbers("actions", actions, self.num_envs, self.game.num_actions - 1)
@@ -91,7 +112,7 @@ class SingleSeatVectorEnv(VectorEnv):
         if len(wrong):
             self._illegal.warn_once(self._batch.state(wrong[0]).why_illegal(moves[wrong[0]]))
             self._over[wrong], self._forfeited[wrong], self._owed[wrong] = True, True, self._penalty
-        self._note(self._seating.step(moves[~self._over], self._rows[~self._over]))
+        self._note(self._batch.step(moves[~self._over], self._rows[~self._over]))
         self._play_rivals()
         rewards, self._owed = self._owed, np.zeros(self.num_envs)
         terminated, final = self._over.copy(), {}
@@ -101,15 +122,18 @@ class SingleSeatVectorEnv(VectorEnv):
         if len(ended):
             self._step = self._batch.reset(rows=ended)
             self._seat(ended)
+        self._show()
         observation, info = self._observe()
         return observation, rewards, terminated, np.zeros_like(terminated), {**info, **final}
 
+    @locked
     def action_masks(self) -> Array:
         return self._batch.legal & ~self._over[:, None]
 
+    @locked
     def render(self) -> tuple[Any, ...]:
         """Each game as its learner sees it. A window shows only the first."""
-        seats, fps = self.seats[:1] if self.render_mode == "human" else self.seats, self.metadata["render_fps"]
+        seats, fps = self._seats[:1] if self.render_mode == "human" else self._seats, self.metadata["render_fps"]
         return tuple(self._screen.show(self._batch.state(row), seat, fps) for row, seat in enumerate(seats))
 
     def close_extras(self, **keywords: Any) -> None:
@@ -117,7 +141,7 @@ class SingleSeatVectorEnv(VectorEnv):
 
     def _seat(self, rows: Array) -> None:
         seating = self._rivals.draw(self._batch.table_sizes[rows], self.np_random)
-        self.seats[rows] = (seating == LEARNER).argmax(axis=1)
+        self._seats[rows] = (seating == LEARNER).argmax(axis=1)
         self._seating.seat(rows, self._rivals.bots, seating)
         self._over[rows] = self._forfeited[rows] = False
         self._owed[rows] = self._shares[rows] = 0
@@ -125,18 +149,24 @@ class SingleSeatVectorEnv(VectorEnv):
 
     def _note(self, step: Step) -> None:
         self._step = step
-        self._owed += step.rewards[self._rows, self.seats]
-        self._shares += step.win_shares[self._rows, self.seats]
+        self._owed += step.rewards[self._rows, self._seats]
+        self._shares += step.win_shares[self._rows, self._seats]
         self._over |= step.done
 
     def _play_rivals(self) -> None:
+        self._needs_reset = True  # if this loop is left halfway, a rival is to move in some game
         for step in self._seating.play(self._step, self._rows[~self._over]):
             self._note(step)
+        self._needs_reset = False
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
 
     def _observe(self) -> tuple[Any, dict[str, Any]]:
-        observations, masks = self._batch.observe(self.seats), self.action_masks().view(np.int8)
+        observations, masks = self._batch.observe(self._seats), self.action_masks().view(np.int8)
         info = {
-            "score": self._batch.data["scores"][self._rows, self.seats].astype(np.int64),
+            "score": self._batch.data["scores"][self._rows, self._seats].astype(np.int64),
             "win_share": self._shares.copy(),
             "illegal_action": self._forfeited.astype(np.int64),
             "action_mask": masks,

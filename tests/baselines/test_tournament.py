@@ -160,3 +160,17 @@ def test_a_missing_library_names_its_extra(florentine, monkeypatch):
     status, _, err = florentine("tournament", "medici", "random", "heuristic")
     assert status == 1
     assert "florentine[tournament]" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        *((name, f"'{name}") for name in ("TRUE", "false", "Jan-5", "march 3", "SEPT2", "Mon, 5 Jan 2026", "1e5")),
+        *((name, name) for name in ("truer", "marco2", "runs/may", "search-v0:8")),
+        ("a\x1b[2J", "a\\x1b[2J"),
+    ],
+)
+def test_a_spreadsheet_reads_every_name_as_text(result, tmp_path, name, cell):
+    reports.write_csv(dataclasses.replace(result, anchor=name), tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(newline="", encoding="utf-8") as file:
+        assert list(csv.DictReader(file))[6]["opponent"] == cell

@@ -23,18 +23,18 @@ class SeatVecEnv(VecEnv):
     """
 
     def __init__(self, game: Game, settings: Settings, rng: np.random.Generator) -> None:
-        seed = int(rng.integers(MAX_SEED))
-        self.batch = Batch(game, settings.envs, seed, "score", copy=False, players=settings.players)
+        self._settings, self._rng, self._seed = settings, rng, int(rng.integers(MAX_SEED))
+        self._make_batch(game, keep_history=bool(settings.against or settings.past))
         self.render_mode = None
         super().__init__(settings.envs, observation_space(game), spaces.Discrete(game.num_actions))
         self.rivals: Sequence[Bot] = []
         self.results: list[tuple[float, float]] = []  # the learner's mean score and win share in finished games
-        self._settings, self._rng = settings, rng
         self._rows = np.arange(settings.envs)
-        self._seating = BatchSeating(self.batch)
         self._present = np.arange(game.players) < self.batch.table_sizes[:, None]
 
     def reset(self) -> Array:
+        if self.rivals and not self.batch.keep_history:
+            self._make_batch(self.batch.game, keep_history=True)
         self.latest = self.batch.reset()
         self._seat(self._rows)
         return self.latest.observation
@@ -51,7 +51,7 @@ class SeatVecEnv(VecEnv):
         self._seating.choose(self.latest, self._rows, self._actions)
 
     def step_wait(self) -> Any:
-        step, settings = self._seating.step(self._actions), self._settings
+        step, settings = self.batch.step(self._actions), self._settings
         self.latest, rewards = step, step.win_shares.copy()
         scored = np.flatnonzero(step.rewards.any(axis=1))
         change, rivals = step.rewards[scored], self.batch.table_sizes[scored, None] - 1
@@ -64,6 +64,11 @@ class SeatVecEnv(VecEnv):
             self._seat(ended)
         return step.observation, rewards, step.done, []
 
+    def _make_batch(self, game: Game, keep_history: bool) -> None:
+        size, players = self._settings.envs, self._settings.players
+        self.batch = Batch(game, size, self._seed, "score", copy=False, players=players, keep_history=keep_history)
+        self._seating = BatchSeating(self.batch)
+
     def _seat(self, rows: Array) -> None:
         """A game is self-play, or has the learner in one seat and a rival drawn for each of the others."""
         if self.rivals:
@@ -71,6 +76,8 @@ class SeatVecEnv(VecEnv):
             seating[np.arange(len(rows)), self._rng.integers(self.batch.table_sizes[rows])] = LEARNER
             seating[self._rng.random(len(rows)) < self._settings.self_play] = LEARNER
             self._seating.seat(rows, self.rivals, seating)
+        elif self._seating.bots:
+            self._seating.seat(rows, [], np.full((len(rows), self.batch.game.players), LEARNER))
 
     # The rest of `VecEnv` speaks of separate envs, and there is only this one.
 

@@ -1,0 +1,117 @@
+"""Running tasks in this process, in workers of our own, or on a user's executor."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
+from typing import Any
+
+import cloudpickle
+
+from florentine.envs import FlorentineError
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Portable:
+    """A bot that any executor can send, even one that knows only the standard pickle. It is packed once."""
+
+    def __init__(self, name: str, value: Any) -> None:
+        self.name, self.value = name, value
+
+    @cached_property
+    def packed(self) -> bytes:
+        try:
+            return cloudpickle.dumps(self.value)
+        except Exception as error:
+            raise FlorentineError(
+                f"the bot {self.name!r} cannot be sent to a worker ({error}); "
+                "name it as module:attribute, or use one worker"
+            ) from error
+
+
+def run_tasks(
+    function: Callable[..., Any],
+    tasks: Mapping[int, tuple[Any, ...]],
+    finish: Callable[[int, Any], None],
+    workers: int,
+    executor: Executor | None,
+) -> None:
+    """Hand `finish` the number and result of each task as it ends. A task is a list of bots, and other arguments.
+
+    Of the tasks that fail, the one with the lowest number is raised, so that the error does not depend on timing.
+    """
+    if executor is None and min(workers, len(tasks)) <= 1:
+        for number, (bots, *arguments) in tasks.items():
+            finish(number, function([bot.value for bot in bots], *arguments))
+        return
+    shares_memory = isinstance(executor, ThreadPoolExecutor)
+    sent = {
+        number: (function, [bot.value for bot in bots], *arguments)
+        if shares_memory
+        else (_unpack_and_call, function, [bot.packed for bot in bots], *arguments)
+        for number, (bots, *arguments) in tasks.items()
+    }
+    with _own_workers(min(workers, len(tasks))) if executor is None else nullcontext(executor) as pool:
+        futures, failures, waiting = {}, {}, set(tasks)
+        try:
+            for number, call in sent.items():
+                futures[pool.submit(*call)] = number
+            for future in as_completed(futures):
+                waiting.remove(number := futures[future])
+                if (failure := future.exception()) is None:
+                    finish(number, future.result())
+                else:
+                    failures[number] = failure
+                if failures and min(failures) < min(waiting, default=max(tasks) + 1):
+                    raise _explained(failures[min(failures)], tasks[min(failures)][0])
+        finally:
+            for future in futures if executor else ():
+                future.cancel()
+
+
+def _unpack_and_call(function: Callable[..., Any], bots: list[bytes], *arguments: Any) -> Any:
+    return function([pickle.loads(bot) for bot in bots], *arguments)
+
+
+def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
+    if isinstance(failure, FlorentineError | KeyboardInterrupt):
+        return failure
+    error = FlorentineError(
+        f"a worker crashed or could not load a bot, and games between {', '.join(repr(bot.name) for bot in bots)} "
+        f"were not finished ({type(failure).__name__}); with one worker the cause will show"
+    )
+    error.__cause__ = failure
+    return error
+
+
+@contextmanager
+def _own_workers(count: int) -> Iterator[Executor]:
+    import loky
+
+    pool = loky.ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD)
+    try:
+        yield pool
+    finally:
+        with warnings.catch_warnings():  # without psutil, loky warns that it ends only the workers themselves
+            warnings.filterwarnings("ignore", "Failed to kill subprocesses")
+            pool.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """Ctrl-C is left to the parent. If that is killed before it can end its workers, they end themselves."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # only there does an orphan get another parent
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,147 @@
+"""`florentine results`: write the tables of a Markdown page from stored JSON results."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import mean
+
+from florentine.baselines import Evaluation, Tournament
+from florentine.baselines.arena.stored_results import read_result
+from florentine.baselines.arena.tables import Table, share_cell
+from florentine.baselines.arena.tournaments import Rating, rating_range, tables_of
+from florentine.envs import FlorentineError
+from florentine.envs.core.checks import check_name, printable, quote, tidy
+from florentine.envs.core.files import read_text, write_whole
+
+MARK = re.compile(r"^(?=<!-- *results:)", re.MULTILINE | re.IGNORECASE)
+BLOCK = re.compile(r"(<!-- *results:([^>\n]*)-->)(?:.*?\n)?(<!-- *end *-->)", re.DOTALL | re.IGNORECASE)
+MOST_CHARACTERS = 10_000_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    doc = "each block from <!-- results: KIND GAME PLAYERS --> to <!-- end --> is rewritten (default: docs/results.md)"
+    parser.add_argument("pages", nargs="*", default=["docs/results.md"], metavar="PAGE", help=doc)
+    doc = "the --json outputs of evaluate and tournament (default: docs/results)"
+    parser.add_argument("--from", dest="folder", default="docs/results", metavar="FOLDER", help=doc)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is out of date")
+
+
+def run(arguments: Namespace) -> None:
+    if not (files := sorted(Path(arguments.folder).glob("[!.]*.json"))):
+        raise FlorentineError(f"{arguments.folder}: is no folder with .json results")
+    results = [read_result(file) for file in files]
+    pages = {page: read_text(page, MOST_CHARACTERS) for page in arguments.pages}
+    filled = {page: fill_page(page, text, results) for page, text in pages.items()}  # all, before any is written
+    for page in [page for page in pages if filled[page] != pages[page]]:
+        if arguments.check:
+            raise FlorentineError(f"{page}: its tables are out of date; run this without --check")
+        with write_whole(Path(page).resolve()) as file:
+            file.write(filled[page].encode())
+        print(f"wrote {printable(page)}")
+
+
+def fill_page(name: str, text: str, results: Sequence[object]) -> str:
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise FlorentineError(f"{name}: has letters that are not UTF-8, which would be lost; save it as UTF-8")
+    before, *parts = MARK.split(text)
+    if not parts:
+        raise FlorentineError(f"{name}: has no line such as <!-- results: table medici -->")
+    for part in parts:
+        try:
+            if not (block := BLOCK.match(part)):
+                raise FlorentineError("it needs a line <!-- end --> before the next block")
+            before += f"{block[1]}\n{_table(tidy(block[2]), results).markdown()}\n\n{block[3]}{part[block.end() :]}"
+        except FlorentineError as error:
+            raise FlorentineError(f"{name}: {quote(part.splitlines()[0])}: {error}") from None
+    return before
+
+
+def _table(words: str, results: Sequence[object]) -> Table:
+    if not (asked := re.fullmatch(r"(\S+)(?: (\D\S*))?(?: ([0-9]{1,3}))?", words)):
+        raise FlorentineError("it must name a kind of table, then a game, and optionally the players")
+    kind, game, players = check_name("kind of table", asked[1], KINDS), asked[2], int(asked[3] or 4)
+    if game is None and kind != "ladder":
+        raise FlorentineError(f"it must name a game after {kind}")
+    own = [each for each in results if isinstance(each, Evaluation | Tournament)]
+    return KINDS[kind]([each for each in own if game in (None, each.game, f"{each.game}-v{each.version}")], players)
+
+
+def _tournament(results: Sequence[object], players: int) -> Tournament:
+    found = [each for each in results if isinstance(each, Tournament) and each.players == players]
+    if len(found) != 1:
+        raise FlorentineError(f"it needs one stored tournament of the game at {players} players, not {len(found)}")
+    return found[0]
+
+
+def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
+    """The mixed tables of each tournament, and each evaluation of a bot against itself."""
+    rows = []
+    for each in sorted(results, key=lambda each: each.players):
+        if isinstance(each, Tournament):
+            shares = [share_cell(seat.win_share, seat.interval) for seat in each.seats]
+            rows.append(["mixed tables", str(each.players), f"{each.mixed_games:,}", *shares])
+        elif each.agent == each.opponent:
+            shares = [f"{share:.1%}" for share in each.win_share_by_seat]
+            rows.append([f"only {each.agent}", str(each.players), f"{each.games // each.players:,} deals", *shares])
+    if not rows:
+        raise FlorentineError("it needs a stored tournament of this game, or an evaluation of a bot against itself")
+    most = max(map(len, rows))
+    header = ["", "players", "games", *(f"seat {seat}" for seat in range(most - 3))]
+    return Table("Win share by seat", header, [row + [""] * (most - len(row)) for row in rows])
+
+
+def _sizes(results: Sequence[Evaluation | Tournament], players: int) -> Table:
+    """Each bot alone against a heuristic, at each table size. Of two results, the one with more games is taken."""
+    played = [cell for each in results for cell in (each.table if isinstance(each, Tournament) else [each])]
+    played = [each for each in played if each.opponent.startswith("heuristic-") and each.agent != each.opponent]
+    cells = {(each.opponent, each.agent, each.players): each for each in sorted(played, key=lambda each: each.games)}
+    pairs = sorted({(opponent, agent) for opponent, agent, size in cells if size != players})
+    if not pairs:
+        raise FlorentineError(f"it needs stored evaluations against a heuristic, at other than {players} players")
+    sizes = sorted({size for *_, size in cells})
+    rows = [["even", "", *(f"{1 / size:.1%}" for size in sizes)]]
+    shown = []
+    for opponent, agent in pairs:
+        found = [cells.get((opponent, agent, size)) for size in sizes]
+        rows.append([agent, opponent, *(share_cell(each.win_share, each.interval) if each else "-" for each in found)])
+        shown += [each.games for each in found if each]
+    caption = f"Win share alone against copies of the rival, with at least {min(shown):,} games each"
+    return Table(caption, ["", "rival", *(f"{size} players" for size in sizes)], rows)
+
+
+def _ladder(results: Sequence[Evaluation | Tournament], players: int) -> Table:
+    """The ratings in every game, side by side."""
+    found = [each for each in results if isinstance(each, Tournament) and each.players == players]
+    games = dict.fromkeys((each.game, each.version) for each in found)
+    if not games:
+        raise FlorentineError(f"it needs a stored tournament at {players} players")
+    played = [_tournament([each for each in results if (each.game, each.version) == game], players) for game in games]
+    columns = [_by_name(each.ratings) for each in played]
+    means = {bot: mean(each[bot].rating for each in columns if bot in each) for column in columns for bot in column}
+    bots = sorted(means, key=lambda bot: -means[bot])
+    rows = [[bot, *(_rating(column.get(bot)) for column in columns)] for bot in bots]
+    anchors = " or ".join(dict.fromkeys(each.anchor for each in played))
+    caption = f"Elo ratings at mixed tables of {players}, with 95% intervals and {anchors} at 0"
+    return Table(caption, ["", *(f"{name}-v{version}" for name, version in games)], rows)
+
+
+def _by_name(ratings: Sequence[Rating]) -> dict[str, Rating]:
+    """A default budget differs from game to game, so the N of `name:N` is left out where that confuses no two bots."""
+    short = {re.sub(r":\d+$", "", each.bot): each for each in ratings}
+    return short if len(short) == len(ratings) else {each.bot: each for each in ratings}
+
+
+def _rating(rating: Rating | None) -> str:
+    if rating is None:
+        return "-"
+    return "0" if rating.interval == (0, 0) else f"{rating.rating:+.0f} ({rating_range(rating)})"
+
+
+KINDS: dict[str, Callable[[Sequence[Evaluation | Tournament], int], Table]] = {
+    "table": lambda results, players: tables_of(_tournament(results, players))["table"],
+    "ratings": lambda results, players: tables_of(_tournament(results, players))["ratings"],
+    "seats": _seats,
+    "sizes": _sizes,
+    "ladder": _ladder,
+}

@@ -1,0 +1,78 @@
+import json
+import shutil
+
+import pytest
+from support import ROOT
+
+PAGE = "# Results\n\n<!-- results: {} -->\nstale\n<!-- end -->\n\nThe end.\n"
+
+
+@pytest.fixture
+def write(florentine, tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/results-1", tmp_path / "stored")
+
+    def run(text, *flags):
+        (page := tmp_path / "page.md").write_text(text, "utf-8")
+        status, _, err = florentine("results", page, "--from", tmp_path / "stored", *flags)
+        return status, page.read_text("utf-8"), err
+
+    return run
+
+
+def stored(name):
+    return json.loads((ROOT / f"tests/fixtures/results-1/{name}.json").read_text("utf-8"))
+
+
+def rows(page):
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in page.splitlines() if line[:2] == "| "]
+
+
+def test_a_block_gets_the_whole_table_and_the_rest_of_the_page_stays(write):
+    status, page, _ = write(PAGE.format("table medici"))
+    assert status == 0
+    assert page.startswith("# Results\n\n<!-- results: table medici -->\n")
+    assert page.endswith("<!-- end -->\n\nThe end.\n")
+    header, *table = rows(page)
+    assert header[1:] == [row[0] for row in table] == stored("tournament")["bots"]
+    for cell in stored("tournament")["table"]:
+        shown = table[header.index(cell["agent"]) - 1][header.index(cell["opponent"])]
+        assert shown.startswith(f"{cell['win_share']:.1%} (")
+    assert write(page, "--check")[:2] == (0, page)
+    assert write(PAGE.format("table medici"), "--check")[:2] == (1, PAGE.format("table medici"))
+
+
+@pytest.mark.parametrize("kind", ["ratings medici-v0 4", "ladder"])
+def test_the_ratings_come_best_first(write, kind):
+    table = rows(write(PAGE.format(kind))[1])[1:]
+    assert [row[0] for row in table] == [each["bot"] for each in stored("tournament")["ratings"]]
+
+
+def test_seats_and_sizes_take_in_evaluations(write):
+    shares = [f"{share:.1%}" for share in stored("seats")["win_share_by_seat"]]
+    assert rows(write(PAGE.format("seats medici"))[1])[-1] == ["only heuristic-v0", "5", "20 deals", *shares]
+    header, _, row = rows(write(PAGE.format("sizes medici"))[1])
+    assert (header[2:], row[0]) == (["3 players", "4 players"], "pretrained-v0")
+    assert row[2].startswith(f"{stored('release-0.1')['win_share']:.1%}")
+
+
+@pytest.mark.parametrize(
+    ("page", "message"),
+    [
+        (PAGE.format("tabel medici"), "did you mean 'table'"),
+        (PAGE.format("table princes"), "one stored tournament"),
+        ("<!-- results: ladder -->\nMy words.\n" + PAGE.format("ladder"), "needs a line <!-- end -->"),
+        ("No blocks.", "has no line such as"),
+    ],
+)
+def test_a_page_with_a_slip_is_left_as_it_is(write, page, message):
+    status, after, err = write(page)
+    assert (status, after, message in err) == (1, page, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"), [({"format": 2}, "newer than the 1"), ({"win_share": "high"}, "win_share must be a finite")]
+)
+def test_a_stored_result_that_cannot_be_read_is_named(write, tmp_path, change, message):
+    (tmp_path / "stored/odd.json").write_text(json.dumps(stored("seats") | change))
+    status, _, err = write(PAGE.format("ladder"))
+    assert (status, "odd.json" in err, message in err) == (1, True, True)
