@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from florentine import envs
-from florentine.envs.render.words import words_of
 
 FOLDER = Path(__file__).parent
 
@@ -12,7 +11,7 @@ FOLDER = Path(__file__).parent
 def filled(name: str) -> str:
     """A game's page, with what stands between each `<!-- generated: PART -->` and `<!-- end -->` made afresh."""
     game = envs.load(name)
-    _title, rules = words_of(game, "rules_text", "").split("\n\n", 1)
+    _title, rules = game.rules_text.split("\n\n", 1)
     parts = {
         "rules": re.sub(r"^## ", "### ", rules.strip(), flags=re.MULTILINE),
         "features": game.rules.observation.markdown(),

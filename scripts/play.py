@@ -5,13 +5,14 @@ import os
 import shlex
 import subprocess
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from florentine.envs import FlorentineError, game_names
 from florentine.envs.core.checks import printable
 from florentine.envs.core.files import STANDARD_STREAM
 from florentine.envs.games import find_rules
-from florentine.scripts.arguments import BOT_HELP, add_rules, load_game
+from florentine.scripts.arguments import BOT_HELP, add_rules, apply_encoder, load_game
 from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, unused_path
 from florentine.scripts.playing.terminal import Terminal
 
@@ -53,7 +54,8 @@ def _deal(arguments: Namespace) -> LiveGame:
 
 
 def _resume(arguments: Namespace) -> LiveGame:
-    live = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed)
+    observed = partial(apply_encoder, arguments=arguments)
+    live = LiveGame.resume(arguments.resume, arguments.seat, arguments.against, arguments.seed, observed=observed)
     game = live.state.game
     name = game.name if arguments.game is None else find_rules(arguments.game).name
     if name != game.name or arguments.players not in (None, game.players):

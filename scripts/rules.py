@@ -20,4 +20,4 @@ def run(arguments: Namespace) -> None:
         for entry in look_up(words_of(game, "glossary", {}), " ".join(arguments.word)):
             say(entry)
     else:
-        print(words_of(game, "rules_text", f"{game.rules.title} comes with no text of its rules.\n"), end="")
+        print(game.rules_text, end="")

@@ -15,11 +15,10 @@ from typing import Any
 
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
-from florentine.envs.render.story import game_module
 
 
 def words_of(subject: Game | State, name: str, default: Any, *arguments: object) -> Any:
     """What the story module has or returns under a name. The records of `subject` go before `arguments`."""
     game, position = (subject.game, [subject.data[0]]) if isinstance(subject, State) else (subject, [])
-    words = getattr(game_module(game, "narration"), name, default) if game.rules.story else default
+    words = game.rules.words(name, default)
     return words(*position, game.components[0], *arguments) if callable(words) else words

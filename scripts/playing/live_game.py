@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,14 +72,15 @@ class LiveGame:
         *,
         moves: int | None = None,
         allowed: Collection[str] | None = None,
+        observed: Callable[[Game], Game] = lambda game: game,
     ) -> "LiveGame":
         """Go on from the end of a record, or from its first `moves`. Arguments that are None come from the record.
 
-        With `allowed`, no bot is loaded that is not named there.
+        With `allowed`, no bot is loaded that is not named there. `observed` gives the record's game another encoder.
         """
         state, saved = replay(record), saved_seating(record)
-        if moves is not None:
-            state = _rewound(state, check_integer("moves", moves, 0, len(state.moves)))
+        count = len(state.moves) if moves is None else check_integer("moves", moves, 0, len(state.moves))
+        state = _replayed(observed(state.game), state, count)
         if saved and not rivals:
             rivals = saved.bots[:1] if len(set(saved.bots)) == 1 else saved.bots
             for name in rivals if allowed is None else ():
@@ -95,14 +96,19 @@ class LiveGame:
 
     @classmethod
     def resume(
-        cls, path: PathLike, people: Sequence[int] | None, rivals: Sequence[str] | None, seed: int | None = None
+        cls,
+        path: PathLike,
+        people: Sequence[int] | None,
+        rivals: Sequence[str] | None,
+        seed: int | None = None,
+        **more: Any,
     ) -> "LiveGame":
         """`from_record` for a file of one game. If only bots played it, a person takes the seat to move."""
-        (place, record), *more = itertools.islice(read_placed_records(path), 2)
-        if more:
+        (place, record), *others = itertools.islice(read_placed_records(path), 2)
+        if others:
             raise FlorentineError(f"{path}: holds several games, and only a file of one can be resumed")
         try:
-            live = cls.from_record(record, people or None, rivals, seed)
+            live = cls.from_record(record, people or None, rivals, seed, **more)
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
         if not live.people:
@@ -151,7 +157,7 @@ class LiveGame:
         own = [index for index, (mover, _) in enumerate(moves) if mover == seat]
         if not own:
             raise FlorentineError(f"seat {seat} has no move to take back")
-        self.state = _rewound(self.state, own[-1])
+        self.state = _replayed(self.state.game, self.state, own[-1])
         return moves[own[-1]][1]
 
     def to_record(self) -> dict[str, Any]:
@@ -195,8 +201,9 @@ def unused_path(stem: str) -> Path:
     return next(path for path in map(Path, names) if not os.path.lexists(path))
 
 
-def _rewound(state: State, count: int) -> State:
-    earlier = state.game.new_state(deal=state.to_record()["deal"])
+def _replayed(game: Game, state: State, count: int) -> State:
+    """The position after a state's first `count` decisions."""
+    earlier = game.new_state(deal=state.to_record()["deal"])
     for _, action in state.moves[:count]:
         earlier.apply(action)
     return earlier

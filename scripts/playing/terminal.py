@@ -205,7 +205,7 @@ class Terminal:
         if word:
             self._help(word)
         else:
-            print(words_of(self._game, "rules_text", f"{self._game.rules.title} comes with no text of its rules."))
+            print(self._game.rules_text)
 
     def _help(self, word: str) -> None:
         if word:

@@ -125,7 +125,8 @@ def test_a_reason_names_the_cause(name, moves, move, reason):
     state = envs.load(name).new_state(seed=1)
     for earlier in moves:
         state.apply(earlier)
-    assert reason in words_of(state, "why_illegal", None, state.game.action_id(move))
+    with pytest.raises(envs.IllegalActionError, match=reason):
+        state.apply(move)
 
 
 @every_game
@@ -137,7 +138,7 @@ def test_the_glossary_explains_every_word_of_every_move(name):
     assert {form.split()[0] for form in words_of(game, "move_forms", None)} == {
         a.split()[0] for a in game.rules.actions
     }
-    for text in [*glossary.values(), words_of(game, "rules_text", None)]:
+    for text in [*glossary.values(), game.rules_text]:
         assert text.isascii()
         assert not re.search(r"[{}]|np\.|None", text)
 
@@ -162,7 +163,7 @@ def leaves(tree, path=()):
 @every_game
 def test_every_number_of_the_components_shows_in_the_rules(name):
     game = envs.load(name)
-    source, packaged = game.packaged_components.read_text("utf-8"), words_of(game, "rules_text", None)
+    source, packaged = game.packaged_components.read_text("utf-8"), game.rules_text
     numbers = [(path, value) for path, value in leaves(tomllib.loads(source)) if isinstance(value, int)]
     changed = 0
     for (*path, key), value in random.Random(0).sample(numbers, 50):
@@ -174,7 +175,7 @@ def test_every_number_of_the_components_shows_in_the_rules(name):
         except envs.FlorentineError:
             continue
         changed += 1
-        assert words_of(corrected, "rules_text", None) != packaged, (path, key)
+        assert corrected.rules_text != packaged, (path, key)
     assert changed > 25
 
 
@@ -182,7 +183,7 @@ def test_every_number_of_the_components_shows_in_the_rules(name):
 def test_each_option_shows_in_the_rules(name):
     game = envs.load(name)
     for option in game.options:
-        assert words_of(envs.load(name, **{option: True}), "rules_text", None) != words_of(game, "rules_text", None)
+        assert envs.load(name, **{option: True}).rules_text != game.rules_text
 
 
 @every_game
@@ -212,7 +213,7 @@ def test_a_tie_is_broken_among_the_leaders_only():
 
 def test_the_rules_command_prints_the_rules_or_a_word(florentine, tmp_path):
     game = envs.load("princes")
-    assert florentine("rules", "Princes")[:2] == (0, words_of(game, "rules_text", None))
+    assert florentine("rules", "Princes")[:2] == (0, game.rules_text)
     corrected = tmp_path / "mine.toml"
     corrected.write_text(game.packaged_components.read_text("utf-8").replace("freedom = 300", "freedom = 500"), "utf-8")
     assert "an action and 500 florins" in florentine("rules", "princes", "travel", "--components", corrected)[1]

@@ -10,7 +10,6 @@ import pytest
 from support import ROOT, every_game, mid_game, run_python
 
 from florentine import envs
-from florentine.envs.render.words import words_of
 from florentine.scripts.playing.keyboard import Keyboard
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.playing.move_list import grouped_moves
@@ -183,7 +182,7 @@ def test_the_terminal_says_how_to_win_and_explains_the_end(name, play, monkeypat
     _, out, _ = play([], name, *QUICK)
     state = saved(f"{name}-game.json")
     assert out.count("How to win: Have the most") == 2
-    assert words_of(state.game, "rules_text", None) in out
+    assert state.game.rules_text in out
     for expected in ("\nwin: Have the most", "\nundo: take back", "has no 'nonsense'", f"ends with {state.scores[0]}"):
         assert expected in out
 
