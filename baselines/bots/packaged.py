@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from florentine.baselines.bots.base import Bot, RandomBot
 from florentine.baselines.bots.network import load_network_bot
+from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.heuristics.script import HeuristicBot, file_stem, script_folder
 from florentine.envs import FlorentineError, Game
@@ -32,6 +33,7 @@ def _in_script(file: str) -> Callable[[Game, int], bool]:
 PACKAGED = {
     "random": Packaged(lambda game, version: version == 0, lambda game, version, seed, _: RandomBot(seed)),
     "heuristic": Packaged(_in_script("weights.toml"), lambda game, version, *_: HeuristicBot(game, version=version)),
+    "novice": Packaged(_in_script("novice.toml"), lambda game, version, seed, _: NoviceBot(game, seed, version)),
     "search": Packaged(_in_script("search.toml"), lambda game, version, seed, n: SearchBot(game, seed, n, version)),
     "pretrained": Packaged(
         lambda game, version: _weights(game, version).exists(),

@@ -31,6 +31,11 @@ class SearchSettings:
     win: float  # points of lead that the win is worth on top
 
 
+def decision_seed(seed: int, observation: Array) -> int:
+    """A bot's seed, changed by what the mover knows, so that each decision gets new worlds."""
+    return seed ^ zlib.crc32(observation.astype("<f2").tobytes())
+
+
 class SearchBot(Bot):
     """Its move depends only on its seed and on what the player to move knows."""
 
@@ -38,6 +43,7 @@ class SearchBot(Bot):
         self.seed = check_seed(seed)
         super().__init__(self.seed)
         self.game = game
+        self._features = game.with_encoder("features")  # so that the encoder does not change its moves
         self._heuristic = HeuristicBot(game, version=version)
         text = (script_folder(game.rules, version) / "search.toml").read_text("utf-8")
         self.settings = SearchSettings(**tomllib.loads(text))
@@ -49,7 +55,8 @@ class SearchBot(Bot):
         self.seed = seed
 
     def choose(self, state: State) -> int:
-        seed = self.seed ^ zlib.crc32(state.observe().astype("<f2").tobytes())  # new worlds for each decision
+        self._heuristic.check_game(state.game)
+        seed = decision_seed(self.seed, state.observe_as(self._features))
         root = state.resample(seed)  # nothing below sees the true secrets
         actions, totals = self._candidates(root)
         left, step = self.playouts, max(self.playouts // STEPS, 1)

@@ -2,7 +2,7 @@
 
 import importlib
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -30,6 +30,14 @@ def script_folder(rules: Rules, version: int) -> Path:
     return Path(__file__).with_name(f"{file_stem(rules)}_v{version}")
 
 
+def read_knobs(folder: Path) -> dict[str, dict[str, Any]]:
+    return tomllib.loads((folder / "weights.toml").read_text("utf-8"))
+
+
+def weights_dtype(names: Iterable[str]) -> np.dtype[Any]:
+    return record_dtype(**dict.fromkeys(names, (np.float64, ())))
+
+
 @jit
 def best_rated(legal: Array, ratings: Array) -> int:
     best, highest = -1, -np.inf
@@ -50,8 +58,7 @@ class Script:
     def weights(self, values: Any = None) -> Array:
         """Rows of values, by default the tuned ones, as the array of records that `rate` reads."""
         values = [knob["value"] for knob in self.knobs.values()] if values is None else values
-        dtype = record_dtype(**dict.fromkeys(self.knobs, (np.float64, ())))
-        return np.array(values, np.float64).reshape(-1).view(dtype)
+        return np.array(values, np.float64).reshape(-1).view(weights_dtype(self.knobs))
 
     def play_out(
         self, game: Game, states: Array, legal: Array, weights: Array, seating: Array, starts: Array
@@ -72,7 +79,6 @@ def load_script(rules: Rules, version: int) -> Script:
     if not folder.is_dir():
         raise FlorentineError(f"{rules.name}-v{rules.version} has no script for heuristic-v{version}")
     rate = importlib.import_module(f"{__package__}.{folder.name}.rating").rate
-    knobs = tomllib.loads((folder / "weights.toml").read_text("utf-8"))
     state_dtype, resample, play, tally_result = rules.state, rules.resample, engine.play, engine.tally_result
 
     @kernel(rules.name)
@@ -117,7 +123,7 @@ def load_script(rules: Rules, version: int) -> Script:
             for seat in range(state.players):
                 scores[index, seat], shares[index, seat] = state.scores[seat], tally.shares[seat]
 
-    return Script(knobs, choose_rows, play_out_rows)
+    return Script(read_knobs(folder), choose_rows, play_out_rows)
 
 
 class HeuristicBot(Bot):
@@ -142,10 +148,13 @@ class HeuristicBot(Bot):
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
         return self._rate(batch.game, batch.data, batch.legal, rows)[0]
 
-    def _rate(self, game: Game, states: Array, legal: Array, rows: Array) -> tuple[Array, Array]:
-        """The best action of each row, and the ratings of the last row."""
+    def check_game(self, game: Game) -> None:
         if game.rules is not self.game.rules:
             raise FlorentineError(f"this bot was loaded for {self.game.name}, and cannot play {game.name}")
+
+    def _rate(self, game: Game, states: Array, legal: Array, rows: Array) -> tuple[Array, Array]:
+        """The best action of each row, and the ratings of the last row."""
+        self.check_game(game)
         out, ratings = np.empty(len(rows), np.int64), np.zeros(game.num_actions)
         self.script.choose_rows(states, game.components, legal, self.weights, rows, ratings, out)
         return out, ratings

@@ -20,7 +20,7 @@ class LastLegal:
 
 @every_game
 def test_equal_players_get_an_even_share_within_an_interval_of_some_width(name):
-    result = baselines.evaluate(envs.load(name, 3), "heuristic", "heuristic", games=29)
+    result = baselines.evaluate(envs.load(name, 3), "heuristic-v0", "heuristic-v0", games=29)
     assert (result.games, result.agent, result.win_share) == (30, "heuristic-v0", pytest.approx(1 / 3))
     assert result.interval[0] < 1 / 3 < result.interval[1]
     assert result.mean_score == pytest.approx(result.opponent_mean_score)

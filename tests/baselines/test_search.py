@@ -51,7 +51,7 @@ def test_a_seed_repeats_its_moves_and_another_seed_differs(name):
 @every_game
 def test_one_playout_compares_nothing_so_the_heuristics_move_stands(name):
     game = envs.load(name)
-    search, heuristic = baselines.load_bot("search:1", game), baselines.load_bot("heuristic", game)
+    search, heuristic = baselines.load_bot("search:1", game), baselines.load_bot("heuristic-v0", game)
     assert all(search.act(state) == heuristic.act(state) for state in positions(game, 5))
 
 
@@ -73,7 +73,7 @@ def test_a_decision_keeps_to_its_budget(budget, monkeypatch):
 @every_game
 def test_a_playout_is_the_heuristics_game_in_a_resampled_world(name):
     game = envs.load(name)
-    state, bot, heuristic = mid_game(game), SearchBot(game), baselines.load_bot("heuristic", game)
+    state, bot, heuristic = mid_game(game), SearchBot(game), baselines.load_bot("heuristic-v0", game)
     seat, action, totals = state.player, state.legal_actions()[-1], np.zeros(1)
     bot._add_playouts(state, np.array([action]), np.array([7]), totals)
     world = state.resample(7)
@@ -104,3 +104,9 @@ def test_a_budget_out_of_range_is_refused(name):
 def test_it_refuses_another_games_state():
     with pytest.raises(envs.FlorentineError, match="loaded for medici"):
         baselines.load_bot("search", envs.load("medici")).act(envs.load("florence").new_state(seed=0))
+
+
+def test_the_encoder_does_not_change_its_moves():
+    games = envs.load("medici"), envs.load("medici", encoder="raw", history=4)
+    plain, raw = ([SearchBot(game, 1, 8).act(state) for state in positions(game, 3)] for game in games)
+    assert plain == raw
