@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import IO, Any
 
 from florentine import envs
+from florentine.baselines.arena.kept_games import ABOUT
 from florentine.baselines.arena.reports import plot_kind
 from florentine.baselines.bots.registry import bot_files
 from florentine.envs.core.extras import import_extra
@@ -68,7 +69,11 @@ def play_options(arguments: Namespace) -> dict[str, Any]:
 
 def check_outputs(arguments: Namespace, bots: Iterable[str]) -> None:
     """A slip in `--csv` or `--plot` should not wait until the games are over."""
-    used = [arguments.components, arguments.keep, *(file for bot in bots for file in bot_files(bot))]
+    used = [
+        arguments.components,
+        arguments.keep and f"{arguments.keep}/{ABOUT}",
+        *(file for bot in bots for file in bot_files(bot)),
+    ]
     for path in (getattr(arguments, "csv", None), arguments.plot):
         if path is not None:
             check_target(path, used)

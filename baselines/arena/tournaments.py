@@ -1,6 +1,7 @@
 """Every bot alone against copies of every other, and all of them together at mixed tables."""
 
 import itertools
+import re
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -21,7 +22,6 @@ from florentine.envs.engine.jit import Array
 
 MOST_BOTS = 32
 MOST_GAMES = 100_000
-ANCHOR = "heuristic-v0"  # a fixed zero makes the ratings of different tournaments comparable
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def tournament(
         mixed_games=lineups.size,
         seed=seed,
         table=table,
-        anchor=ANCHOR if ANCHOR in names else ratings[0].bot,
+        anchor=_anchor(names) or ratings[0].bot,
         ratings=ratings,
         seats=tuple(Seat(seat, float(deals.mean()), share_interval(deals)) for seat, deals in enumerate(by_seat)),
         errors=int(errors.sum()),
@@ -166,11 +166,16 @@ def _enter(game: Game, bots: Iterable[BotLike]) -> Entrants:
     return entrants
 
 
+def _anchor(names: list[str]) -> str | None:
+    """The oldest heuristic. A fixed zero makes the ratings of different tournaments comparable."""
+    return min((name for name in names if re.fullmatch(r"heuristic-v\d", name)), default=None)
+
+
 def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
     from florentine.baselines.arena.ratings import finishes_ahead, rate_bots
 
     standings = 2 * outcome.scores + (outcome.win_shares > 0)  # the winner of a tie-break is ahead
-    anchor = names.index(ANCHOR) if ANCHOR in names else None
+    anchor = names.index(name) if (name := _anchor(names)) else None
     ratings = []
     ahead = finishes_ahead(len(names), seating, standings)
     for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):

@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
@@ -71,6 +71,8 @@ def run_tasks(
                     failures[number] = failure
                 if failures and min(failures) < min(waiting, default=max(tasks) + 1):
                     raise _explained(failures[min(failures)], tasks[min(failures)][0])
+        except BrokenExecutor as error:  # a worker died before all the tasks were handed out
+            raise _explained(error, tasks[min(waiting)][0]) from error
         finally:
             for future in futures if executor else ():
                 future.cancel()
