@@ -7,6 +7,7 @@ from florentine.baselines.arena.seating import BotError
 from florentine.baselines.arena.tournaments import Tournament, tournament
 from florentine.baselines.bots.base import PolicyBot
 from florentine.baselines.bots.registry import load_bot
+from florentine.baselines.bots.text import TextBot, prompt
 from florentine.envs.core.old_paths import keep_old_names
 
 keep_old_names(__name__)
@@ -16,10 +17,12 @@ __all__ = [
     "Comparison",
     "Evaluation",
     "PolicyBot",
+    "TextBot",
     "Tournament",
     "compare",
     "evaluate",
     "load_bot",
     "play_records",
+    "prompt",
     "tournament",
 ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 from florentine.baselines import Evaluation, Tournament
+from florentine.baselines.arena.intervals import flips_interval
 from florentine.baselines.arena.stored_results import read_result
 from florentine.baselines.arena.tables import Table, share_cell
 from florentine.baselines.arena.tournaments import Rating, rating_range, tables_of
@@ -82,8 +83,11 @@ def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
             shares = [share_cell(seat.win_share, seat.interval) for seat in each.seats]
             rows.append(["mixed tables", str(each.players), f"{each.mixed_games:,}", *shares])
         elif each.agent == each.opponent:
-            shares = [f"{share:.1%}" for share in each.win_share_by_seat]
-            rows.append([f"only {each.agent}", str(each.players), f"{each.games // each.players:,} deals", *shares])
+            deals = max(each.games // each.players, 1)  # a bot without chance plays the same game from every seat
+            shares = [
+                share_cell(share, flips_interval(min(max(share, 0), 1), deals)) for share in each.win_share_by_seat
+            ]
+            rows.append([f"only {each.agent}", str(each.players), f"{deals:,} deals", *shares])
     if not rows:
         raise FlorentineError("it needs a stored tournament of this game, or an evaluation of a bot against itself")
     most = max(map(len, rows))

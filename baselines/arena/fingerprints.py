@@ -34,8 +34,6 @@ def fingerprint(given: BotLike, bot: Bot, game: Game) -> str:
         parts = [file.read_bytes() for file in files]
     elif isinstance(version := getattr(own, "fingerprint", None), str):
         parts = [version]
-    elif type(own) is PolicyBot:
-        parts = [own.policy, own.memory, own.encoder, own.history]
     else:
         parts = [own]
     return digest(parts)
@@ -73,6 +71,10 @@ def _parts(thing: Any) -> list[Any]:
         return sorted(map(digest, thing))
     if isinstance(thing, np.ndarray):
         return [thing.shape, thing.tolist() if thing.dtype.hasobject else thing.tobytes()]
+    if isinstance(thing, Game):
+        return [repr(thing), thing.components.tobytes(), thing.encoder]
+    if type(thing) is PolicyBot:  # without what it caches as it plays
+        return [thing.policy, thing.memory, thing.encoder, thing.history]
     if isinstance(thing, CodeType):
         return [thing.co_code, thing.co_consts, thing.co_names]
     if isinstance(thing, MethodType):

@@ -22,7 +22,11 @@ def share_interval(deals: Array) -> tuple[float, float]:
     """
     count, share = len(deals), float(deals.mean())
     dispersion = (float(((deals - share) ** 2).sum()) + PRIOR) / (count * share * (1 - share) + PRIOR)
-    flips = count / dispersion
+    return flips_interval(share, count / dispersion)
+
+
+def flips_interval(share: float, flips: float) -> tuple[float, float]:
+    """The 95% interval of a share of independent coin flips."""
     return _lower_bound(share, flips), 1 - _lower_bound(1 - share, flips)
 
 

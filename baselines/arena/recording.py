@@ -6,6 +6,7 @@ from typing import Any
 from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list, seat_bot
+from florentine.baselines.bots.text import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds, seed_after
 from florentine.envs.core.checks import check_integer, check_seed
@@ -38,8 +39,11 @@ def play_records(
 def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
     for _ in range(games):
         state = game.new_state(seed=deal)
-        Seating(dict(enumerate(table))).play(state)
-        yield {**state.to_record(), "bots": [bot.name for bot in table]}
+        exchanges: list[dict[str, Any]] = []
+        seated = [bot.writing_to(exchanges) if isinstance(bot, TextBot) else bot for bot in table]
+        Seating(dict(enumerate(seated))).play(state)
+        record = {**state.to_record(), "bots": [bot.name for bot in table]}
+        yield record | {"exchanges": exchanges} if exchanges else record
         deal = seed_after(deal)
         if rotate:
             table = table[-1:] + table[:-1]

@@ -49,7 +49,9 @@ def test_the_ratings_come_best_first(write, kind):
 
 def test_seats_and_sizes_take_in_evaluations(write):
     shares = [f"{share:.1%}" for share in stored("seats")["win_share_by_seat"]]
-    assert rows(write(PAGE.format("seats medici"))[1])[-1] == ["only heuristic-v0", "5", "20 deals", *shares]
+    row = rows(write(PAGE.format("seats medici"))[1])[-1]
+    assert [cell.partition(" (")[0] for cell in row] == ["only heuristic-v0", "5", "20 deals", *shares]
+    assert row[-1] == "40.0% (21.9-61.3)"  # Wilson's interval for 8 of 20
     header, _, row = rows(write(PAGE.format("sizes medici"))[1])
     assert (header[2:], row[0]) == (["3 players", "4 players"], "pretrained-v0")
     assert row[2].startswith(f"{stored('release-0.1')['win_share']:.1%}")
