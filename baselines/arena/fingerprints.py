@@ -41,7 +41,8 @@ def fingerprint(given: BotLike, bot: Bot, game: Game) -> str:
 
 def _trial(bot: Bot, game: Game) -> list[int]:
     """Its choices in the first positions of one random game."""
-    state, rival, choices = game.new_state(seed=0), RandomBot(0), []
+    state, rival = game.new_state(seed=0), RandomBot(0)
+    choices: list[int] = []
     seating = Seating(dict.fromkeys(range(game.players), copy.copy(bot)))
     while not state.is_over and len(choices) < TRIAL_MOVES:
         choices.append(seating.choose(state, seed=0))

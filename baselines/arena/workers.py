@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
@@ -52,14 +52,15 @@ def run_tasks(
             finish(number, function([bot.value for bot in bots], *arguments))
         return
     shares_memory = isinstance(executor, ThreadPoolExecutor)
-    sent = {
+    sent: dict[int, tuple[Any, ...]] = {
         number: (function, [bot.value for bot in bots], *arguments)
         if shares_memory
         else (_unpack_and_call, function, [bot.packed for bot in bots], *arguments)
         for number, (bots, *arguments) in tasks.items()
     }
     with _own_workers(min(workers, len(tasks))) if executor is None else nullcontext(executor) as pool:
-        futures, failures, waiting = {}, {}, set(tasks)
+        futures: dict[Future[Any], int] = {}
+        failures, waiting = {}, set(tasks)
         try:
             for number, call in sent.items():
                 futures[pool.submit(*call)] = number
