@@ -77,7 +77,8 @@ def _calendar(state: Record, components: Record) -> list[str]:
     for round_ in rounds_shown(state):
         when = f"Round {round_ + 1} (+{state.tokens[round_]} time)" if round_ > state.round_index else "This round"
         path = ">".join(str(location + 1) for location in journey(state, components, round_))
-        lines.append(f"  {when}: {NOBLES[noble_of(round_)]} drives {path}, and {stop_pay(components, round_)}.")
+        drive = f"drives {path}" if ">" in path else f"is at {path}"
+        lines.append(f"  {when}: {NOBLES[noble_of(round_)]} {drive}, and {stop_pay(components, round_)}.")
     if shown < ROUNDS:
         parts = state.destinations[shown:FIRST_HOMECOMING], state.destinations[max(shown, FIRST_HOMECOMING) :]
         stops = " and then ".join(commas(sorted(part + 1)) for part in parts if len(part))

@@ -20,6 +20,7 @@ def opening(state: Record, components: Record, viewer: int | None) -> Iterator[s
         f"Each of the {players} seats has {components.florins[players]} florins and a ship of "
         f"{counted(components.holds[players], 'hold')}. A day's pile has {counted(components.cards[players], 'card')}."
     )
+    yield _new_day(state)
     yield _new_lot(state, components)
 
 
@@ -54,8 +55,15 @@ def _settlement(state: Record, after: Record, components: Record, action: int) -
         yield from _last_ship(state, components)
         yield f"Day {state.day + 1} is scored."
         yield from (_pay(state, components, seat) for seat in range(state.players))
+    if after.day != state.day:
+        yield _new_day(after)
     if after.player != NOBODY:
         yield _new_lot(after, components)
+
+
+def _new_day(state: Record) -> str:
+    order = listing(state.start_order[state.day, : state.players])
+    return f"Day {state.day + 1} begins. The poorest seat starts, and today a tie goes by the order {order}."
 
 
 def _new_lot(state: Record, components: Record) -> str:

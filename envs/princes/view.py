@@ -147,7 +147,8 @@ def _task(state: Record, components: Record) -> str:
         building = price_of(state, components, state.player, 0)
         return (
             f"has {state.actions_left} of {ACTIONS_A_TURN} actions left{done}. A building costs {building}, "
-            f"a freedom {components.freedom_price}, a card {components.card_price}"
+            f"a freedom {components.freedom_price}, a card {components.card_price}; "
+            f"a work must be worth {components.least_work[state.round_index]}"
         )
     if state.phase == game.ADDING:
         least = components.least_work[state.round_index]

@@ -28,15 +28,25 @@ def varied_game(game, seed):
         state.apply(rng.choice([name for name in names if name.split()[0] == verb]))
 
 
+# Components under which the rarer refusals come up: small ships, scarce pieces, and brags in the highest band.
+CORRECTIONS = {
+    "medici": ("holds = 5", "holds = 2"),
+    "princes": (r"(building|landscape|jester) = \d\n", r"\1 = 1\n"),
+    "florence": (r"= \{ (\w+) = \d \}\n", r"= { \1 = 14 }\n"),
+}
+
+
 @functools.cache
 def positions(name):
-    """Some of each kind, where a kind is a set of legal verbs."""
+    """Some of each kind, where a kind is a question and a set of legal verbs."""
     kinds = {}
     for seed in range(12):
-        game = envs.load(name, 3 + seed % 3)
+        text = envs.load(name).packaged_components.read_text("utf-8")
+        text = re.sub(*CORRECTIONS[name], text) if seed % 2 else text
+        game = envs.load(name, 3 + seed % 3, components=tomllib.loads(text))
         for state in varied_game(game, seed):
             verbs = frozenset(game.action_name(action).split()[0] for action in state.legal_actions())
-            kinds.setdefault(verbs, []).append(state)
+            kinds.setdefault((verbs, re.sub(r"\d", "", words_of(state, "question", None))[:22]), []).append(state)
     rng, each = random.Random(0), max(300 // len(kinds), 3)
     return [state for states in kinds.values() for state in rng.sample(states, min(each, len(states)))]
 
@@ -220,3 +230,36 @@ def test_the_rules_command_prints_the_rules_or_a_word(florentine, tmp_path):
     assert "florins are shown" in " ".join(florentine("rules", "princes", "--options", "open_money")[1].split())
     status, _, err = florentine("rules", "medici", "jester")
     assert (status, "the glossary has no 'jester'" in err) == (1, True)
+
+
+def lists_in(tree):
+    if isinstance(tree, dict):
+        return [found for branch in tree.values() for found in lists_in(branch)]
+    return [found for branch in tree for found in lists_in(branch)] if isinstance(tree[0], list) else [tree]
+
+
+@every_game
+def test_a_story_tells_all_that_its_seat_has_seen_and_no_more(name):
+    """Two things change places in the deal. The stories must part at the move at which what the seat sees does."""
+    game, rng, outcomes = envs.load(name, 3, encoder="raw"), random.Random(0), set()
+    *_, last = varied_game(game, 0)
+    for _ in range(25):
+        deal, seat = last.to_record()["deal"], rng.randrange(3)
+        pile = rng.choice(lists_in(deal))
+        one, other = rng.sample(range(min(len(pile), 12)), 2)
+        pile[one], pile[other] = pile[other], pile[one]
+        try:
+            pair = game.new_state(seed=0), game.new_state(deal=deal)
+        except envs.FlorentineError:
+            continue
+        for _, move in last.moves:
+            looks_same = np.array_equal(*(state.observe(seat) for state in pair))
+            reads_same = pair[0].story(seat) == pair[1].story(seat)
+            # What is turned up and then gone within one step, such as the last ship's cards, is only in the story.
+            assert reads_same == looks_same or (looks_same and name == "medici"), pair[1].story(seat)[-5:]
+            outcomes.add(reads_same)
+            if not reads_same or pair[0].player != pair[1].player or not pair[1].is_legal(move):
+                break
+            for state in pair:
+                state.apply(move)
+    assert outcomes == {True, False}

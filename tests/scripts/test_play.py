@@ -1,3 +1,4 @@
+import dataclasses
 import hashlib
 import io
 import json
@@ -9,7 +10,8 @@ import types
 import pytest
 from support import ROOT, every_game, mid_game, run_python
 
-from florentine import envs
+from florentine import baselines, envs
+from florentine.envs.core.registry import REGISTERED
 from florentine.scripts.playing.keyboard import Keyboard
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.playing.move_list import grouped_moves
@@ -298,3 +300,16 @@ def test_bots_play_alone_and_a_person_takes_over_from_any_position(tmp_path):
     assert again.state == live.state
     with pytest.raises(envs.FlorentineError, match="'random-v0' cannot play here"):
         LiveGame.from_record(live.to_record(), allowed=["heuristic"])
+
+
+def test_a_game_with_no_words_of_its_own_can_be_played(play, monkeypatch, florentine):
+    rules = dataclasses.replace(envs.load("medici").rules, name="mute", story=None, picture=None)
+    monkeypatch.setitem(REGISTERED, ("mute", 0), rules)
+    lines = ["rules", "help", "help lot", "show stop", "hint", "bid 3"]
+    monkeypatch.setattr(Keyboard, "ask", lambda self, prompt, choices, preview: lines.pop() if lines else choices[0])
+    status, out, _ = play([], "mute", "--seed", 1)
+    assert (status, saved("mute-game.json").is_over) == (0, True)
+    for expected in ("1 random-v0", "'bid 3' is not legal now.\n", "no text of its rules", "Seat 0 plays draw."):
+        assert expected in out
+    assert "no text of its rules" in florentine("rules", "mute")[1]
+    assert "- draw\n- stop\n" in baselines.prompt(envs.load("mute").new_state(seed=1))
