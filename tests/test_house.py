@@ -46,7 +46,8 @@ from florentine.scripts.main import main
 for words in [[], *([command] for command in {list(COMMANDS)})]:
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
         main([*words, "--help"])
-    assert "usage: florentine" in out.getvalue() and (not words or "--seed" in out.getvalue())
+    assert "usage: florentine" in out.getvalue()
+    assert "--seed" in out.getvalue() or words in ([], ["compile"], ["export"], ["results"], ["rules"])
 print(sum(len(each.overloads) for each in gc.get_objects() if isinstance(each, Dispatcher)), "torch" in sys.modules)
 """
     assert run_python("-c", code).split() == ["0", "False"]

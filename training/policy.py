@@ -1,6 +1,6 @@
 """The network as a policy of sb3-contrib. Saved models name this class, so it keeps its place and arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
@@ -8,13 +8,15 @@ from gymnasium import spaces
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor
 
-from florentine.envs.games import find_rules
-from florentine.training.networks.mlp import Network
+from florentine.envs import FlorentineError, Game
+from florentine.envs.games import find_encoder, find_rules
+from florentine.training.networks.building import build_network, memory_size
 from florentine.training.ppo import masked
+from florentine.training.ppo.optimizer import make_optimizer
 
 
 class GamePolicy(MaskableActorCriticPolicy):
-    """It masks and samples logits itself: the stock distribution takes longer than the network does."""
+    """What Stable-Baselines3 calls. The trainer itself takes the faster way in `ppo/algorithm.py`."""
 
     def __init__(
         self,
@@ -25,20 +27,41 @@ class GamePolicy(MaskableActorCriticPolicy):
         version: int,
         layers: Sequence[int],
         table_width: int,
+        network: Any = "mlp",
+        optimizer: str = "adam",
+        leave_out: Sequence[str] = (),
+        encoder: Any = "features",
+        history: int = 0,
+        players: int | None = None,
+        options: Sequence[str] = (),
+        components: Mapping[str, Any] | None = None,
     ) -> None:
         self.design: dict[str, Any] = {
             "game": game,
             "version": version,
             "layers": list(layers),
             "table_width": table_width,
+            "network": network,
+            "optimizer": optimizer,
+            "leave_out": list(leave_out),
+            "encoder": encoder,
+            "history": history,
+            "players": players,
+            "options": list(options),
+            "components": components,
         }
-        self.precision = torch.float32  # of the matrix products; the weights stay float32
         super().__init__(observation_space, action_space, lr_schedule)
 
     def _build(self, lr_schedule: Any) -> None:
         design = self.design
-        self.network = Network(find_rules(design["game"], design["version"]), design["layers"], design["table_width"])
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        rules, options = find_rules(design["game"], design["version"]), dict.fromkeys(design["options"], True)
+        encoder = find_encoder(design["encoder"]) if isinstance(design["encoder"], str) else design["encoder"]
+        players = design["players"] or rules.player_counts[-1]
+        game = Game(rules, players, options, design["components"], encoder=encoder, history=design["history"])
+        self.network = build_network(
+            game, *(design[name] for name in ("network", "layers", "table_width", "leave_out"))
+        )
+        self.optimizer = make_optimizer(design["optimizer"], self.parameters(), lr_schedule(1))
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         spaces = {"observation_space": self.observation_space, "action_space": self.action_space}
@@ -49,29 +72,35 @@ class GamePolicy(MaskableActorCriticPolicy):
     ) -> tuple[Tensor, Tensor, Tensor]:
         logits, values = self._run(obs)
         masks = _as_masks(action_masks, logits)
-        if not deterministic:
-            actions, log_chances = masked.sample(logits, masks)
-            return actions, values, log_chances
-        log_chances, actions = masked.dense_distribution(logits, masks).logits.max(1)
-        return actions, values, log_chances
+        chances = masked.dense_distribution(logits, masks)
+        actions = chances.logits.argmax(1) if deterministic else masked.dense_sample(logits, masks)
+        return actions, values, chances.log_prob(actions)
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         logits, values = self._run(obs)
-        return values, *masked.log_chance_and_entropy(logits, _as_masks(action_masks, logits), actions.long())
+        chances = masked.dense_distribution(logits, _as_masks(action_masks, logits))
+        return values, chances.log_prob(actions.long().flatten()), chances.entropy()
 
     def predict_values(self, obs: Any) -> Tensor:
         return self._run(obs)[1]
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> Any:
-        distribution = self.action_dist.proba_distribution(self._run(obs)[0].float())
+        distribution = self.action_dist.proba_distribution(self._run(obs)[0])
         if action_masks is not None:
             distribution.apply_masking(action_masks)
         return distribution
 
+    def _predict(self, observation: Any, deterministic: bool = False, action_masks: Any = None) -> Tensor:
+        return self.forward(observation, deterministic, action_masks)[0]
+
     def _run(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.precision != torch.float32):
-            logits, values = self.network(observations.to(self.precision))
-        return logits, values.float()
+        if memory_size(self.network):
+            raise FlorentineError(
+                "this network has a memory, which MaskablePPO cannot carry; "
+                "play its run folder as a bot, or call model.policy.network(observations, memory)"
+            )
+        logits, values = self.network(observations.float())
+        return logits.float(), values.float()[:, None]
 
 
 def _as_masks(masks: Any, logits: Tensor) -> Tensor:

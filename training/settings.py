@@ -3,15 +3,25 @@
 import math
 import os
 import tomllib
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from florentine.envs import GAMES, FlorentineError
+import loky
+
+from florentine.baselines.bots.weights import Design
+from florentine.envs import GAMES, Encoder, FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.games import find_encoder, find_rules
 
 MOST_ROLLOUT = 2**22
+NETWORKS = ("sets", "mlp", "gru")
+RELEASED = {"network": "mlp", "optimizer": "adam", "workers": 1}  # what a run of format 1 has, and does not say
+CAUTIOUS_RATE = 0.002  # for a network or an optimiser that the defaults were not tuned with
+SMALLEST_SHARE = 512  # of a minibatch; with less, a worker would mostly wait for the others
+SHORTEST_SHARED = {"steps": 200_000, "minutes": 0.25}  # a shorter run would be over before its workers had started
 
 
 def _setting(default: Any, kind: type, doc: str, low: float = 0, high: float = math.inf, many: bool = False) -> Any:
@@ -28,12 +38,12 @@ class Settings:
     components: str | None = _setting(None, str, "a corrected components.toml")
     minutes: float | None = _setting(None, float, "how long to train; 3 unless steps are given", 0.001, 1e6)
     steps: int | None = _setting(None, int, "how many decisions to learn from, in place of minutes", 1, 10**13)
-    seed: int = _setting(0, int, "with the same seed, steps and threads, a run repeats", 0, MAX_SEED)
+    seed: int = _setting(0, int, "with the same seed, steps, workers and threads, a run repeats", 0, MAX_SEED)
 
     against: tuple[str, ...] = _setting((), str, "fixed bots to play against, in place of self-play", many=True)
     past: int = _setting(0, int, "how many of the run's own earlier checkpoints join those rivals", 0, 64)
     self_play: float = _setting(0.0, float, "when there are rivals, the share of games still in self-play", 0, 1)
-    start_from: str | None = _setting(None, str, "a run or weights file to start from, with the same layers")
+    start_from: str | None = _setting(None, str, "a run, a weights file or a packaged network to start from")
     imitate: int = _setting(0, int, "how many of the first steps copy heuristic's moves instead", 0, 10**13)
 
     lead_weight: float = _setting(1 / 30, float, "reward for each point of lead, beside 1 for the win", 0, 100)
@@ -42,13 +52,13 @@ class Settings:
     layers: tuple[int, ...] = _setting(
         (128, 128), int, "widths of the layers that policy and value share", 1, 4096, True
     )
-    table_width: int = _setting(32, int, "width of the layer shared by a table's rows; 0 for none", 0, 1024)
+    table_width: int = _setting(32, int, "width of the layers shared by a table's rows; 0 for none", 0, 1024)
 
-    envs: int = _setting(512, int, "games played side by side", 1, 65_536)
-    rollout: int = _setting(64, int, "decisions from each of them between updates", 2, 65_536)
-    minibatch: int = _setting(2048, int, "decisions in a gradient step", 2, MOST_ROLLOUT)
-    epochs: int = _setting(2, int, "passes over each rollout", 1, 100)
-    learning_rate: float = _setting(0.003, float, "at the start; it falls to 0 by the end", 0, 1)
+    envs: int = _setting(512, int, "games played side by side, over all the workers", 1, 65_536)
+    rollout: int = _setting(32, int, "decisions from each of them between updates", 2, 65_536)
+    minibatch: int = _setting(2048, int, "decisions in a gradient step, over all the workers", 2, MOST_ROLLOUT)
+    epochs: int = _setting(1, int, "passes over each rollout", 1, 100)
+    learning_rate: float = _setting(0.006, float, "at the start; it falls to 0 by the end", 0, 1)
     entropy: float = _setting(0.2, float, "weight of the entropy bonus at the start", 0, 10)
     final_entropy: float = _setting(0.03, float, "and at the end", 0, 10)
     gamma: float = _setting(1.0, float, "discount for each of a seat's own decisions", 0, 1)
@@ -60,15 +70,44 @@ class Settings:
     eval_games: int = _setting(400, int, "games against heuristic at each checkpoint", 1, 1_000_000)
     final_games: int = _setting(2000, int, "games against heuristic at the end, on other deals", 1, 1_000_000)
     device: str = _setting("cpu", str, "a torch device, such as cpu or cuda")
-    precision: str = _setting("auto", str, "float32, bfloat16, or auto for bfloat16 where the hardware has it")
-    threads: int = _setting(min(os.cpu_count() or 1, 4), int, "torch's threads", 1, 256)
+    precision: str = _setting("auto", str, "float32, bfloat16, or auto: bfloat16 for mlp where the hardware has it")
+    threads: int = _setting(None, int, "torch's threads in each worker; 1 unless given", 1, 256)
+
+    workers: int = _setting(None, int, "processes that train; up to one a core, unless threads are given", 1, 1024)
+    engine_threads: int = _setting(1, int, "threads that step each worker's games; for many games and a GPU", 1, 256)
+    version: int = _setting(0, int, "of the game", 0, 999)
+    encoder: str | Encoder = _setting("features", str, "features, raw or module:attribute")  # noqa: RUF009
+    history: int = _setting(0, int, "how many of the last moves an observation holds", 0, 65_536)
+    network: str | Callable[[Game], Any] = _setting("sets", str, "sets, mlp, gru or module:attribute")  # noqa: RUF009
+    leave_out: tuple[str, ...] = _setting((), str, "fields that the trunk of sets and gru does not get", many=True)
+    optimizer: str = _setting("soap", str, "soap or adam")
 
     @classmethod
     def for_game(cls, game: str, **changes: Any) -> "Settings":
-        game = check_name("game", game, GAMES)
         for name in changes:
             check_name("setting", name, [setting.name for setting in fields(cls)])
-        return cls(game, **{**game_defaults().get(game, {}), **changes})
+        given = cls(game, **changes)
+        defaults = game_defaults().get(given.game, {})
+        raw = defaults.pop("raw", {})
+        if given.network not in ("sets", "gru") or given.optimizer != "soap":
+            defaults["learning_rate"] = CAUTIOUS_RATE
+        if given.network not in ("sets", "gru") or given.encoder != "features" or given.version:
+            defaults.pop("leave_out", None)
+        if given.network in ("sets", "gru") and given.encoder == "raw" and not given.version:
+            defaults |= raw
+        return cls(game, **{**defaults, **changes})
+
+    def load_game(self, components: Mapping[str, Any] | None = None) -> Game:
+        """At the largest table size. `components` are the contents that a stored run keeps of its file."""
+        rules, options = find_rules(self.game, self.version), dict.fromkeys(self.options, True)
+        encoder = find_encoder(self.encoder) if isinstance(self.encoder, str) else self.encoder
+        source = self.components if components is None else components
+        return Game(rules, max(self.players), options, source, encoder=encoder, history=self.history)
+
+    def design(self, game: Game) -> Design:
+        """What a weights file of this run says of its network."""
+        rewards = self.lead_weight, self.score_weight
+        return Design(str(self.network), game.encoder_name, self.history, self.leave_out, *rewards)
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -78,7 +117,13 @@ class Settings:
                 self._set(setting.name, tuple(_checked(setting, each) for each in values))
             elif value is not None or setting.default is not None:
                 self._set(setting.name, _checked(setting, value))
-        self._set("game", check_name("game", self.game, GAMES))
+        rules = find_rules(self.game, self.version)
+        self._set("game", rules.name)
+        self._set("version", rules.version)
+        self._set("optimizer", check_name("optimizer", self.optimizer, ("soap", "adam")))
+        for name, packaged in (("network", NETWORKS), ("encoder", ("features", "raw"))):
+            if isinstance(value := getattr(self, name), str):
+                self._set(name, value.strip() if ":" in value else _packaged(name, value, packaged))
         self._set("precision", check_name("precision", self.precision, ("auto", "float32", "bfloat16")))
         if self.minutes is not None and self.steps is not None:
             raise FlorentineError("give minutes or steps, not both")
@@ -88,6 +133,15 @@ class Settings:
             raise FlorentineError("players needs at least one number, and layers from 1 to 16")
         if self.envs * self.rollout > MOST_ROLLOUT:
             raise FlorentineError(f"envs times rollout must be at most {MOST_ROLLOUT:,}")
+        self._set("workers", self.workers or self._fastest_workers())
+        self._set("threads", self.threads or 1)
+
+    def _fastest_workers(self) -> int:
+        """Processes share the cores better than torch's threads do, most of all beside other work."""
+        is_short = any((getattr(self, name) or least) < least for name, least in SHORTEST_SHARED.items())
+        if is_short or self.threads is not None or self.device.strip().lower() != "cpu":
+            return 1
+        return max(min(loky.cpu_count(only_physical_cores=True), self.minibatch // SMALLEST_SHARE, self.envs), 1)
 
     def _set(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -97,7 +151,16 @@ def game_defaults() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_name("defaults.toml").read_text("utf-8"))
 
 
+def _packaged(kind: str, name: str, choices: tuple[str, ...]) -> str:
+    try:
+        return check_name(kind, name, choices)
+    except FlorentineError as error:
+        raise FlorentineError(f"{error}, or name your own as module:attribute") from None
+
+
 def _checked(setting: Any, value: Any) -> Any:
+    if (setting.name == "encoder" and isinstance(value, Encoder)) or (setting.name == "network" and callable(value)):
+        return value
     kind, low, high = (setting.metadata[key] for key in ("kind", "low", "high"))
     if kind is int:
         return check_integer(setting.name, value, low, high)

@@ -4,6 +4,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +14,60 @@ from florentine.envs.core.files import PathLike, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "weights.npz"
+NETWORKS = ("mlp", "sets")
 MOST_ARRAYS = 256
 MOST_BYTES = 2**30
 
 
-def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array]) -> None:
-    about = {"format": FORMAT, "game": game.name, "version": game.version}
+@dataclass(frozen=True)
+class Design:
+    """What the arrays alone do not say. Format 1 has none, and stands for these defaults."""
+
+    network: str = "mlp"
+    encoder: str = "features"
+    history: int = 0
+    leave_out: tuple[str, ...] = ()
+    # The value is the win share to come, plus these for each point of lead and of score to come.
+    lead_weight: float | None = None
+    score_weight: float | None = None
+
+
+def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> None:
+    about = {"format": FORMAT if design else 1, "game": game.name, "version": game.version}
+    about |= asdict(design) if design else {}
     with write_whole(path) as file:
         np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
 
 
 def load_weights(path: Path, game: Game) -> dict[str, Array]:
+    return read_weights(path, game)[0]
+
+
+def read_weights(path: Path, game: Game) -> tuple[dict[str, Array], Design]:
     """The arrays of a weights file, or of a run folder's, once they are known to be for this game."""
+    path, arrays, about = _open(path)
+    parts = about.mapping(["game", "version"], strict=False)
+    made_for = f"{parts['game'].text()}-v{parts['version'].integer(0, 999)}"
+    wanted = f"{game.name}-v{game.version}"
+    if made_for != wanted:
+        raise FlorentineError(f"{path}: holds weights for {made_for!r}, not {wanted!r}; each game needs its own")
+    for name, array in arrays.items():
+        if array.dtype.kind != "f" or not (np.abs(array) <= np.finfo(np.float32).max).all():
+            raise FlorentineError(
+                f"{path}: the array {name!r} must hold finite floating-point numbers that fit float32"
+            )
+    design = read_design(about) if about.fields()["format"].value > 1 else Design()
+    return {name: array.astype(np.float32) for name, array in arrays.items()}, design
+
+
+def read_about(path: Path) -> Parsed:
+    """What a weights file says of itself, whatever its game."""
+    return _open(path)[2]
+
+
+def _open(path: Path) -> tuple[Path, dict[str, Array], Parsed]:
     if path.is_dir():
         if not (path / FILE_NAME).exists():
             raise FlorentineError(f"{path}: holds no {FILE_NAME}, so it is not a training run with a checkpoint")
@@ -39,17 +80,22 @@ def load_weights(path: Path, game: Game) -> dict[str, Array]:
     except Exception as error:  # a damaged archive raises errors of many kinds
         raise FlorentineError(f"{path}: is damaged or is no weights file: {type(error).__name__}: {error}") from None
     about.mapping(["format"], strict=False)["format"].check_format(FORMAT)
-    parts = about.mapping(["game", "version"], strict=False)
-    made_for = f"{parts['game'].text()}-v{parts['version'].integer(0, 999)}"
-    wanted = f"{game.name}-v{game.version}"
-    if made_for != wanted:
-        raise FlorentineError(f"{path}: holds weights for {made_for!r}, not {wanted!r}; each game needs its own")
-    for name, array in arrays.items():
-        if array.dtype.kind != "f" or not (np.abs(array) <= np.finfo(np.float32).max).all():
-            raise FlorentineError(
-                f"{path}: the array {name!r} must hold finite floating-point numbers that fit float32"
-            )
-    return {name: array.astype(np.float32) for name, array in arrays.items()}
+    return path, arrays, about
+
+
+def read_design(about: Parsed) -> Design:
+    parts = about.mapping(vars(Design()), strict=False)
+    for weight in (parts["lead_weight"], parts["score_weight"]):
+        if weight.value is not None and not (isinstance(weight.value, int | float) and 0 <= weight.value <= 100):
+            weight.fail("must be a number from 0 to 100, or null")
+    return Design(
+        network=NETWORKS[parts["network"].choice("network", NETWORKS)],
+        encoder=parts["encoder"].text(),
+        history=parts["history"].integer(0, 2**31),
+        leave_out=tuple(name.text() for name in parts["leave_out"].items(0, MOST_ARRAYS)),
+        lead_weight=parts["lead_weight"].value,
+        score_weight=parts["score_weight"].value,
+    )
 
 
 def _read_arrays(path: Path) -> dict[str, Array]:

@@ -30,7 +30,7 @@ MOVED = {
     "baselines.intervals": ["baselines.arena.intervals"],
     "baselines.keyboard": ["scripts.playing.keyboard"],
     "baselines.matches": ["baselines.arena.matches"],
-    "baselines.network": ["baselines.bots.network"],
+    "baselines.network": ["baselines.bots.network", "baselines.bots.numpy_network"],
     "baselines.playouts": ["baselines.heuristics.script"],
     "baselines.ratings": ["baselines.arena.ratings"],
     "baselines.recording": ["baselines.arena.recording"],
@@ -50,8 +50,8 @@ MOVED = {
     "training.folder": ["training.runs.folder"],
     "training.logs": ["training.runs.logs"],
     "training.masked": ["training.ppo.masked"],
-    "training.network": ["training.networks.mlp"],
-    "training.ppo": ["training.ppo.algorithm"],
+    "training.network": ["training.networks.mlp", "training.networks.layers", "training.networks.tables"],
+    "training.ppo": ["training.ppo.algorithm", "training.ppo.devices"],
     "training.rollout": ["training.ppo.rollout"],
     "training.runs": ["training.runs.launch"],
     "training.tables": ["training.ppo.vec_env"],
@@ -89,11 +89,12 @@ def _old_name(module: str, name: str) -> Any:
 
 
 class _OldPathFinder:
-    """It is asked last, so only about paths that have no file."""
+    """It is asked first, since a checkout may keep an old folder for the sake of its bytecode."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        is_old = name.startswith(PREFIX) and name.removeprefix(PREFIX) in MOVED
-        return ModuleSpec(name, self) if is_old else None  # type: ignore[arg-type]
+        homes = MOVED.get(name.removeprefix(PREFIX)) if name.startswith(PREFIX) else None
+        is_gone = homes and not (PREFIX + homes[0]).startswith(f"{name}.")  # and has not become a package
+        return ModuleSpec(name, self) if is_gone else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -103,4 +104,4 @@ class _OldPathFinder:
         keep_old_names(module.__name__)
 
 
-sys.meta_path.append(_OldPathFinder())
+sys.meta_path.insert(0, _OldPathFinder())

@@ -1,31 +1,40 @@
-"""The speed of training, beside stock `MaskablePPO` on the Gymnasium env."""
+"""The speed of training, and what it learns in three minutes, beside stock `MaskablePPO` on the Gymnasium env."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from florentine import envs
+from florentine import baselines
 from florentine.scripts.benchmark.machine import peak_memory
 from florentine.scripts.benchmark.timing import PLAYERS, Figure, Line, Plan, compare
+from florentine.training import Settings, train
 from florentine.training.ppo.algorithm import SeatPPO
-from florentine.training.ppo.stock import THREADS, stock_forms
+from florentine.training.ppo.stock import one_thread, stock_forms, stock_policy
 from florentine.training.ppo.vec_env import SeatVecEnv
-from florentine.training.settings import Settings
 
 PARTS = ("engine", "acting", "advantages", "update")
 WARM_UP = 2  # iterations
+MINUTES = 3.0
+PACE_SECONDS = 5  # for each second of the plan's timings
 
 
 def training(name: str, plan: Plan) -> Line:
-    settings, seed = Settings.for_game(name, players=PLAYERS), plan.seed % 2**31
-    tables = SeatVecEnv(envs.load(name, PLAYERS), settings, np.random.default_rng(seed))
-    model, spent = SeatPPO(tables, settings, seed), []
-    tables.reset()
+    """One worker on one thread, beside the peer at its best on both cores."""
+    settings, seed = Settings.for_game(name, players=PLAYERS, workers=1), plan.seed % 2**31
+    env = SeatVecEnv(settings.load_game(), settings, np.random.default_rng(seed))
+    model, spent = SeatPPO(env, settings, seed), []
+    env.reset()
 
     def iterate() -> int:
-        with threadpool_limits(THREADS):
-            metrics = model.iterate(0)
+        one_thread()
+        metrics = model.iterate(0)
         spent.append([metrics[f"seconds/{part}"] for part in PARTS])
-        return model.rollout.decisions
+        return model.decisions
 
     for _ in range(WARM_UP):
         iterate()
@@ -38,7 +47,60 @@ def training(name: str, plan: Plan) -> Line:
     }
     if peak is not None:
         figures["peak_MB"] = Figure.of([peak / 1e6])
-    precision = str(model.policy.precision).removeprefix("torch.")
-    return Line(
-        line.figures | figures, [*line.notes, f"Our matrix products were in {precision}, and the peer's in float32."]
-    )
+    return Line(line.figures | figures, line.notes)
+
+
+def workers(name: str, plan: Plan) -> Line:
+    """The pace of two workers, beside that of one, and beside their own when another process wants a core."""
+    one, two = (_pace(name, plan, count) for count in (1, 2))
+    with _busy_process():
+        shared = _pace(name, plan, 2)
+    figures = {
+        "steps_a_second": two,
+        "peer_steps_a_second": one,
+        "ratio": two / one,
+        "kept_percent": 100 * shared / two,
+    }
+    return Line({figure: Figure.of([value]) for figure, value in figures.items()})
+
+
+def learning(name: str, plan: Plan) -> Line:
+    """A training seed for each repeat. Both agents meet the same deals."""
+    shares: dict[str, list[float]] = {"win_percent": [], "peer_win_percent": []}
+    for seed in range(plan.seed % 2**30, plan.seed % 2**30 + plan.repeats):
+        settings = Settings.for_game(name, players=PLAYERS, minutes=MINUTES, seed=seed)
+        with tempfile.TemporaryDirectory() as folder:
+            ours = train(settings, folder).evaluation
+        assert ours is not None
+        peer = baselines.PolicyBot(stock_policy(settings, ours.opponent, seed))
+        theirs = baselines.evaluate(settings.load_game(), peer, ours.opponent, ours.games, ours.seed)
+        for figure, result in zip(shares.values(), (ours, theirs), strict=True):
+            figure.append(100 * result.win_share)
+    return Line({figure: Figure.of(values) for figure, values in shares.items()})
+
+
+def _pace(name: str, plan: Plan, count: int) -> float:
+    """Steps a second in a real run, once it has warmed up."""
+    marks: list[tuple[float, float]] = []
+
+    def mark(metrics: dict[str, float]) -> bool:
+        marks.append((time.perf_counter(), metrics["steps"]))
+        seconds = marks[-1][0] - marks[WARM_UP][0] if len(marks) > WARM_UP else 0
+        return seconds < PACE_SECONDS * plan.seconds * plan.repeats
+
+    settings = Settings.for_game(name, players=PLAYERS, minutes=600, workers=count, seed=plan.seed, eval_games=PLAYERS)
+    with tempfile.TemporaryDirectory() as folder:
+        train(settings, folder, callbacks=[mark])
+    seconds, steps = np.subtract(marks[-1], marks[WARM_UP])
+    return float(steps / seconds)
+
+
+@contextmanager
+def _busy_process() -> Iterator[None]:
+    """It ends with its parent, since it watches for a new one."""
+    code = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**5))"
+    with subprocess.Popen([sys.executable, "-c", code]) as process:
+        try:
+            yield
+        finally:
+            process.kill()

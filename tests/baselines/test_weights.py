@@ -42,7 +42,7 @@ def test_weights_for_another_game_are_refused(file):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"about": np.array(json.dumps({"format": 2}))}, "newer than the 1"),
+        ({"about": np.array(json.dumps({"format": 3}))}, "newer than the 2"),
         ({"policy.weight": np.zeros((243, 5))}, r"'policy.weight' has the shape \(243, 5\), not \(243, 190\)"),
         ({"policy.bias": np.zeros(1)}, r"'policy.bias' has the shape \(1,\), not \(243,\)"),
         ({"trunk.0.weight": np.zeros((190, 190))}, "'trunk.0.bias' is missing"),

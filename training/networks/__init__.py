@@ -1,1 +1,1 @@
-"""The networks that `train` fits."""
+"""The networks that `train` fits: `mlp`, `sets`, `gru`, or a user's own."""

@@ -1,5 +1,6 @@
-"""sb3-contrib's `MaskablePPO`, with one policy in many seats. The PPO update itself is the stock one."""
+"""PPO with one policy in many seats, as a `MaskablePPO` that sb3-contrib can open."""
 
+import copy
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,139 +10,201 @@ from typing import Any
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.utils import FloatSchedule, explained_variance
+from torch import Tensor
 
-from florentine.baselines.heuristics.script import HeuristicBot
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError
-from florentine.envs.core.checks import quote
+from florentine.training.networks.building import memory_size
+from florentine.training.networks.gru import Gru
+from florentine.training.networks.mlp import Mlp
 from florentine.training.policy import GamePolicy
-from florentine.training.ppo.rollout import SeatRollout
+from florentine.training.ppo import masked, workers
+from florentine.training.ppo.devices import check_device, choose_precision, flushed_denormals
+from florentine.training.ppo.optimizer import SoapAndAdam
+from florentine.training.ppo.rollout import Minibatch, SeatRollout
 from florentine.training.ppo.vec_env import SeatVecEnv
 from florentine.training.settings import Settings
 
-
-def check_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name.strip().lower())
-        torch.zeros(1, device=device).cpu()
-    except Exception as error:  # each backend has its own kind
-        usable = ["cpu", *(["cuda"] * torch.cuda.is_available()), *(["mps"] * torch.backends.mps.is_available())]
-        cause = str(error).partition("\n")[0][:100]
-        raise FlorentineError(
-            f"cannot use the device {quote(name)} ({cause}); choose from {', '.join(usable)}"
-        ) from None
-    return device
+TEACHER = "heuristic-v0"
+# What a saved model goes on with under stock `learn`. Its few envs give far noisier steps than a run's hundreds.
+STOCK = {"n_steps": 2048, "batch_size": 512, "n_epochs": 2, "learning_rate": 2e-5, "ent_coef": 0.0, "vf_coef": 0.5}
 
 
-def choose_precision(name: str, device: torch.device) -> torch.dtype:
-    if name != "auto":
-        return getattr(torch, name)
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return torch.bfloat16 if native else torch.float32
-
-
-def policy_design(settings: Settings, version: int) -> dict[str, Any]:
+def policy_design(settings: Settings, env: SeatVecEnv) -> dict[str, Any]:
     """The keywords of `GamePolicy`."""
-    names = ("game", "layers", "table_width")
-    return {"version": version, **{name: getattr(settings, name) for name in names}}
+    names = ("layers", "table_width", "network", "optimizer", "leave_out", "encoder", "history", "options")
+    game = env.batch.game
+    loaded = {"game": game.name, "version": game.version, "players": game.players, "components": game.custom_components}
+    return loaded | {name: getattr(settings, name) for name in names}
 
 
 class SeatPPO(MaskablePPO):
-    """Call `iterate` in place of `learn`: a run's progress may be measured in minutes."""
+    """Call `iterate` in place of `learn`: a run's progress may be measured in minutes.
+
+    `settings` hold the totals over all the workers, and `env` this worker's games.
+    """
 
     policy: GamePolicy
 
-    def __init__(self, tables: SeatVecEnv, settings: Settings, seed: int) -> None:
+    def __init__(self, env: SeatVecEnv, settings: Settings, seed: int) -> None:
         super().__init__(
             GamePolicy,
-            tables,
-            learning_rate=LinearSchedule(settings.learning_rate, 0.0, 1.0),
-            n_steps=settings.rollout,
-            batch_size=settings.minibatch,
-            n_epochs=settings.epochs,
+            env,
+            n_steps=1,  # of the stock buffer, which is not used
             gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
             clip_range=settings.clip,
-            vf_coef=settings.value_weight,
-            policy_kwargs=policy_design(settings, tables.batch.game.version),
+            policy_kwargs=policy_design(settings, env),
             seed=seed,
             device=check_device(settings.device),
+            normalize_advantage=False,
+            batch_size=env.num_envs,
         )
-        self.policy.precision = choose_precision(settings.precision, self.device)
-        self.tables, self.settings = tables, settings
-        self.rollout = SeatRollout(tables, settings.envs * settings.rollout, self.policy.precision, self.device)
-        self.rollout_buffer = self.rollout  # type: ignore[assignment]
+        self.games, self.settings, self.precision = env, settings, choose_precision(settings, self.device)
+        game, remembered = env.batch.game, memory_size(self.policy.network)
+        self.rollout = SeatRollout(game, env.num_envs, settings.rollout, remembered, self.device)
+        self.decisions = workers.total_envs(settings) * settings.rollout  # in an iteration, over all the workers
+        self.memory = torch.zeros(env.num_envs, game.players, remembered, device=self.device)
+        self.teacher = seat_bot(TEACHER, game, 0) if settings.imitate else None
         self.seconds: defaultdict[str, float] = defaultdict(float)
-        self.set_logger(Logger(None, []))
+        if workers.worker_count() > 1 and isinstance(self.policy.optimizer, SoapAndAdam):
+            self.policy.optimizer.share_out()
+
+    def share_weights(self) -> None:
+        """Give every worker the first one's weights."""
+        for tensor in self.policy.state_dict().values() if workers.worker_count() > 1 else ():
+            torch.distributed.broadcast(tensor, 0)
 
     def iterate(self, progress: float) -> dict[str, float]:
         """One rollout and one update, at `progress` from 0 to 1 through the run. Returns the metrics."""
         settings, imitating = self.settings, self.num_timesteps < self.settings.imitate
-        self._current_progress_remaining = 1 - progress
-        self.ent_coef = settings.entropy + progress * (settings.final_entropy - settings.entropy)
+        rate = settings.learning_rate * (1 - progress)
+        for group in self.policy.optimizer.param_groups:
+            group["lr"] = rate
         self.seconds.clear()
-        self.logger.dump()
-        self._collect(HeuristicBot(self.tables.batch.game) if imitating else None)
-        with self._timed("update"):
-            self._imitate() if imitating else self.train()
-        metrics = {name: float(value) for name, value in self.logger.name_to_value.items()}
-        if "train/entropy_loss" in metrics:
-            metrics["train/entropy"] = -metrics.pop("train/entropy_loss")
-        if results := self.tables.results:
-            score, share = np.mean(results, axis=0).tolist()
-            metrics |= {"rollout/games": len(results), "rollout/score": score, "rollout/win_share": share}
-            results.clear()
-        return metrics | {f"seconds/{part}": seconds for part, seconds in self.seconds.items()}
+        self._collect(self.teacher if imitating else None)
+        with self._timed("update"), flushed_denormals():
+            losses = self._update(settings.entropy + progress * (settings.final_entropy - settings.entropy), imitating)
+        self.num_timesteps += self.decisions
+        seconds = {f"seconds/{part}": seconds for part, seconds in self.seconds.items()}
+        return {"train/learning_rate": rate} | self._over_workers(losses) | seconds
+
+    def save(self, path: Any, exclude: Any = None, include: Any = None) -> None:
+        stock = copy.copy(self)
+        vars(stock).update(STOCK, normalize_advantage=True, lr_schedule=FloatSchedule(STOCK["learning_rate"]))
+        MaskablePPO.save(stock, path, exclude, include)
 
     @torch.no_grad()
-    def _collect(self, teacher: HeuristicBot | None) -> None:
+    def _collect(self, teacher: Bot | None) -> None:
         """With a teacher, the learner still plays, but the teacher's moves are the ones stored."""
-        tables, rollout = self.tables, self.rollout
+        games, rollout = self.games, self.rollout
+        self.policy.set_training_mode(False)
         rollout.reset()
         while not rollout.full:
             with self._timed("acting"):
-                step, rows = tables.latest, tables.learner_rows()
-                some = slice(None) if len(rows) == tables.num_envs else rows
+                step, rows = games.latest, games.learner_rows()
+                some = slice(None) if len(rows) == games.num_envs else rows
+                seats, actions = step.player.copy(), np.zeros(games.num_envs, np.int64)
                 place = rollout.add_decisions(step.observation[some], step.action_mask[some])
-                chosen, values, rollout.log_chances[place] = self._act(place)
-                rollout.actions[place] = (
-                    torch.as_tensor(teacher.choose_rows(tables.batch, step, rows)) if teacher else chosen
-                )
-                seats, actions = step.player.copy(), np.zeros(tables.num_envs, np.int64)
-                actions[rows] = chosen.cpu().numpy()
+                actions[rows], values = self._act(place, rows, seats[rows])
+                if teacher:
+                    rollout.actions[place] = torch.as_tensor(teacher.choose_rows(games.batch, step, rows))
             with self._timed("engine"):
-                _, rewards, dones, _ = tables.step(actions)
-            rollout.add_moves(seats, rewards, dones, rows, values.cpu().numpy()[:, 0])
+                _, rewards, dones, _ = games.step(actions)
+            rollout.add_moves(seats, rewards, dones, rows, values)
+            if self.memory.numel():
+                self.memory[np.flatnonzero(dones)] = 0
         with self._timed("advantages"):
-            last = self.policy.predict_values(torch.as_tensor(tables.latest.observation, device=self.device))
-            rollout.finish(tables.latest.player, last.cpu().numpy()[:, 0], self.gamma, self.gae_lambda)
-        self.num_timesteps += rollout.decisions
+            step = games.latest
+            seen, masks = (torch.as_tensor(each, device=self.device) for each in (step.observation, step.action_mask))
+            _, last, _ = self._run(seen, masks, self.memory[np.arange(games.num_envs), step.player], [len(seen)])
+            rollout.finish(step.player, last.cpu().numpy(), self.gamma, self.gae_lambda)
 
-    def _act(self, place: slice) -> tuple[torch.Tensor, ...]:
-        """Rows are padded to a few sizes, since torch prepares its matrix products anew for each shape."""
-        count = place.stop - place.start
-        padded = slice(place.start, place.start + min(-(-count // 32) * 32, self.tables.num_envs))
-        results = self.policy(self.rollout.observations[padded], action_masks=self.rollout.masks[padded])
-        return tuple(result[:count] for result in results)
+    def _act(self, place: slice, rows: Any, seats: Any) -> tuple[Any, Any]:
+        """The actions and the values of the decisions just stored."""
+        rollout, count = self.rollout, len(rows)
+        if not count:
+            return rows, rows
+        if self.memory.numel():
+            rollout.memory[place] = self.memory[rows, seats]
+        # Rows are padded to a few sizes, since torch prepares its matrix products anew for each shape.
+        padded = slice(place.start, place.start + min(-(-count // 32) * 32, self.games.num_envs))
+        inputs = rollout.observations[padded], rollout.masks[padded], rollout.memory[padded]
+        logits, values, memory = self._run(*inputs, [padded.stop - padded.start])
+        rollout.actions[place], rollout.log_chances[place] = masked.sample(logits[:count], rollout.masks[place])
+        if self.memory.numel():
+            self.memory[rows, seats] = memory[:count].float()
+        return rollout.actions[place].cpu().numpy(), values[:count].cpu().numpy()
 
-    def _imitate(self) -> None:
-        self._update_learning_rate(self.policy.optimizer)
-        losses = []
-        for sample in self.rollout.get(self.settings.minibatch):
-            values, log_chances, _ = self.policy.evaluate_actions(
-                sample.observations, sample.actions, sample.action_masks
-            )
-            loss = -log_chances.mean()
-            self.policy.optimizer.zero_grad()
-            (loss + self.vf_coef * torch.nn.functional.mse_loss(values[:, 0], sample.returns)).backward()
-            torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
-            self.policy.optimizer.step()
-            losses.append(loss.item())
-        self.logger.record("train/imitation_loss", np.mean(losses))
+    def _run(self, observations: Tensor, masks: Tensor, memory: Tensor, counts: list[int]) -> tuple[Tensor, ...]:
+        """The logits, the values and the last memory of decisions that are packed as in a `Minibatch`."""
+        network = self.policy.network
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision != torch.float32):
+            if isinstance(network, Gru):
+                logits, values, memory = network.unroll(observations, memory, counts, masks)
+            elif memory.shape[1]:
+                outputs = []
+                for step in observations.split(counts):
+                    *output, memory = network(step, memory[: len(step)])
+                    outputs.append(output)
+                logits, values = map(torch.cat, zip(*outputs, strict=True))
+            else:
+                takes_masks = type(network).forward is Mlp.forward
+                logits, values = network(observations, masks=masks) if takes_masks else network(observations)
+        return logits.float(), values.float(), memory
+
+    def _update(self, entropy_weight: float, imitating: bool) -> dict[str, float]:
+        """The means of the losses and their diagnostics."""
+        optimizer, parameters, logged = self.policy.optimizer, list(self.policy.parameters()), []
+        self.policy.set_training_mode(True)
+        count = min(max(self.decisions // self.settings.minibatch, 1), self.decisions // workers.worker_count() // 2)
+        for _ in range(self.settings.epochs):
+            for minibatch in self.rollout.minibatches(max(count, 1)):
+                loss, parts = self._loss(minibatch, entropy_weight, imitating)
+                optimizer.zero_grad()
+                loss.backward()
+                workers.average_gradients(parameters)
+                norm = torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=self.device.type != "mps")
+                if not norm.isfinite():
+                    raise FlorentineError("training diverged; try a lower learning rate")
+                optimizer.step()
+                logged.append(torch.stack(list(parts.values())).detach())
+        if isinstance(optimizer, SoapAndAdam):
+            optimizer.gather_state()
+        explained = float(explained_variance(self.rollout.values, self.rollout.returns))
+        return dict(zip(parts, torch.stack(logged).mean(0).tolist(), strict=True)) | {"explained_variance": explained}
+
+    def _loss(self, batch: Minibatch, entropy_weight: float, imitating: bool) -> tuple[Tensor, dict[str, Tensor]]:
+        logits, values, _ = self._run(batch.observations, batch.masks, batch.memory, batch.counts)
+        log_chances, entropies = masked.log_chance_and_entropy(logits, batch.masks, batch.actions)
+        value_loss, clip = torch.nn.functional.mse_loss(values, batch.returns), self.settings.clip
+        if imitating:
+            copying = -log_chances.mean()
+            return copying + self.settings.value_weight * value_loss, {"imitation_loss": copying}
+        advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std(correction=0) + 1e-8)
+        shift = log_chances - batch.log_chances
+        ratio, entropy = shift.exp(), entropies.mean()
+        policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean()
+        with torch.no_grad():
+            moved = {
+                "approx_kl": (ratio - 1 - shift).mean(),
+                "clip_fraction": ((ratio - 1).abs() > clip).float().mean(),
+            }
+        parts = {"policy_gradient_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, **moved}
+        return policy_loss + self.settings.value_weight * value_loss - entropy_weight * entropy, parts
+
+    def _over_workers(self, losses: dict[str, float]) -> dict[str, float]:
+        """The mean losses, and the games that have ended."""
+        results = np.reshape(self.games.results, (-1, 2))
+        self.games.results.clear()
+        own = torch.tensor([*losses.values(), len(results), *results.sum(axis=0)], dtype=torch.float32)
+        *sums, games, score, share = workers.add_up(own.to(self.device)).tolist()
+        metrics = {f"train/{name}": total / workers.worker_count() for name, total in zip(losses, sums, strict=True)}
+        if games:
+            metrics |= {"rollout/games": games, "rollout/score": score / games, "rollout/win_share": share / games}
+        return metrics
 
     @contextmanager
     def _timed(self, part: str) -> Iterator[None]:
@@ -150,4 +213,5 @@ class SeatPPO(MaskablePPO):
         self.seconds[part] += time.perf_counter() - start
 
     def _excluded_save_params(self) -> list[str]:
-        return [*super()._excluded_save_params(), "tables", "settings", "rollout", "seconds"]
+        own = ["games", "settings", "precision", "rollout", "decisions", "memory", "teacher", "seconds"]
+        return [*super()._excluded_save_params(), *own]

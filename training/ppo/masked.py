@@ -1,7 +1,7 @@
 """The distribution over legal actions.
 
 A tenth of the actions are legal, so on a CPU a compiled loop over those beats torch's sweeps over them all, which
-would take longer than the network does. Other devices get the same results from plain torch.
+would take longer than the network does. Other devices, and anything unusual, get the same results from plain torch.
 """
 
 import math
@@ -12,43 +12,54 @@ from torch import Tensor
 
 from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import Array, jit
+from florentine.training.networks.sparse import arrays
 
 _entry = kernel()
 
 
 def sample(logits: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
     """A legal action for each row, and its log chance."""
-    if logits.device.type != "cpu":
-        chances = dense_distribution(logits, masks)
-        actions = chances.sample()
-        return actions, chances.log_prob(actions)
-    actions, logs = torch.empty(len(logits), dtype=torch.int64), torch.empty(len(logits))
-    draws = torch.rand(len(logits), dtype=torch.float64)
-    _sample(*_arrays(logits.float(), masks, draws, *_workspace(masks), actions, logs))
-    return actions, logs
+    if _suits_loop(logits, masks) and not (logits.requires_grad and torch.is_grad_enabled()):
+        actions, logs = torch.empty(len(logits), dtype=torch.int64), torch.empty(len(logits))
+        draws = torch.rand(len(logits), dtype=torch.float64)
+        if _sample(*arrays(logits, masks, draws, *_workspace(masks), actions, logs)):
+            return actions, logs
+    actions = dense_sample(logits, masks)
+    return actions, dense_distribution(logits, masks).log_prob(actions)
 
 
 def log_chance_and_entropy(logits: Tensor, masks: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-    if logits.device.type != "cpu":
-        chances = dense_distribution(logits, masks)
-        return chances.log_prob(actions), chances.entropy()
-    return _Sparse.apply(logits, masks, actions)
+    if _suits_loop(logits, masks) and actions.shape == (len(logits),) and masks.gather(1, actions[:, None]).all():
+        return _Sparse.apply(logits, masks, actions)
+    chances = dense_distribution(logits, masks)
+    return chances.log_prob(actions), chances.entropy()
 
 
 def dense_distribution(logits: Tensor, masks: Tensor) -> torch.distributions.Categorical:
-    return torch.distributions.Categorical(logits=logits.float().masked_fill(~masks, -1e9), validate_args=False)
+    """Under the empty mask of a finished game, every action is as likely as the next."""
+    filling = torch.where(masks.any(-1, keepdim=True), -1e9, 0.0)
+    return torch.distributions.Categorical(logits=logits.float().where(masks, filling), validate_args=False)
+
+
+def dense_sample(logits: Tensor, masks: Tensor) -> Tensor:
+    """By the highest noisy logit among the legal ones. On some devices `multinomial` can draw a chance of zero."""
+    noise = -(-torch.rand(logits.shape, device=logits.device).log()).log()
+    return (logits.detach().float() + noise).nan_to_num().where(masks, -math.inf).argmax(-1)
+
+
+def _suits_loop(logits: Tensor, masks: Tensor) -> bool:
+    plain = logits.device.type == "cpu" and logits.dtype == torch.float32 and masks.dtype == torch.bool
+    return plain and logits.ndim == 2 and masks.shape == logits.shape
 
 
 class _Sparse(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, logits: Tensor, masks: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-        if actions.shape != (len(logits),) or actions.min() < 0 or actions.max() >= logits.shape[1]:
-            raise ValueError(f"actions must be {len(logits)} ids from 0 to {logits.shape[1] - 1}")
         logs, entropy = torch.empty(len(logits)), torch.empty(len(logits))
         # Only the legal entries are written, so most of this memory is never touched.
         legal, chances = torch.empty(masks.numel() + 1, dtype=torch.int32), torch.empty(masks.numel() + 1)
         ends = torch.empty(len(logits), dtype=torch.int64)
-        _forward(*_arrays(logits.float(), masks, actions, legal, chances, ends, logs, entropy))
+        _forward(*arrays(logits, masks, actions, legal, chances, ends, logs, entropy))
         context.save_for_backward(actions, legal, chances, ends, entropy)
         context.shape = logits.shape
         return logs, entropy
@@ -56,12 +67,8 @@ class _Sparse(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *slopes: Tensor) -> tuple[Tensor, None, None]:
         gradient = torch.zeros(context.shape)
-        _backward(*_arrays(*context.saved_tensors, *slopes, gradient))
+        _backward(*arrays(*context.saved_tensors, *slopes, gradient))
         return gradient, None, None
-
-
-def _arrays(*tensors: Tensor) -> list[Array]:
-    return [tensor.detach().contiguous().numpy() for tensor in tensors]
 
 
 def _workspace(masks: Tensor) -> tuple[Tensor, Tensor]:
@@ -89,15 +96,19 @@ def _softmax(logits: Array, mask: Array, legal: Array, chances: Array) -> tuple[
 @_entry
 def _sample(
     logits: Array, masks: Array, draws: Array, legal: Array, chances: Array, actions: Array, logs: Array
-) -> None:
+) -> bool:
+    """False if a row has no legal action."""
     for row in range(len(logits)):
         count, normaliser = _softmax(logits[row], masks[row], legal, chances)
+        if not count:
+            return False
         index, draw = 0, draws[row] - chances[0]
         while draw >= 0 and index < count - 1:
             index += 1
             draw -= chances[index]
         actions[row] = legal[index]
         logs[row] = logits[row, legal[index]] - normaliser
+    return True
 
 
 @_entry

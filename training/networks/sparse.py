@@ -1,0 +1,118 @@
+"""The layers over a table's rows and over the actions, compiled for a CPU.
+
+Few actions are legal, and a row's numbers fit in registers. Loops that use both facts are several times faster than
+torch's sweeps. `tables.py` and `layers.py` hold the plain forms, which other devices and ONNX use.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.vectors import LANES
+from florentine.training.networks import loops
+
+
+class Legal(NamedTuple):
+    """The legal actions of game `g` are `actions[ends[g] : ends[g + 1]]`."""
+
+    actions: Array
+    ends: Array
+
+
+class Links(NamedTuple):
+    """A table's place in the observation, and the (row, role) pairs `pairs[ends[a] : ends[a + 1]]` of action `a`."""
+
+    start: int
+    rows: int
+    pairs: Array
+    ends: Array
+
+
+def list_legal(observations: Tensor, masks: Tensor | None) -> Legal | None:
+    """None where the loops do not apply."""
+    plain = observations.device.type == "cpu" and observations.dtype == torch.float32
+    if masks is None or not plain or observations.requires_grad or torch.is_autocast_enabled("cpu"):
+        return None
+    legal = Legal(np.empty(masks.numel() + 1, np.uint32), np.empty(len(masks) + 1, np.int64))
+    loops.list_legal(*arrays(masks), *legal)
+    return legal
+
+
+def arrays(*tensors: Tensor) -> list[Array]:
+    return [np.ascontiguousarray(tensor.detach().numpy()) for tensor in tensors]
+
+
+def _padded(*tensors: Tensor) -> list[Array]:
+    """With zeros up to whole vectors."""
+    width = tensors[0].shape[1]
+    if width % LANES == 0:
+        return arrays(*tensors)
+    padded = [np.zeros((len(tensor), width + -width % LANES), np.float32) for tensor in tensors]
+    for array, tensor in zip(padded, tensors, strict=True):
+        array[:, :width] = tensor.detach().numpy()
+    return padded
+
+
+def _cut(width: int, *padded: Array) -> list[Tensor]:
+    return [torch.from_numpy(array[:, :width]) for array in padded]
+
+
+class Pool(torch.autograd.Function):
+    """The sum over a table's rows of `relu(row @ weight.T + places)`. The table starts at `start` in an observation."""
+
+    @staticmethod
+    def forward(context: Any, observations: Tensor, start: int, weight: Tensor, places: Tensor) -> Tensor:
+        context.inputs = inputs = start, *arrays(observations), *_padded(weight.T, places)
+        loops.pool(*inputs, sums := np.empty((len(observations), inputs[-1].shape[1]), np.float32))
+        return _cut(len(weight), sums)[0]
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        gradients = [np.zeros_like(each) for each in context.inputs[-2:]]
+        loops.pool_backward(*context.inputs, *_padded(slopes), *gradients)
+        by_weight, by_places = _cut(slopes.shape[1], *gradients)
+        return None, None, by_weight.T, by_places
+
+
+class LegalLinear(torch.autograd.Function):
+    """`hidden @ weight.T + bias` for the legal actions, and 0 for the others."""
+
+    @staticmethod
+    def forward(context: Any, legal: Legal, hidden: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        context.inputs, context.width = (*legal, *_padded(hidden, weight)), hidden.shape[1]
+        loops.legal_linear(*context.inputs, *arrays(bias, logits := torch.zeros(len(hidden), len(bias))))
+        return logits
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        gradients, by_bias = [np.zeros_like(each) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
+        loops.legal_linear_backward(*context.inputs, *arrays(slopes), *gradients, *arrays(by_bias))
+        return None, *_cut(context.width, *gradients), by_bias
+
+
+class Score(torch.autograd.Function):
+    """Adds `roles @ relu(row @ weight.T + shift) + role_bias` to the logits of the legal actions linked to each row."""
+
+    @staticmethod
+    def forward(context: Any, logits: Tensor, legal: Legal, links: Links, *tensors: Tensor) -> Tensor:
+        observations, weight, shift, roles, role_bias = tensors
+        context.inputs = links.start, *arrays(observations), *legal, *links[2:], *_padded(weight.T, shift, roles)
+        context.rows, context.width = links.rows, len(weight)
+        loops.score(*context.inputs, *arrays(role_bias), *_room(links.rows), *arrays(logits))
+        context.mark_dirty(logits)
+        return logits
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        gradients = [np.zeros_like(each) for each in context.inputs[-3:]]
+        by_role_bias, room = torch.zeros(len(gradients[-1])), [*_room(context.rows), *_room(context.rows)]
+        loops.score_backward(*context.inputs, *arrays(slopes), *room, *gradients, *arrays(by_role_bias))
+        by_weight, by_shift, by_roles = _cut(context.width, *gradients)
+        return slopes, None, None, None, by_weight.T, by_shift, by_roles, by_role_bias
+
+
+def _room(rows: int) -> tuple[Array, Array]:
+    return np.empty((rows, LANES), np.float32), np.full(rows, -1)
