@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from support import ROOT, every_game
+from tiny_runs import event_steps, logged_steps, stored
 
 from florentine import baselines, envs, training
 
@@ -35,4 +36,23 @@ def test_a_format_1_run_resumes_and_its_model_opens(tmp_path):
     run = shutil.copytree(FIXTURES / "run-1", tmp_path / "run")
     assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 256
     assert training.resume(run, steps=512).steps == 512
-    assert len((run / "progress.csv").read_text().splitlines()) == 3
+    assert logged_steps(run) == event_steps(run) == [256, 512]
+    assert (stored(run)["network"], stored(run)["optimizer"]) == ("mlp", "adam")
+    assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 512
+
+
+def test_a_format_2_run_resumes_with_its_own_copy_of_its_rival(tmp_path):
+    sb3_contrib = pytest.importorskip("sb3_contrib")
+    run = shutil.copytree(FIXTURES / "run-2", tmp_path / "run")
+    assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 256
+    assert training.resume(run, steps=512).steps == 512
+    assert logged_steps(run) == event_steps(run) == [256, 512]
+
+
+def test_a_format_1_onnx_file_plays_as_the_run_that_it_was_exported_from():
+    pytest.importorskip("onnxruntime")
+    game = envs.load("medici")
+    exported, run = (baselines.load_bot(FIXTURES / name, game) for name in ("policy-1.onnx", "run-2"))
+    state = game.new_state(seed=1)
+    assert exported.assess(state)[0] == pytest.approx(run.assess(state)[0], abs=1e-5)
+    assert exported.assess(state)[1] == pytest.approx(run.assess(state)[1], abs=1e-5)

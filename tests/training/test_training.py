@@ -1,4 +1,3 @@
-import csv
 import json
 import re
 import shutil
@@ -11,28 +10,12 @@ import gymnasium
 import numpy as np
 import pytest
 from support import every_game
+from tiny_runs import TINY_FLAGS, event_steps, logged, logged_steps, saved_steps, stored, tiny, weights
 
 from florentine import baselines, envs, training
 from florentine.envs import FlorentineError
 
 torch = pytest.importorskip("torch")
-
-TINY = {"envs": 16, "rollout": 16, "minibatch": 128, "layers": (32,), "threads": 1, "eval_games": 4, "final_games": 4}
-TINY |= {"checkpoint_every": 512}
-TINY_FLAGS = [word for name, value in TINY.items() for word in (f"--{name.replace('_', '-')}", str(np.ravel(value)[0]))]
-
-
-def tiny(game="medici", **changes):
-    return training.Settings.for_game(game, **{**TINY, "steps": 1024, **changes})
-
-
-def weights(run):
-    with np.load(run / "weights.npz", allow_pickle=False) as arrays:
-        return {name: arrays[name].tobytes() for name in arrays}
-
-
-def logged_steps(run):
-    return [int(row["steps"]) for row in csv.DictReader((run / "progress.csv").read_text().splitlines())]
 
 
 @pytest.fixture(scope="module")
@@ -48,16 +31,10 @@ def run(finished_run, tmp_path):
 
 
 def test_a_run_holds_its_settings_versions_checkpoints_and_logs(run):
-    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
-    assert json.loads((run / "settings.json").read_text())["settings"]["envs"] == 16
+    assert stored(run)["envs"] == 16
     assert json.loads((run / "versions.json").read_text())["torch"].startswith("2.")
-    assert [int(path.name) for path in sorted((run / "checkpoints").iterdir())] == [512, 1024]
+    assert saved_steps(run) == event_steps(run, "eval/win_share") == [512, 1024]
     assert logged_steps(run) == [256, 512, 768, 1024]
-    assert [event.step for event in EventAccumulator(str(run / "tensorboard")).Reload().Scalars("eval/win_share")] == [
-        512,
-        1024,
-    ]
     assert (run / "win_share.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -75,7 +52,7 @@ def test_the_model_opens_in_stock_maskable_ppo_and_agrees_with_the_numpy_weights
     with torch.no_grad():
         expected = model.policy.network(torch.from_numpy(step.observation))
     assert np.allclose(logits, expected[0], atol=1e-4)
-    assert np.allclose(values, expected[1][:, 0], atol=1e-4)
+    assert np.allclose(values, expected[1], atol=1e-4)
     batch.step(model.predict(step.observation, action_masks=step.action_mask)[0])
 
 
@@ -121,9 +98,64 @@ def test_a_short_run_learns_to_beat_random(tmp_path):
 def test_rivals_mixed_tables_imitation_and_a_warm_start(run, tmp_path):
     extras = {"against": ["heuristic", "random"], "past": 2, "self_play": 0.3, "players": [2, 3, 6], "imitate": 256}
     result = training.train(tiny(start_from=run, **extras), tmp_path / "mixed")
-    rows = list(csv.DictReader((tmp_path / "mixed/progress.csv").read_text().splitlines()))
+    rows = logged(tmp_path / "mixed")
     assert (result.steps, result.evaluation.players) == (1024, 3)
     assert [bool(row["train/imitation_loss"]) for row in rows] == [True, False, False, False]
+
+
+def test_a_packaged_start_brings_its_design(tmp_path):
+    training.train(
+        training.Settings.for_game(
+            "medici", steps=1, envs=4, learning_rate=0, eval_games=4, final_games=4, start_from="pretrained-v0"
+        ),
+        tmp_path,
+    )
+    game = envs.load("medici")
+    ours, packaged = (
+        baselines.load_bot(bot, game).assess(game.new_state(seed=1)) for bot in (tmp_path, "pretrained-v0")
+    )
+    assert (stored(tmp_path)["network"], ours[1]) == ("mlp", pytest.approx(packaged[1], abs=1e-5))
+    assert np.allclose(ours[0], packaged[0], atol=1e-5)
+
+
+def test_callbacks_see_every_update_as_the_logs_do_and_can_stop_the_run(tmp_path):
+    seen = []
+
+    def note(metrics):
+        seen.append((metrics["steps"], "eval/win_share" in metrics))
+        assert logged_steps(tmp_path) == event_steps(tmp_path) == [steps for steps, _ in seen]
+
+    result = training.train(tiny(), tmp_path, callbacks=[lambda metrics: metrics["steps"] < 768, note])
+    assert seen == [(256, False), (512, True), (768, False)]
+    assert (result.finished, result.steps, saved_steps(tmp_path)) == (False, 768, [512, 768])
+    assert training.resume(tmp_path, callbacks=[note]).finished
+    with pytest.raises(FlorentineError, match="callbacks must be functions"):
+        training.resume(tmp_path, callbacks=["note"])
+
+
+def test_flags_override_a_config_file(florentine, tmp_path):
+    config = tmp_path / "mine.toml"
+    config.write_text("minutes = 5\nLearning-Rate = 0.001\nenvs = 8\nplayers = [3]\nseed = 7\n", "utf-16")
+    assert (
+        florentine("train", "medici", "--config", config, "--steps", 1, "--out", tmp_path / "run", *TINY_FLAGS)[0] == 0
+    )
+    expected = {"minutes": None, "steps": 1, "learning_rate": 0.001, "envs": 16, "players": [3], "seed": 7}
+    assert {name: stored(tmp_path / "run")[name] for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("entrpy = 0.1", "did you mean 'entropy'"),
+        ("envs = 'many'", "envs must be a whole number"),
+        ("envs = ", "is not a TOML file"),
+        ("self-play = 0.1\nself_play = 0.2", "a setting twice"),
+    ],
+)
+def test_a_bad_config_file_is_named(text, message, florentine, tmp_path):
+    (tmp_path / "mine.toml").write_text(text)
+    status, _, errors = florentine("train", "medici", "--config", tmp_path / "mine.toml", "--out", tmp_path / "run")
+    assert (status, "mine.toml" in errors, message in errors) == (1, True, True)
 
 
 def test_against_bots_the_learner_has_one_seat_and_the_bots_play_the_rest():
@@ -171,7 +203,7 @@ def test_resuming_passes_over_a_half_written_checkpoint(run):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGKILL"])
 def test_a_stopped_run_resumes(stop, tmp_path):
     words = ["-m", "florentine.scripts", "train", "medici", "--minutes", "10", "--out", tmp_path, *TINY_FLAGS]
     with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
@@ -182,8 +214,8 @@ def test_a_stopped_run_resumes(stop, tmp_path):
         process.send_signal(getattr(signal, stop))
         said = process.communicate()[0].decode()
     saved = max(int(path.name) for path in (tmp_path / "checkpoints").glob("0*"))
-    if stop == "SIGINT":
-        assert (process.returncode, f"Stopped after {saved:,} steps" in said) == (130, True)
+    if stop == "SIGTERM":
+        assert (process.returncode, f"Stopped after {saved:,} steps" in said) == (143, True)
     assert training.resume(tmp_path, steps=saved + 256).finished
     assert logged_steps(tmp_path) == list(range(256, saved + 257, 256))
 
@@ -198,10 +230,15 @@ def test_a_stopped_run_resumes(stop, tmp_path):
         (["--minutes", "nan"], "minutes must be a number"),
         (["--minutes", "1", "--steps", "5"], "not both"),
         (["--start-from", "absent.npz"], "absent.npz"),
+        (["--start-from", "heuristic"], "'heuristic' has no network"),
+        (["--start-from", "pretrained-v0", "--network", "sets"], "with network 'mlp', not 'sets'"),
+        (["--start-from", "pretrained-v0", "--layers", "3"], "another shape"),
+        (["--config", "absent.toml"], "absent.toml: cannot be read"),
     ],
 )
 def test_bad_settings_are_explained_and_leave_no_folder(flags, message, florentine, tmp_path):
-    status, _, errors = florentine("train", "medici", "--out", tmp_path / "run", *flags)
+    short = [] if "--minutes" in flags else ["--steps", 1]
+    status, _, errors = florentine("train", "medici", "--out", tmp_path / "run", *short, *flags)
     assert (status, (tmp_path / "run").exists()) == (1, False)
     assert re.search(message, errors)
 

@@ -1,24 +1,41 @@
 """A training run on disk. A checkpoint is whole or absent, so a kill at any moment loses only recent work."""
 
-import dataclasses
 import importlib.metadata
+import itertools
 import json
 import platform
 import shutil
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from florentine.envs import FlorentineError
+from florentine.envs.core.checks import printable
 from florentine.envs.core.files import PathLike, read_text, write_whole
 from florentine.envs.core.parsed import Parsed
-from florentine.training.settings import Settings
+from florentine.training.settings import RELEASED, Settings
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS, VERSIONS, LOCK = "settings.json", "versions.json", ".lock"
-MODEL, PROGRESS, WEIGHTS = "model.zip", "progress.json", "weights.npz"
+MODEL, PROGRESS, WEIGHTS, ONNX = "model.zip", "progress.json", "weights.npz", "policy.onnx"
+KEPT_MODELS = 2
 PACKAGES = ("florentine", "gymnasium", "numba", "numpy", "pettingzoo", "sb3-contrib", "stable-baselines3", "torch")
+
+
+def notice(text: str) -> None:
+    """Tell the user of something that does not stop the run."""
+    tqdm.write(f"florentine: {printable(text)}", sys.stderr)
+
+
+def bot_file(path: Path) -> Path:
+    """The file that a run or a checkpoint plays from."""
+    if not path.is_dir():
+        return path
+    return path / (ONNX if (path / ONNX).exists() and not (path / WEIGHTS).exists() else WEIGHTS)
 
 
 def read_json(path: Path) -> Parsed:
@@ -58,27 +75,34 @@ class RunFolder:
         with held:
             yield
 
-    def write_settings(self, settings: Settings, components: Mapping[str, Any] | None) -> None:
+    def write_settings(self, settings: Settings, components: Mapping[str, Any] | None, pins: Any) -> None:
         """The components' contents are kept too, so that the run does not depend on the user's file."""
-        write_json(self.path / SETTINGS, {"settings": dataclasses.asdict(settings), "components": components})
+        values = {name: stored_form(value) for name, value in vars(settings).items()}
+        write_json(self.path / SETTINGS, {"settings": values, "components": components, "pins": pins})
         if not (self.path / VERSIONS).exists():
             versions = {package: importlib.metadata.version(package) for package in PACKAGES}
             write_json(self.path / VERSIONS, {"python": platform.python_version(), **versions})
 
-    def read_settings(self) -> tuple[Settings, Any]:
+    def read_settings(self, objects: Mapping[str, Any]) -> tuple[Settings, Any, Parsed | None]:
+        """With the components and, unless the run is of format 1, the pins. `objects` replace their stored names."""
         if not (self.path / SETTINGS).exists():
             raise FlorentineError(f"{self.path}: holds no training run to resume")
-        parts = read_json(self.path / SETTINGS).mapping(["settings", "components"], strict=False)
-        names = [setting.name for setting in dataclasses.fields(Settings)]
-        stored = parts["settings"].mapping(["game"], optional=names)
+        parts = read_json(self.path / SETTINGS).mapping(["format", "settings", "components"], ["pins"], strict=False)
+        stored = parts["settings"].mapping(["game"], optional=Settings.__dataclass_fields__)
+        values = {name: entry.value for name, entry in stored.items()}
+        values |= {name: value for name, value in objects.items() if values.get(name) == stored_form(value) != value}
         try:
-            return Settings(**{name: entry.value for name, entry in stored.items()}), parts["components"].value
+            settings = Settings(**(RELEASED if parts["format"].value == 1 else {}) | values)
         except FlorentineError as error:
             raise FlorentineError(f"{self.path / SETTINGS}: {error}") from None
+        return settings, parts["components"].value, parts.get("pins")
 
     def checkpoints(self) -> list[Path]:
         """The whole ones, oldest first."""
         return sorted(path for path in self.path.glob("checkpoints/*") if path.name.isdigit())
+
+    def checkpoint(self, steps: int) -> Path:
+        return self.path / "checkpoints" / f"{steps:014d}"
 
     @contextmanager
     def new_checkpoint(self, steps: int) -> Iterator[Path]:
@@ -88,17 +112,32 @@ class RunFolder:
         try:
             partial.mkdir(parents=True)
             yield partial
-            partial.rename(partial.with_name(f"{steps:014d}"))
+            partial.rename(self.checkpoint(steps))
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
-    def publish(self) -> None:
-        """Copy the newest model and weights to the top, and keep only the weights of older checkpoints."""
-        *older, newest = self.checkpoints()
+    def publish(self, checkpoint: Path) -> None:
+        """Copy a checkpoint's model and bot to the top."""
+        for source in (bot_file(checkpoint), checkpoint / MODEL):
+            with write_whole(self.path / source.name) as file:
+                file.write(source.read_bytes())
+
+    def sweep(self) -> None:
+        """Delete the half-written files that a kill left."""
         for stale in self.path.glob("**/.*.partial"):
             stale.unlink()
-        for checkpoint in older:
-            (checkpoint / MODEL).unlink(missing_ok=True)
-        for name in (WEIGHTS, MODEL):
-            with write_whole(self.path / name) as file:
-                file.write((newest / name).read_bytes())
+
+    def set_aside(self, paths: list[Path]) -> Path:
+        """Move files that the run must go on without into a new folder, and return it."""
+        place = next(new for n in itertools.count(1) if not (new := self.path / "set-aside" / str(n)).exists())
+        place.mkdir(parents=True)
+        for path in paths:
+            path.rename(place / path.name)
+        return place
+
+
+def stored_form(value: Any) -> Any:
+    """A setting as JSON holds it. Of an object, such as an `Encoder`, that is only its name."""
+    if value is None or isinstance(value, str | int | float | tuple | list):
+        return value
+    return getattr(value, "name", None) or getattr(value, "__name__", type(value).__name__)

@@ -1,19 +1,30 @@
 """Starting and resuming a training run."""
 
 import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from florentine.baselines import Evaluation
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import check_name
+from florentine.envs.core.checks import check_name, quote
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike
-from florentine.envs.games import find_rules
-from florentine.training.runs.folder import RunFolder
+from florentine.training.runs.folder import RunFolder, notice
+from florentine.training.runs.pins import Pins
+from florentine.training.runs.portable import pack, unimportable
+from florentine.training.runs.processes import LocalWorkers, environment, launcher_rank, no_spinning
+from florentine.training.runs.starts import with_design_of_start, without_none
 from florentine.training.settings import Settings
 
-MAY_CHANGE = ("minutes", "steps", "device", "precision", "threads", "checkpoint_every", "eval_games", "final_games")
+Callback = Callable[[dict[str, float]], Any]
+
+MAY_CHANGE = (
+    *("minutes", "steps", "device", "precision", "workers", "threads", "engine_threads"),
+    *("checkpoint_every", "eval_games", "final_games"),
+)
 
 
 @dataclass(frozen=True)
@@ -23,39 +34,105 @@ class Training:
     out: str
     steps: int
     minutes: float
-    finished: bool  # False if Ctrl-C stopped it
+    finished: bool  # False if a signal or a callback stopped it
     evaluation: Evaluation | None  # against heuristic, once finished
+    signal: int | None = None  # the number of the signal that stopped it
 
     def __str__(self) -> str:
         done = f"{self.steps:,} steps in {self.minutes:.1f} minutes, saved in {self.out}"
         return f"{done}\n{self.evaluation}" if self.finished else f"Stopped after {done}; go on with --resume."
 
 
-def train(settings: Settings, out: PathLike, *, progress: bool = False) -> Training:
-    """Train into a new folder."""
-    folder = RunFolder(out)
+def train(settings: Settings, out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = ()) -> Training:
+    """Train into a new folder. A callback gets the metrics of each update, and stops the run by returning False."""
+    if not isinstance(settings, Settings):
+        raise FlorentineError(f"settings must come from Settings.for_game, not {quote(settings)}")
+    usual, plain = vars(Settings.for_game(settings.game)), vars(Settings(settings.game))
+    chosen = [name for name, value in vars(settings).items() if value not in (usual[name], plain[name])]
+    return begin(settings, chosen, out, progress, callbacks)
+
+
+def begin(
+    settings: Settings, chosen: Iterable[str], out: PathLike, progress: bool, callbacks: Iterable[Callback] = ()
+) -> Training:
+    """`train`, where it is known which settings the user has `chosen`. A start's design replaces none of those."""
+    if launcher_rank():
+        return follow(out)
+    folder, callbacks = RunFolder(out), _checked(callbacks)
     _check_unused(folder)
-    return _run(settings, settings.components, folder, progress, new=True)
+    settings = with_design_of_start(settings, chosen)
+    game = settings.load_game()
+    return _run(settings, game, Pins.make(folder, settings, game), progress, callbacks, new=True)
 
 
-def resume(out: PathLike, *, progress: bool = False, **changes: Any) -> Training:
-    """Go on from a run's last whole checkpoint. New `minutes` or `steps` are the run's new total."""
-    folder = RunFolder(out)
-    if folder.path.is_dir() and folder.is_unused() and "game" in changes:
-        return train(Settings.for_game(**changes), out, progress=progress)  # it was killed as it began
-    stored, components = folder.read_settings()
+def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = (), **changes: Any) -> Training:
+    """Go on from a run's last sound checkpoint. New `minutes` or `steps` are the run's new total."""
+    if launcher_rank():
+        return follow(out)
+    folder, callbacks, changes = RunFolder(out), _checked(callbacks), without_none(changes)
+    if folder.path.is_dir() and folder.is_unused() and "game" in changes:  # it was killed as it began
+        return begin(Settings.for_game(**changes), changes, out, progress, callbacks)
     for name in changes:
-        check_name("setting", name, vars(stored))
+        check_name("setting", name, Settings.__dataclass_fields__)
+    stored, game, pins = reopen(folder, **changes)
     if changes.keys() & {"minutes", "steps"}:
         changes = {"minutes": None, "steps": None, **changes}
-    settings = dataclasses.replace(stored, **changes)
-    for name in changes.keys() - MAY_CHANGE:
-        if getattr(settings, name) != getattr(stored, name):
+    given = dataclasses.replace(stored, **changes)
+    for name in changes.keys() | {"version"}:  # a game's name may bring one
+        if name not in MAY_CHANGE and not _is_the_same(name, stored, given, game, pins):
             raise FlorentineError(
-                f"{out}: the run has {name} {getattr(stored, name)!r}, not {getattr(settings, name)!r}; "
+                f"{out}: the run has {name} {getattr(stored, name)!r}, not {getattr(given, name)!r}; "
                 f"on resuming, only these can change: {', '.join(MAY_CHANGE)}"
             )
-    return _run(settings, components, folder, progress, new=False)
+    pins.report_changes()
+    settings = dataclasses.replace(stored, **{name: getattr(given, name) for name in MAY_CHANGE})
+    return _run(settings, game, pins, progress, callbacks, new=False)
+
+
+def reopen(folder: RunFolder, /, **given: Any) -> tuple[Settings, Game, Pins]:
+    """A stored run. An encoder or a network that was passed as an object must be `given` again."""
+    settings, components, stored = folder.read_settings(given)
+    pins = None if stored is None else Pins.read(folder, stored)
+    for name in ("encoder", "network") if pins else ():
+        if pins and any(pin.kind == "object" for pin in pins.pins[name]) and isinstance(getattr(settings, name), str):
+            raise FlorentineError(
+                f"{folder.path}: the {name} {getattr(settings, name)!r} was passed as an object, "
+                f"so pass it again: training.resume(out, {name}=...)"
+            )
+    game = dataclasses.replace(settings, components=None).load_game(components)
+    return settings, game, pins or Pins.for_format_1(folder, settings, game)
+
+
+def follow(out: PathLike) -> Training:
+    """Work for torchrun's worker 0, which alone has the settings, the folder and the result."""
+    with needs_extra("train"), environment(no_spinning()):
+        from florentine.training.runs.group import follow_launcher
+
+    follow_launcher()
+    return Training(str(out), 0, 0.0, False, None)
+
+
+def _is_the_same(name: str, stored: Settings, given: Settings, game: Game, pins: Pins) -> bool:
+    old, new = getattr(stored, name), getattr(given, name)
+    if name == "against":
+        return pins.means_the_same(name, old, new, game)
+    if name == "start_from" and old and new:
+        return pins.means_the_same(name, (old,), (new,), game)
+    if name == "components" and old and new and (new != old or Path(new).exists()):
+        if given.load_game().components.tobytes() != game.components.tobytes():
+            raise FlorentineError(
+                f"{pins.folder.path}: {new} does not hold the components that the run began with; "
+                "leave it out to go on with those, or train into a new folder with --start-from"
+            )
+        return True
+    return bool(old == new)
+
+
+def _checked(callbacks: Any) -> list[Callback]:
+    found = list(callbacks) if isinstance(callbacks, Iterable) else [callbacks]
+    if not all(map(callable, found)):
+        raise FlorentineError(f"callbacks must be functions that take the metrics, not {quote(callbacks)}")
+    return found
 
 
 def _check_unused(folder: RunFolder) -> None:
@@ -65,18 +142,41 @@ def _check_unused(folder: RunFolder) -> None:
         )
 
 
-def _run(settings: Settings, components: Any, folder: RunFolder, progress: bool, new: bool) -> Training:
-    game = Game(find_rules(settings.game), max(settings.players), dict.fromkeys(settings.options, True), components)
-    with needs_extra("train"):
-        from florentine.training.runs.trainer import Trainer
+def _local_workers(settings: Settings, game: Game, pins: Pins) -> int:
+    """How many work on this machine, unless torchrun has started them."""
+    if launcher_rank() is not None:
+        return 1
+    try:
+        pack((game, settings, unimportable(pins.code_names())) if settings.workers > 1 else None)
+    except FlorentineError as error:
+        notice(f"{error}; training with one worker")
+        return 1
+    return settings.workers
 
-    # A new run is checked before its folder is made; an old one is read only once no one else is writing it.
-    trainer = Trainer(game, settings, folder) if new else None
-    with folder.locked():
-        if new:
-            _check_unused(folder)
-        trainer = trainer or Trainer(game, settings, folder)
-        folder.write_settings(settings, game.custom_components)
-        finished = trainer.run(progress)
-        evaluation = trainer.final_evaluation() if finished else None
-    return Training(str(folder.path), trainer.steps, trainer.minutes, finished, evaluation)
+
+def _run(
+    settings: Settings, game: Game, pins: Pins, progress: bool, callbacks: Sequence[Callback], new: bool
+) -> Training:
+    """A new run is checked before its folder is made; an old one is read only once no one else is writing it."""
+    folder, rivals, local = pins.folder, pins.rivals(game), LocalWorkers(_local_workers(settings, game, pins))
+    with ExitStack() as lock:
+        with local.running():
+            with needs_extra("train"), environment(no_spinning()):
+                from florentine.training.runs import checkpoints, group, learner
+                from florentine.training.runs.trainer import Trainer
+
+            if not new:
+                lock.enter_context(folder.locked())
+            saved = checkpoints.Saved() if new else checkpoints.read_saved(folder, game)
+            job = learner.Job(game, settings, rivals, unimportable(pins.code_names()), saved.steps)
+            with group.leading(job, local) as workers:
+                trainer = Trainer(workers, folder, saved, next(map(pins.file, pins.pins["start_from"]), None))
+                if new:
+                    lock.enter_context(folder.locked())
+                    _check_unused(folder)
+                folder.write_settings(settings, game.custom_components, pins.as_json())
+                pins.save_copies()
+                trainer.run(progress, callbacks)
+        finished = trainer.progress == 1
+        evaluation = trainer.final_evaluation() if finished and trainer.signal is None else None
+    return Training(str(folder.path), trainer.steps, trainer.minutes, bool(evaluation), evaluation, trainer.signal)

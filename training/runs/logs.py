@@ -1,16 +1,20 @@
-"""A run's CSV, TensorBoard log and plot. All are made from its checkpoints, so they never show lost work."""
+"""A run's CSV, TensorBoard log and plot, which grow as it trains. Resuming cuts them back to its checkpoint."""
 
-import csv
-import io
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from torch.utils.tensorboard import SummaryWriter
 
-from florentine.envs.core.files import write_whole
+from florentine.envs.core.files import write_whole, writing
 
 Row = dict[str, float]
 
+CSV, EVENTS, PLOT = "progress.csv", "tensorboard", "win_share.png"
+MOST_EVENT_FILES = 8  # there is one for each start, and TensorBoard holds them all open
+PLOT_SECONDS = 30  # between two drawings, at least
 COLUMNS = (
     "steps",
     "minutes",
@@ -37,26 +41,57 @@ COLUMNS = (
 )
 
 
-def write_csv(path: Path, rows: list[Row]) -> None:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(
-        {name: value if name == "steps" else f"{value:.6g}" for name, value in row.items()} for row in rows
-    )
-    with write_whole(path) as file:
-        file.write(text.getvalue().encode())
+class Logs:
+    def __init__(self, folder: Path, title: str, players: int) -> None:
+        self.folder, self.title, self.players = folder, title, players
+        self._measured: list[Row] = []
+        self._drawn = -float(PLOT_SECONDS)
+
+    @contextmanager
+    def opened(self, rows: list[Row]) -> Iterator[None]:
+        """`rows` are those of the checkpoints so far."""
+        with write_whole(self.folder / CSV) as file:
+            file.write("".join([",".join(COLUMNS) + "\n", *map(_line, rows)]).encode())
+        self._measured = [row for row in rows if "eval/win_share" in row]
+        files = list((self.folder / EVENTS).glob("events.out.tfevents.*"))
+        afresh = not 0 < len(files) < MOST_EVENT_FILES
+        for path in files if afresh else []:
+            path.unlink()
+        first_lost = int(rows[-1]["steps"]) + 1 if rows and not afresh else 0
+        with SummaryWriter(str(self.folder / EVENTS), purge_step=first_lost) as self._events:
+            for row in rows if afresh else []:
+                self._add_events(row)
+            try:
+                yield
+            finally:
+                self._draw()
+
+    def add(self, row: Row) -> None:
+        with writing(self.folder / CSV), (self.folder / CSV).open("ab") as file:
+            file.write(_line(row).encode())
+        with writing(self.folder / EVENTS):
+            self._add_events(row)
+            self._events.flush()
+        if "eval/win_share" in row:
+            self._measured.append(row)
+            if time.monotonic() - self._drawn > PLOT_SECONDS:
+                self._draw()
+
+    def _add_events(self, row: Row) -> None:
+        for name in row.keys() & COLUMNS[1:]:
+            self._events.add_scalar(name, row[name], int(row["steps"]), row["clock"])
+
+    def _draw(self) -> None:
+        if self._measured:
+            _write_plot(self.folder / PLOT, self._measured, self.title, self.players)
+            self._drawn = time.monotonic()
 
 
-def write_events(folder: Path, rows: list[Row]) -> None:
-    with SummaryWriter(str(folder), purge_step=int(rows[0]["steps"])) as writer:
-        for row in rows:
-            for name in row.keys() & COLUMNS[1:]:
-                writer.add_scalar(name, row[name], int(row["steps"]), row["clock"])
+def _line(row: Row) -> str:
+    return ",".join([str(row["steps"]), *(f"{row[name]:.6g}" if name in row else "" for name in COLUMNS[1:])]) + "\n"
 
 
-def write_plot(path: Path, rows: list[Row], title: str, players: int) -> None:
-    measured = [row for row in rows if "eval/win_share" in row]
+def _write_plot(path: Path, measured: list[Row], title: str, players: int) -> None:
     minutes = [row["minutes"] for row in measured]
     share, low, high = ([100 * row[f"eval/{name}"] for row in measured] for name in ("win_share", "low", "high"))
     figure = Figure(figsize=(7, 4), layout="tight")

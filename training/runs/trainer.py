@@ -1,193 +1,177 @@
-"""The training loop: iterations, checkpoints, and the pool of rivals."""
+"""The training loop, which worker 0 runs: updates, checkpoints, callbacks, and the pool of rivals."""
 
-import signal
 import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from florentine.baselines import Evaluation, evaluate
-from florentine.baselines.bots.network import Network, NetworkBot, load_network_bot
+from florentine.baselines.arena.intervals import share_interval
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.network import load_network_bot
 from florentine.baselines.bots.packaged import yardstick
-from florentine.baselines.bots.registry import seat_bot
-from florentine.baselines.bots.weights import load_weights, save_weights
-from florentine.envs import FlorentineError, Game
+from florentine.envs import FlorentineError
 from florentine.envs.core.files import write_whole
-from florentine.envs.engine.rng import MAX_SEED
-from florentine.training.ppo.algorithm import SeatPPO
-from florentine.training.ppo.vec_env import SeatVecEnv
-from florentine.training.runs import logs
-from florentine.training.runs.folder import MODEL, PROGRESS, WEIGHTS, RunFolder, read_json, write_json
-from florentine.training.settings import Settings
+from florentine.training.runs.checkpoints import Saved, tidy_up
+from florentine.training.runs.folder import KEPT_MODELS, MODEL, PROGRESS, RunFolder, notice, write_json
+from florentine.training.runs.group import Group
+from florentine.training.runs.launch import Callback
+from florentine.training.runs.learner import FINAL_STREAM, PAST_STREAM, Learner, stream_seed
+from florentine.training.runs.logs import COLUMNS, Logs, Row
+from florentine.training.runs.network_files import BotWriter, load_into
+from florentine.training.runs.signals import caught_signals
 
 LOG_SECONDS = 10  # between two progress bars in a file
-TRAINING_STREAM, CURVE_STREAM, FINAL_STREAM = range(3)
+FIRST_UPDATE_SECONDS = 1.0  # the most that the first update takes from the run's minutes, since it compiles
 
 
 class Trainer:
-    """Making one checks the settings and loads the last checkpoint, if any, and writes nothing."""
+    """Making one loads the last checkpoint or the start, checks that the network can be saved, and writes nothing."""
 
-    def __init__(self, game: Game, settings: Settings, folder: RunFolder) -> None:
-        self.game, self.settings, self.folder = game, settings, folder
-        self.measured_game = game.with_players(sorted(settings.players)[len(settings.players) // 2])
-        self.history = [self._read_rows(checkpoint) for checkpoint in folder.checkpoints()]
-        self.rows: list[logs.Row] = []  # since the last checkpoint
-        last = self.history[-1][-1] if self.history else {"steps": 0, "minutes": 0.0}
-        self.minutes = last["minutes"]
-        self.rng = np.random.default_rng([settings.seed, TRAINING_STREAM, int(last["steps"])])
-        self.tables = SeatVecEnv(game, settings, self.rng)
-        self.fixed_rivals = [seat_bot(bot, game, int(self.rng.integers(MAX_SEED))) for bot in settings.against]
-        with self._threads():
-            self.model = SeatPPO(self.tables, settings, int(self.rng.integers(2**31)))
-        self.model.num_timesteps = int(last["steps"])
-        if self.history:
-            self._restore(folder.checkpoints()[-1] / MODEL)
-        elif settings.start_from is not None:
-            self._start_from(Path(settings.start_from))
-
-    @property
-    def steps(self) -> int:
-        return self.model.num_timesteps
+    def __init__(self, group: Group, folder: RunFolder, saved: Saved, start: Path | None) -> None:
+        self.group, self.folder, self.saved = group, folder, saved
+        learner = group.learner
+        self.game, self.settings, self.model = learner.measured_game, learner.settings, learner.model
+        self.network = self.model.policy.network
+        self.steps, self.minutes = saved.steps, saved.rows[-1]["minutes"] if saved.rows else 0.0
+        self.rows: list[Row] = []  # since the last checkpoint
+        self.signal: int | None = None  # that stopped the run
+        self.rng = np.random.default_rng([self.settings.seed, PAST_STREAM, self.steps])
+        if saved.parameters is not None:
+            self._restore(saved.parameters)
+        elif start is not None:
+            load_into(self.network, start, self.game)
+        self.writer = BotWriter(self.network, self.game, self.settings)
+        title = f"{self.game.rules.title}: alone against {self.game.players - 1} × {yardstick(self.game)}"
+        self.logs = Logs(folder.path, title, self.game.players)
+        self._standing = ""
 
     @property
     def progress(self) -> float:
-        return min(1.0, self.steps / self.settings.steps if self.settings.steps else self.minutes / self._budget)
+        steps, minutes = self.settings.steps, self.settings.minutes
+        return min(1.0, self.steps / steps if steps else self.minutes / (minutes or 1.0))
 
-    @property
-    def _budget(self) -> float:
-        return self.settings.minutes or 1.0
+    def run(self, show_progress: bool, callbacks: Sequence[Callback]) -> None:
+        """Train to the end, or until a signal, a callback or an error stops the run. Only divergence saves nothing."""
+        tidy_up(self.folder, self.saved)
+        with self.group.learner.threads(), caught_signals() as signals, self.logs.opened(self.saved.rows):
+            self.group.call(Learner.begin, self.model.get_parameters(), self._past_rivals())
+            try:
+                self._train(show_progress, callbacks, signals)
+            except BaseException as error:
+                self._rescue(error)
+                raise
+            self.signal = next(iter(signals + self.group.signals), None)
+            if self.rows:
+                self._checkpoint(measure=False)  # whoever sent the signal may not wait long
 
-    def run(self, show_progress: bool) -> bool:
-        """Train to the end, or until Ctrl-C, and save either way. Returns whether the end was reached."""
-        if self.history:
-            self._publish()  # a kill may have come between the last checkpoint and its copies
-        self._choose_rivals()
-        self.tables.reset()
+    def final_evaluation(self) -> Evaluation:
+        """On other deals than those of the curve."""
+        seed = stream_seed(self.settings, FINAL_STREAM)
+        return evaluate(self.game, self.folder.path, yardstick(self.game), self.settings.final_games, seed)
+
+    def _train(self, show_progress: bool, callbacks: Sequence[Callback], signals: list[int]) -> None:
         shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(desc="training", total=1.0, initial=self.progress, bar_format=shape, disable=not show_progress)
         if show_progress and not sys.stderr.isatty():
             bar.mininterval = bar.maxinterval = LOG_SECONDS
-        with self._threads(), _caught_interrupt() as interrupted, bar:
-            start, standing = time.perf_counter() - 60 * self.minutes, ""
-            while self.progress < 1 and not interrupted.is_set():
-                self._iterate(start)
-                every = self.settings.checkpoint_every
-                if self.steps // every > (self.steps - self.model.rollout.decisions) // every and self.progress < 1:
-                    standing = f", wins {self._checkpoint().win_share:.0%} against {yardstick(self.game)}"
-                bar.set_postfix_str(f"{self.steps:,} steps{standing}", refresh=False)
+        self._zero: float | None = None  # when the run's clock would have read 0
+        with bar:
+            while self.progress < 1 and not signals and not self.group.signals:
+                row = self._update()
+                bar.set_postfix_str(f"{self.steps:,} steps{self._standing}", refresh=False)
                 bar.update(self.progress - bar.n)
-            if self.rows:
-                self._checkpoint()
-        return self.progress == 1
+                answers = [callback({name: row[name] for name in COLUMNS if name in row}) for callback in callbacks]
+                if any(answer is False or answer is np.False_ for answer in answers):
+                    return
 
-    def final_evaluation(self) -> Evaluation:
-        """On other deals than those of the curve."""
-        agent, games = self.folder.path, self.settings.final_games
-        return evaluate(self.measured_game, agent, yardstick(self.game), games, self._seed(FINAL_STREAM))
-
-    def _iterate(self, start: float) -> None:
-        began = time.perf_counter()
-        metrics = self.model.iterate(self.progress)
-        self.minutes = (time.perf_counter() - start) / 60
-        rate = self.model.rollout.decisions / (time.perf_counter() - began)
+    def _update(self) -> Row:
+        began, before = time.perf_counter(), self.steps
+        metrics = self.group.call(Learner.iterate, self.progress)[0]
+        self._check_finite()
+        now = time.perf_counter()
+        if self._zero is None:
+            self._zero = now - min(now - began, FIRST_UPDATE_SECONDS) - 60 * self.minutes
+        self.steps, self.minutes = self.model.num_timesteps, (now - self._zero) / 60
+        rate = (self.steps - before) / (now - began)
         row = {"steps": self.steps, "minutes": self.minutes, "steps_per_second": rate, "clock": time.time()}
-        self.rows.append(row | {name: value for name, value in metrics.items() if name in logs.COLUMNS})
+        row |= {name: value for name, value in metrics.items() if name in COLUMNS}
+        self.rows.append(row)
+        try:
+            every = self.settings.checkpoint_every
+            if self.steps // every > before // every or self.progress == 1:
+                self._checkpoint(measure=True)
+        finally:
+            self.logs.add(row)
+        if not self.rows and self.settings.past and self.progress < 1:
+            self.group.call(Learner.seat_rivals, self._past_rivals())
+        return row
 
-    def _checkpoint(self) -> Evaluation:
-        arrays = self.model.policy.network.arrays()
-        if not all(np.isfinite(array).all() for array in arrays.values()):
-            raise FlorentineError("training diverged, so no checkpoint was saved; try a lower learning rate")
-        agent = NetworkBot(Network(self.game, arrays), "checkpoint")
-        result = evaluate(
-            self.measured_game, agent, yardstick(self.game), self.settings.eval_games, self._seed(CURVE_STREAM)
-        )
-        low, high = result.interval
-        self.rows[-1] |= {"eval/win_share": result.win_share, "eval/low": low, "eval/high": high}
-        self.rows[-1]["eval/score"] = result.mean_score
+    def _checkpoint(self, measure: bool) -> None:
+        """Without `measure`, it needs no other worker."""
+        self.model.num_timesteps = self.steps  # an update that failed may have counted its steps
         with self.folder.new_checkpoint(self.steps) as checkpoint:
-            save_weights(checkpoint / WEIGHTS, self.game, arrays)
+            self.writer.write(checkpoint)
+            if measure:
+                self._measure(load_network_bot(checkpoint, self.game, "checkpoint"))
             with write_whole(checkpoint / MODEL) as file:
                 self.model.save(file)  # type: ignore[arg-type]
             write_json(checkpoint / PROGRESS, {"rows": self.rows})
-        self.history.append(self.rows)
-        self.rows = []
-        self._publish()
-        self._choose_rivals()
-        return result
+        self.rows, checkpoints = [], self.saved.checkpoints
+        checkpoints.append(self.folder.checkpoint(self.steps))
+        self.folder.publish(checkpoints[-1])
+        if len(checkpoints) > KEPT_MODELS:
+            (checkpoints[-KEPT_MODELS - 1] / MODEL).unlink(missing_ok=True)
 
-    def _publish(self) -> None:
-        path, game = self.folder.path, self.measured_game
-        self.folder.publish()
-        rows = [row for rows in self.history for row in rows]
-        logs.write_csv(path / "progress.csv", rows)
-        logs.write_events(path / "tensorboard", self.history[-1])
-        title = f"{game.rules.title}: alone against {game.players - 1} × {yardstick(self.game)}"
-        logs.write_plot(path / "win_share.png", rows, title, game.players)
+    def _measure(self, agent: Bot) -> None:
+        results = self.group.call(Learner.evaluate, agent)
+        by_deal = np.concatenate([result.by_deal for result in results])
+        share, (low, high) = float(by_deal.mean()), share_interval(by_deal)
+        score = float(np.mean([result.mean_score for result in results]))
+        self.rows[-1] |= {"eval/win_share": share, "eval/low": low, "eval/high": high, "eval/score": score}
+        self._standing = f", wins {share:.0%} against {yardstick(self.game)}"
 
-    def _choose_rivals(self) -> None:
-        """Past checkpoints are drawn from the later half of the run so far."""
-        checkpoints = self.folder.checkpoints()
-        later = checkpoints[len(checkpoints) // 2 :]
-        drawn = [later[self.rng.integers(len(later))] for _ in range(self.settings.past if later else 0)]
-        past = [load_network_bot(checkpoint, self.game, checkpoint.name) for checkpoint in drawn]
-        self.tables.rivals = [*self.fixed_rivals, *past]
-
-    def _restore(self, path: Path) -> None:
-        try:
-            self.model.set_parameters(str(path), device=self.model.device)  # reads tensors alone, with no pickle
-        except Exception as error:  # a damaged archive raises errors of many kinds
-            raise FlorentineError(f"{path}: is damaged or does not fit the run's settings: {error}") from None
-
-    def _start_from(self, path: Path) -> None:
-        arrays, own = load_weights(path, self.game), self.model.policy.network.arrays()
-        if {name: array.shape for name, array in arrays.items()} != {name: each.shape for name, each in own.items()}:
-            raise FlorentineError(f"{path}: holds a network of another shape; give the layers and table_width it has")
-        self.model.policy.network.load_arrays(arrays)
-
-    def _read_rows(self, checkpoint: Path) -> list[logs.Row]:
-        rows = read_json(checkpoint / PROGRESS).mapping(["rows"], strict=False)["rows"].items(1, 2**31)
-        for row in rows:
-            row.mapping(["steps", "minutes", "clock"], strict=False)
-            if not all(isinstance(value, int | float) for value in row.value.values()):
-                row.fail("must hold numbers only")
-        return [row.value for row in rows]
-
-    def _seed(self, stream: int) -> int:
-        return int(np.random.default_rng([self.settings.seed, stream]).integers(2**31))
-
-    @contextmanager
-    def _threads(self) -> Iterator[None]:
-        """NumPy's own threads, which play the rivals, would spin on the cores that torch needs."""
-        before = torch.get_num_threads()
-        with threadpool_limits(1, "blas"):
-            torch.set_num_threads(self.settings.threads)
+    def _past_rivals(self) -> list[Bot]:
+        """Drawn from the later half of the checkpoints so far."""
+        checkpoints, rivals = self.saved.checkpoints, []
+        drawn = self.rng.integers(len(checkpoints) // 2, len(checkpoints), self.settings.past) if checkpoints else []
+        for checkpoint in (checkpoints[index] for index in drawn):
             try:
-                yield
-            finally:
-                torch.set_num_threads(before)
+                rivals.append(load_network_bot(checkpoint, self.game, checkpoint.name))
+            except FlorentineError as error:
+                notice(f"{error}; it is left out of the rivals")
+        return list(rivals)
 
+    def _check_finite(self) -> None:
+        tensors = [each for weight in self.network.parameters() for each in (weight, weight.grad) if each is not None]
+        if not all(torch.isfinite(tensor).all() for tensor in tensors):
+            kept = (
+                f"step {int(self.saved.checkpoints[-1].name):,} is kept" if self.saved.checkpoints else "none is saved"
+            )
+            raise FlorentineError(
+                f"training diverged after {self.steps:,} steps: the weights or their gradients are no longer finite "
+                f"numbers, so {kept}; try a lower learning rate"
+            )
 
-@contextmanager
-def _caught_interrupt() -> Iterator[threading.Event]:
-    """The first Ctrl-C sets the event, so that the update in hand can finish. A second one stops at once."""
-    interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupted
-        return
+    def _rescue(self, error: BaseException) -> None:
+        """Save the updates since the last checkpoint. If that fails too, the first error is the one to report."""
+        if isinstance(error, Exception):
+            self._check_finite()  # an optimiser may raise on such numbers before they are noticed
+        with suppress(Exception):
+            self._check_finite()
+            if self.rows:
+                self._checkpoint(measure=False)
+                notice(f"saved after {self.steps:,} steps in {self.folder.path}; go on with --resume")
 
-    def note(*details: object) -> None:
-        interrupted.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    before = signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, before)
+    def _restore(self, parameters: dict[str, Any]) -> None:
+        try:
+            self.model.set_parameters(parameters)
+        except Exception as error:  # torch raises errors of many kinds
+            path = self.saved.checkpoints[-1] / MODEL
+            raise FlorentineError(f"{path}: does not fit the run's network and optimiser: {error}") from None

@@ -1,0 +1,192 @@
+"""A run loses nothing however it ends, and goes on as the same run."""
+
+import json
+import os
+import shutil
+import signal
+import sys
+
+import pytest
+from tiny_runs import RIVALS, TINY_FLAGS, event_steps, logged_steps, saved_steps, stored, tiny, weights
+
+from florentine import baselines, envs, training
+from florentine.envs import FlorentineError
+
+torch = pytest.importorskip("torch")
+
+
+@pytest.fixture(scope="module")
+def finished_run(tmp_path_factory):
+    out = tmp_path_factory.mktemp("runs") / "medici"
+    training.train(tiny(steps=1536), out)
+    return out
+
+
+@pytest.fixture
+def run(finished_run, tmp_path):
+    return shutil.copytree(finished_run, tmp_path / "run")
+
+
+@pytest.fixture
+def folders(tmp_path, monkeypatch):
+    """Enters one of several working folders, with its modules alone importable."""
+    path = list(sys.path)
+
+    def enter(name):
+        (tmp_path / name).mkdir(exist_ok=True)
+        monkeypatch.chdir(tmp_path / name)
+        monkeypatch.setattr(sys, "path", [str(tmp_path / name), *path])
+        sys.modules.pop("own_rivals", None)
+        return tmp_path / name
+
+    yield enter
+    sys.modules.pop("own_rivals", None)
+
+
+def test_a_run_whose_checkpoints_are_gone_is_refused_and_untouched(run, florentine):
+    shutil.rmtree(run / "checkpoints")
+    before = weights(run)
+    status, _, errors = florentine("train", "medici", "--resume", "--steps", 2048, "--out", run)
+    assert (status, "--start-from" in errors, weights(run)) == (1, True, before)
+    assert logged_steps(run)[-1] == 1536
+
+
+def test_a_run_killed_before_its_first_checkpoint_starts_again(run, tmp_path):
+    (tmp_path / "early").mkdir()
+    shutil.copy(run / "settings.json", tmp_path / "early")
+    training.resume(tmp_path / "early")
+    assert weights(tmp_path / "early") == weights(run)
+
+
+def test_the_last_two_checkpoints_keep_their_models(run):
+    assert [int(path.parent.name) for path in sorted(run.glob("checkpoints/*/model.zip"))] == [1024, 1536]
+
+
+@pytest.mark.parametrize("file", ["model.zip", "progress.json", "weights.npz"])
+def test_a_damaged_checkpoint_is_set_aside_and_the_one_before_goes_on(run, file, capsys):
+    path, newest = run / "checkpoints" / f"{1536:014d}" / file, weights(run)
+    path.write_bytes(path.read_bytes()[:200])
+    assert training.resume(run, steps=1280).steps == 1280
+    assert "going on from step 1,024" in capsys.readouterr().err
+    assert logged_steps(run) == event_steps(run) == list(range(256, 1281, 256))
+    assert weights(run / "set-aside/1") == newest
+
+
+def test_with_both_models_damaged_nothing_is_touched(run):
+    for path in run.glob("checkpoints/*/model.zip"):
+        path.write_bytes(b"PK")
+    with pytest.raises(FlorentineError, match=r"model\.zip: is damaged.*--start-from"):
+        training.resume(run, steps=2048)
+    assert saved_steps(run) == [512, 1024, 1536]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
+def test_a_signal_saves_the_update_in_hand(name, tmp_path):
+    number, before = getattr(signal, name), signal.getsignal(getattr(signal, name))
+    result = training.train(tiny(), tmp_path, callbacks=[lambda metrics: os.kill(os.getpid(), number)])
+    assert (result.finished, result.signal, saved_steps(tmp_path)) == (False, number, [256])
+    assert signal.getsignal(number) == before
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, SystemExit, KeyboardInterrupt])
+def test_a_callback_that_raises_saves(error, tmp_path):
+    def fail(metrics):
+        if metrics["steps"] == 768:
+            raise error
+
+    with pytest.raises(error):
+        training.train(tiny(), tmp_path, callbacks=[fail])
+    assert saved_steps(tmp_path) == [512, 768]
+    assert training.resume(tmp_path).finished
+
+
+def test_a_rival_that_raises_saves(folders, florentine):
+    (folders("a") / "own_rivals.py").write_text(RIVALS)
+    flags = *TINY_FLAGS, "--checkpoint-every", 10**6, "--against", "own_rivals:Failing"
+    status, _, errors = florentine("train", "medici", "--steps", 10**5, "--out", "run", *flags)
+    assert (status, "no more" in errors, "--resume" in errors) == (1, True, True)
+    assert saved_steps(folders("a") / "run") == logged_steps(folders("a") / "run")[-1:]
+
+
+def test_a_run_stops_in_the_update_that_diverges_and_keeps_its_checkpoint(tmp_path, monkeypatch):
+    from florentine.training.ppo.algorithm import SeatPPO
+
+    def iterate(model, progress, sound=SeatPPO.iterate):
+        metrics = sound(model, progress)
+        if model.num_timesteps == 1024:
+            next(model.policy.parameters()).data.fill_(torch.nan)
+        return metrics
+
+    with monkeypatch.context() as patch, pytest.raises(FlorentineError, match="diverged after 768 steps"):
+        patch.setattr(SeatPPO, "iterate", iterate)
+        training.train(tiny(steps=10**6), tmp_path)
+    assert (saved_steps(tmp_path), logged_steps(tmp_path)) == ([512], [256, 512, 768])
+    training.resume(tmp_path, steps=768)
+    assert logged_steps(tmp_path) == event_steps(tmp_path) == [256, 512, 768]
+
+
+def test_rivals_and_the_start_are_the_same_from_any_folder(finished_run, folders, florentine):
+    shutil.copytree(finished_run, folders("a") / "rival")
+    (folders("a") / "own_rivals.py").write_text(RIVALS)
+    run = folders("a") / "run"
+    named = "--against", "rival", "own_rivals:First", "heuristic", "expert:2@rival", "--start-from", "rival"
+    assert florentine("train", "medici", "--steps", 256, "--out", run, *TINY_FLAGS, *named)[0] == 0
+    pins = json.loads((run / "settings.json").read_text())["pins"]["against"]
+    assert [pin["name"] for pin in pins][:3] == ["rival", "own_rivals:First", "heuristic-v0"]
+
+    shutil.rmtree("rival")
+    (folders("b") / "own_rivals.py").write_text("raise SystemExit('another module of the same name')")
+    assert florentine("train", "medici", "--resume", "--steps", 512, "--out", run, *named)[0] == 0
+
+    shutil.copytree(finished_run / "checkpoints" / f"{512:014d}", folders("b") / "rival")
+    status, _, errors = florentine("train", "medici", "--resume", "--steps", 768, "--out", run, *named)
+    assert (status, "rival is not the rival that the run began with" in errors) == (1, True)
+
+    (folders("a") / "own_rivals.py").write_text(RIVALS + "# edited")
+    shutil.copytree(finished_run / "checkpoints" / f"{512:014d}", "rival")
+    status, _, errors = florentine("train", "medici", "--resume", "--out", run)
+    assert (status, "own_rivals:First has changed" in errors, "weights.npz has changed" in errors) == (0, True, True)
+
+
+def test_edited_components_are_noticed(folders, florentine):
+    text = envs.load("medici").packaged_components.read_text()
+    file = folders("a") / "mine.toml"
+    file.write_text(text)
+    words = "train", "medici", "--out", file.with_name("run"), "--steps", 256
+    assert florentine(*words, *TINY_FLAGS, "--components", "mine.toml")[0] == 0
+    folders("b")
+    assert florentine(*words, "--resume", "--components", "mine.toml")[0] == 0
+    assert florentine(*words, "--resume", "--components", file)[0] == 0
+    folders("a")
+    assert "40" in text
+    file.write_text(text.replace("40", "41"))
+    status, _, errors = florentine(*words, "--resume", "--components", "mine.toml")
+    assert (status, "does not hold the components" in errors) == (1, True)
+    assert "mine.toml has changed" in florentine(*words, "--resume")[2]
+
+
+def test_an_encoder_that_was_passed_as_an_object_must_be_passed_again(tmp_path):
+    encoder = envs.Encoder("first", size=20, encode=lambda observations: observations[:, :20])
+    training.train(tiny(steps=256, encoder=encoder), tmp_path)
+    assert stored(tmp_path)["encoder"] == "first"
+    with pytest.raises(FlorentineError, match="pass it again"):
+        training.resume(tmp_path, steps=512)
+    assert training.resume(tmp_path, steps=512, encoder=encoder).finished
+    baselines.load_bot(tmp_path, envs.load("medici", encoder=encoder))
+
+
+def test_checkpoints_add_no_event_files_and_many_starts_are_merged(run):
+    assert len(list(run.glob("tensorboard/*"))) == 1
+    for number in range(20):
+        (run / f"tensorboard/events.out.tfevents.{number:014d}").touch()
+    training.resume(run, steps=1792)
+    assert len(list(run.glob("tensorboard/*"))) == 1
+    assert event_steps(run) == list(range(256, 1793, 256))
+
+
+def test_a_checkpoint_rewrites_no_history(tmp_path):
+    seen = []
+    training.train(tiny(steps=2048), tmp_path, callbacks=[lambda _: seen.append((tmp_path / "progress.csv").stat())])
+    assert len({status.st_ino for status in seen}) == 1
+    assert len(json.loads((tmp_path / "checkpoints" / f"{2048:014d}" / "progress.json").read_text())["rows"]) == 2

@@ -1,0 +1,154 @@
+"""Runs with several workers, in real processes."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from tiny_runs import RIVALS, TINY_FLAGS, logged, logged_steps, saved_steps, tiny
+
+from florentine import training
+from florentine.envs import FlorentineError
+
+pytest.importorskip("torch")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
+
+UNGUARDED = """
+import dataclasses, json, os, sys, time
+from pathlib import Path
+from tiny_runs import tiny
+from florentine import envs, training
+
+print("the script runs", flush=True)
+envs.register(dataclasses.replace(envs.load("medici").rules, name="mine"))
+
+class Last:
+    def __init__(self, game, seed):
+        Path(f"seated-in-{os.getpid()}").touch()
+
+    def act(self, state):
+        return state.legal_actions()[-1]
+
+def report(metrics):
+    if metrics["steps"] == 1024:
+        print(Path(f"/proc/self/task/{os.getpid()}/children").read_text(), flush=True)
+        time.sleep(600)
+
+training.train(tiny("mine", steps=10**6, workers=2, against="__main__:Last", past=1), "run", callbacks=[report])
+"""
+
+# Brings up the loopback interface of a new network namespace, and then runs two launchers in their own folders.
+TWO_LAUNCHERS = """
+import fcntl, socket, struct, subprocess, sys
+
+fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH14x", b"lo", 1))
+launch = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2", "--master-addr=127.0.0.1"]
+nodes = [subprocess.Popen([*launch, f"--node-rank={rank}", *sys.argv[1:]], cwd=str(rank)) for rank in (0, 1)]
+sys.exit(max(abs(node.wait()) for node in nodes))
+"""
+
+
+def own_workers():
+    children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+    return [int(child) for child in children if b"runs.worker" in Path(f"/proc/{child}/cmdline").read_bytes()]
+
+
+def is_running(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def listening_addresses(process):
+    sockets = {link.readlink().name for link in Path(f"/proc/{process}/fd").iterdir() if link.is_symlink()}
+    rows = [line.split() for kind in ("tcp", "tcp6") for line in Path("/proc/net", kind).read_text().splitlines()[1:]]
+    return {row[1].partition(":")[0] for row in rows if row[3] == "0A" and f"socket:[{row[9]}]" in sockets}
+
+
+def test_a_dead_worker_ends_the_run_which_resumes_with_another_number(tmp_path):
+    seen = []
+
+    def kill_one(metrics):
+        if metrics["steps"] == 768:
+            seen.extend(own_workers())
+            assert {address for each in seen for address in listening_addresses(each)} <= {
+                "0100007F",
+                "0" * 25 + "1000000",
+            }
+            os.kill(seen[-1], signal.SIGKILL)
+
+    with pytest.raises(FlorentineError, match="worker 2 died of signal 9"):
+        training.train(tiny(steps=10**6, workers=3, eval_games=24), tmp_path, callbacks=[kill_one])
+    assert (len(seen), any(map(is_running, seen))) == (2, False)
+    assert saved_steps(tmp_path) == [512, 768]
+    assert logged(tmp_path)[1]["eval/win_share"]
+    assert training.resume(tmp_path, steps=1024, workers=1).finished
+    assert logged_steps(tmp_path) == [256, 512, 768, 1024]
+
+
+def test_another_workers_error_is_reported_and_the_run_saved(tmp_path, monkeypatch):
+    (tmp_path / "worker_rivals.py").write_text(RIVALS)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PATIENT", str(os.getpid()))
+    settings = tiny(steps=10**6, workers=2, against="worker_rivals:Failing", checkpoint_every=10**6)
+    with pytest.raises(FlorentineError, match=r"worker 1: .*no more"):
+        training.train(settings, tmp_path / "run")
+    assert saved_steps(tmp_path / "run") == logged_steps(tmp_path / "run")[-1:]
+    assert not own_workers()
+
+
+def test_a_signal_to_another_worker_stops_all_and_they_had_the_same_network(tmp_path, monkeypatch):
+    from florentine.training.runs.trainer import Trainer
+
+    training.train(tiny(steps=256), tmp_path)
+    sums = []
+
+    def compare(trainer, update=Trainer._update):
+        row = update(trainer)
+        sums.append(trainer.group.call(lambda own: [each.sum().item() for each in own.model.policy.parameters()]))
+        os.kill(own_workers()[0], signal.SIGTERM)
+        return row
+
+    monkeypatch.setattr(Trainer, "_update", compare)
+    result = training.resume(tmp_path, steps=10**6, workers=2)
+    assert (result.finished, result.signal, saved_steps(tmp_path)[-1]) == (False, signal.SIGTERM, result.steps)
+    assert sums and all(first == second for first, second in sums)
+
+
+def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_with_it(tmp_path):
+    (tmp_path / "script.py").write_text(UNGUARDED)
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(tmp_path)}
+    words = [sys.executable, "script.py"]
+    with subprocess.Popen(words, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as script:
+        try:
+            assert script.stdout.readline() == "the script runs\n"
+            (worker,) = script.stdout.readline().split()
+        finally:
+            script.kill()
+    assert {path.name for path in tmp_path.glob("seated-*")} == {f"seated-in-{each}" for each in (script.pid, worker)}
+    deadline = time.monotonic() + 60
+    while is_running(worker) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not is_running(worker)
+    assert (saved_steps(tmp_path / "run"), list(tmp_path.glob("florentine-*"))) == ([512, 1024], [])
+
+
+def test_two_launchers_with_no_shared_files_train_one_run(tmp_path):
+    # torchrun listens on every interface, so it gets a network with no other than loopback.
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
+        pytest.skip("cannot make a network namespace")
+    training.train(tiny(steps=256), tmp_path / "0/rival")
+    (tmp_path / "1").mkdir()
+    flags = *TINY_FLAGS, "--steps", "1024", "--against", "rival", "--past", "1", "--start-from", "rival", "--json"
+    words = "unshare", "-rn", sys.executable, "-c", TWO_LAUNCHERS, "-m", "florentine.scripts", "train", "medici", *flags
+    variables = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
+    done = subprocess.run(words, cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["steps"] == 1024
+    assert (saved_steps(tmp_path / "0/runs/medici"), list((tmp_path / "1").iterdir())) == ([512, 1024], [])

@@ -1,0 +1,200 @@
+"""What a run's settings named when it began, so that it resumes the same from any folder and on any later day."""
+
+import hashlib
+import importlib.util
+import re
+import sys
+from collections.abc import Mapping
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from florentine.baselines import load_bot
+from florentine.baselines.bots.packaged import PACKAGED, find_packaged
+from florentine.baselines.bots.registry import BotLike
+from florentine.envs import FlorentineError, Game
+from florentine.envs.core.checks import tidy
+from florentine.envs.core.files import write_whole
+from florentine.envs.core.parsed import Parsed
+from florentine.training.runs.folder import RunFolder, bot_file, notice, stored_form
+from florentine.training.runs.starts import existing_path, network_file
+from florentine.training.settings import Settings
+
+PINNED = ("against", "start_from", "components", "network", "encoder")
+CODE = re.compile(r"\w[\w.]*:\w[\w.]*")
+
+
+class Pin(NamedTuple):
+    kind: str  # packaged, file, code, or object for one that was passed in Python
+    name: str  # for a packaged bot, with its version
+    path: str = ""  # of the file, or of the code's module
+    sha256: str = ""
+    searcher: str = ""  # the packaged bot, with its version, that plays through the file, as in expert@PATH
+
+
+class Pins:
+    """For each setting in `PINNED`, a pin for each of its values. The run keeps a copy of each file."""
+
+    def __init__(self, folder: RunFolder, pins: Mapping[str, list[Pin]]) -> None:
+        self.folder, self.pins = folder, {name: pins.get(name, []) for name in PINNED}
+        self._unsaved = {pin: _read(pin) for pin in self._of_kind("file") if not _holds(self._copy(pin), pin)}
+
+    @classmethod
+    def make(cls, folder: RunFolder, settings: Settings, game: Game) -> "Pins":
+        pins = {"against": [_pin_rival(name, game) for name in settings.against]}
+        if settings.start_from is not None:
+            pins["start_from"] = [_pin_file(settings.start_from, network_file(settings.start_from, game))]
+        if settings.components is not None and Path(settings.components).is_file():
+            pins["components"] = [_pin_file(settings.components, Path(settings.components))]
+        for name in ("network", "encoder"):
+            if not isinstance(value := getattr(settings, name), str):
+                pins[name] = [Pin("object", stored_form(value))]
+            elif CODE.fullmatch(value):
+                pins[name] = [_pin_code(value)]
+        return cls(folder, pins)
+
+    @classmethod
+    def for_format_1(cls, folder: RunFolder, settings: Settings, game: Game) -> "Pins":
+        """Such a run has none, and each packaged bot had only its version 0."""
+        first = (re.sub(rf"^({'|'.join(PACKAGED)})(?= ?:|$)", r"\1-v0", tidy(name)) for name in settings.against)
+        names = [new if new != tidy(old) else old for old, new in zip(settings.against, first, strict=True)]
+        pins = {"against": [_pin_rival(name, game) for name in names]}
+        if settings.start_from is not None and not folder.checkpoints():
+            pins["start_from"] = [_pin_file(settings.start_from, network_file(settings.start_from, game))]
+        return cls(folder, pins)
+
+    @classmethod
+    def read(cls, folder: RunFolder, stored: Parsed) -> "Pins":
+        """The pinned code is then the code that its name imports, if it is still there."""
+        pins = {
+            name: [Pin(*(part.text() for part in pin.mapping(Pin._fields).values())) for pin in entry.items(0, 2**16)]
+            for name, entry in stored.mapping([], PINNED).items()
+        }
+        if folder.checkpoints():
+            pins = {**pins, **_without_missing(folder, pins)}
+        found = cls(folder, pins)
+        for pin in found._of_kind("code"):
+            _prefer(pin)
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: [pin._asdict() for pin in pins] for name, pins in self.pins.items() if pins}
+
+    def save_copies(self) -> None:
+        for pin, contents in self._unsaved.items():
+            self._copy(pin).parent.mkdir(exist_ok=True)
+            with write_whole(self._copy(pin)) as file:
+                file.write(contents)
+        self._unsaved = {}
+
+    def file(self, pin: Pin) -> Path:
+        return Path(pin.path) if pin in self._unsaved else self._copy(pin)
+
+    def rivals(self, game: Game) -> list[BotLike]:
+        """Those in files come loaded, since a worker may not see the disk."""
+        return [self._load(pin, game) if pin.kind == "file" else pin.name for pin in self.pins["against"]]
+
+    def code_names(self) -> list[str]:
+        return [pin.name for pin in self._of_kind("code")]
+
+    def means_the_same(self, setting: str, stored: tuple[str, ...], given: tuple[str, ...], game: Game) -> bool:
+        """Whether the rivals or the start that are given on resuming are the run's own, however they are spelled."""
+        if not self.pins[setting] or len(given) != len(stored):
+            return given == stored
+        for old, new, pin in zip(stored, given, self.pins[setting], strict=True):
+            matters = pin.kind == "file" and (setting == "against" or not self.folder.checkpoints())
+            if new == old and not (matters and existing_path(new.partition("@")[2] if pin.searcher else new)):
+                continue
+            now = _pin_rival(new, game) if setting == "against" else _pin_file(new, network_file(new, game))
+            if now.kind == pin.kind == "file" and now.sha256 != pin.sha256:
+                raise FlorentineError(
+                    f"{self.folder.path}: {new} is not the {old} that the run began with; "
+                    f"leave it out, or name the run's own copy, {self._copy(pin)}"
+                )
+            if (now.kind, now.searcher) != (pin.kind, pin.searcher) or (pin.kind != "file" and now.name != pin.name):
+                return False
+        return True
+
+    def report_changes(self) -> None:
+        for pin in self._of_kind("file"):
+            if Path(pin.path).exists() and not _holds(Path(pin.path), pin):
+                notice(f"{pin.path} has changed since the run began, which goes on with its own copy")
+        for pin in self._of_kind("code"):
+            if pin.sha256 and (now := _pin_code(pin.name)).sha256 not in ("", pin.sha256):
+                notice(f"the code of {pin.name} has changed since the run began, which goes on with {now.path}")
+
+    def _load(self, pin: Pin, game: Game) -> BotLike:
+        bot: Any = load_bot(f"{pin.searcher}@{self.file(pin)}" if pin.searcher else self.file(pin), game)
+        bot.name = pin.name
+        return bot
+
+    def _of_kind(self, kind: str) -> list[Pin]:
+        return [pin for pins in self.pins.values() for pin in pins if pin.kind == kind]
+
+    def _copy(self, pin: Pin) -> Path:
+        return _copy_of(self.folder, pin)
+
+
+def _copy_of(folder: RunFolder, pin: Pin) -> Path:
+    return folder.path / "inputs" / Path(pin.sha256[:16] + Path(pin.path).suffix).name
+
+
+def _without_missing(folder: RunFolder, pins: Mapping[str, list[Pin]]) -> dict[str, list[Pin]]:
+    """A run with a checkpoint needs neither its start nor its components file."""
+    names = ("start_from", "components")
+    return {name: [pin for pin in pins.get(name, []) if _holds(_copy_of(folder, pin), pin)] for name in names}
+
+
+def _pin_rival(name: str, game: Game) -> Pin:
+    if packaged := find_packaged(name, game, 0):
+        searcher, _, source = packaged.name.partition("@")
+        if not source:
+            return Pin("packaged", searcher)
+        return _pin_file(packaged.name, network_file(source, game))._replace(searcher=searcher)
+    path = existing_path(name)
+    if path is None and CODE.fullmatch(name.strip()):
+        return _pin_code(name.strip())
+    load_bot(name, game)  # it says what is wrong with any other name, or with the file
+    return _pin_file(name, bot_file(path or Path(name)))
+
+
+def _pin_file(name: str, path: Path) -> Pin:
+    return Pin("file", name, str(path.absolute()), _sha256(path))
+
+
+def _pin_code(name: str) -> Pin:
+    """Code with no file, such as a notebook's, has only its name."""
+    module = name.partition(":")[0]
+    try:
+        spec = None if module == "__main__" else importlib.util.find_spec(module)
+    except Exception:  # importing the name says why
+        spec = None
+    if spec is None or not Path(spec.origin or "").is_file():
+        return Pin("code", name)
+    return _pin_file(name, Path(spec.origin or ""))._replace(kind="code")
+
+
+def _prefer(pin: Pin) -> None:
+    """Put the folder that the code was imported from first, unless Python finds its package there anyway."""
+    path, module = Path(pin.path), pin.name.partition(":")[0]
+    package = module.partition(".")[0]
+    if path.is_file() and package not in sys.modules:
+        root = str(path.parents[min(module.count(".") + (path.stem == "__init__"), len(path.parents) - 1)])
+        if importlib.util.find_spec(package) != PathFinder.find_spec(package, [root]):
+            sys.path.insert(0, root)
+
+
+def _read(pin: Pin) -> bytes:
+    contents = Path(pin.path).read_bytes() if Path(pin.path).is_file() else b""
+    if hashlib.sha256(contents).hexdigest() != pin.sha256:
+        raise FlorentineError(f"{pin.path}: has changed or gone since the run began, and the run has no copy of it")
+    return contents
+
+
+def _holds(path: Path, pin: Pin) -> bool:
+    return path.is_file() and _sha256(path) == pin.sha256
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
