@@ -23,7 +23,7 @@ from florentine.training.policy import GamePolicy
 from florentine.training.ppo import masked, workers
 from florentine.training.ppo.devices import check_device, choose_precision, flushed_denormals
 from florentine.training.ppo.optimizer import SoapAndAdam
-from florentine.training.ppo.rollout import Minibatch, SeatRollout
+from florentine.training.ppo.rollout import PADDED_ROWS, Minibatch, SeatRollout
 from florentine.training.ppo.vec_env import SeatVecEnv
 from florentine.training.settings import Settings
 
@@ -129,8 +129,7 @@ class SeatPPO(MaskablePPO):
             return rows, rows
         if self.memory.numel():
             rollout.memory[place] = self.memory[rows, seats]
-        # Rows are padded to a few sizes, since torch prepares its matrix products anew for each shape.
-        padded = slice(place.start, place.start + min(-(-count // 32) * 32, self.games.num_envs))
+        padded = slice(place.start, place.start + min(count + -count % PADDED_ROWS, self.games.num_envs))
         inputs = rollout.observations[padded], rollout.masks[padded], rollout.memory[padded]
         logits, values, memory = self._run(*inputs, [padded.stop - padded.start])
         rollout.actions[place], rollout.log_chances[place] = masked.sample(logits[:count], rollout.masks[place])

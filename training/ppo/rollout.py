@@ -11,6 +11,7 @@ from florentine.envs import Game
 from florentine.envs.engine.jit import Array
 from florentine.training.ppo.advantages import seat_advantages
 
+PADDED_ROWS = 32  # batches come in multiples of this, since torch prepares its matrix products anew for each shape
 LONGEST_SEQUENCE = 16  # of a seat's decisions, through which a memory's gradient flows
 
 
@@ -82,8 +83,10 @@ class SeatRollout:
             yield Minibatch(*(column.index_select(0, rows) for column in columns), memory, counts)  # type: ignore[call-arg]
 
     def _single_rows(self, count: int) -> Iterator[tuple[Tensor, list[int]]]:
-        """The few decisions past `decisions` are left out, so that all the parts have one shape."""
-        order = torch.randperm(self.size, device=self.actions.device)[: self.decisions]
+        """A seat's last decision in a rollout has no advantage, and is left out unless too few would be left."""
+        useful, unit = np.flatnonzero(self.advantages), count * PADDED_ROWS
+        kept = torch.as_tensor(useful if len(useful) >= 4 * unit else np.arange(self.size))
+        order = kept[torch.randperm(len(kept))[: len(kept) // unit * unit or None]].to(self.actions.device)
         return ((rows, [len(rows)]) for rows in order.tensor_split(count))
 
     def _sequences(self, count: int) -> Iterator[tuple[Tensor, list[int]]]:
