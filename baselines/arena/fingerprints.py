@@ -15,6 +15,7 @@ from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot, UserBot
 from florentine.baselines.bots.packaged import find_packaged
 from florentine.baselines.bots.registry import BotLike, bot_path
+from florentine.baselines.bots.weights import FILE_NAME
 from florentine.envs import Game
 
 TRIAL_MOVES = 60
@@ -30,7 +31,7 @@ def fingerprint(given: BotLike, bot: Bot, game: Game) -> str:
         parts = [bot.name, _trial(bot, game)]
     elif name := bot_path(given):
         path = Path(name).expanduser()
-        files = [path] if path.is_file() else sorted([*path.glob("*.npz"), *path.glob("*.onnx")])
+        files = [path] if path.is_file() else [*path.glob(FILE_NAME)] or sorted(path.glob("*.onnx"))
         parts = [file.read_bytes() for file in files]
     elif isinstance(version := getattr(own, "fingerprint", None), str):
         parts = [version]

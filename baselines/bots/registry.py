@@ -4,7 +4,7 @@ import importlib
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -70,7 +70,7 @@ def bot_files(name: str) -> list[str]:
 
 def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
     """One bot, or several, as a list."""
-    return list(bots) if isinstance(bots, list | tuple) else [bots]
+    return list(bots) if isinstance(bots, list | tuple | Iterator) and not can_play(bots) else [bots]
 
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:

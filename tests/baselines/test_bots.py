@@ -1,3 +1,4 @@
+import dataclasses
 import hashlib
 import json
 
@@ -7,6 +8,8 @@ import pytest
 from support import ROOT, every_game
 
 from florentine import baselines, envs
+from florentine.baselines.gym.single_seat import SingleSeatEnv
+from florentine.baselines.gym.vector import SingleSeatVectorEnv
 
 
 class LastLegal:
@@ -133,3 +136,26 @@ def test_pretrained_v0_keeps_its_weights_and_outscores_the_heuristic(name, diges
     assert len(weights) <= 5_000_000
     result = baselines.evaluate(envs.load(name, 4), "pretrained-v0", "heuristic-v0", games=200)
     assert result.mean_score > result.opponent_mean_score
+
+
+def test_a_game_without_a_script_is_measured_against_random_by_default():
+    rules = dataclasses.replace(envs.load("medici").rules, name="unscripted")
+    game = envs.load(rules, players=2)
+    assert baselines.evaluate(game, LastLegal(), games=2).opponent == "random-v0"
+    assert baselines.compare(game, LastLegal(), "random", games=2).opponent == "random-v0"
+    assert next(baselines.play_records(game))["bots"] == ["random-v0"] * 2
+    for env in (SingleSeatEnv(rules, seat=3), SingleSeatVectorEnv(rules, seat=3)):
+        assert env.reset(seed=0)[1]["action_mask"].any()
+    with pytest.raises(envs.FlorentineError, match="has no heuristic"):
+        baselines.evaluate(game, "random", "heuristic")
+
+
+def test_the_commands_take_a_version_an_encoder_and_a_history(florentine, tmp_path, monkeypatch):
+    (tmp_path / "sized.py").write_text(
+        "class Bot:\n def __init__(s, g, seed): pass\n def act(s, x): raise KeyError(x.observe().size)"
+    )
+    monkeypatch.chdir(tmp_path)
+    size = envs.load("medici", encoder="raw", history=5).observation_size
+    for command in ("evaluate", "record"):
+        _, _, errors = florentine(command, "medici-v0", "sized:Bot", "--encoder", "raw", "--history", 5, "--games", 1)
+        assert f"KeyError: {size}" in errors

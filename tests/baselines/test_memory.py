@@ -166,3 +166,19 @@ def test_a_whole_number_memory_does_not_cut_fractions_off():
 def test_a_policy_that_loses_its_memory_is_told_what_to_return(policy, message):
     with pytest.raises(baselines.BotError, match=message):
         in_evaluate(baselines.PolicyBot(policy, memory=np.zeros(4)))
+
+
+def test_a_packaged_network_plays_the_same_whatever_the_games_encoder():
+    raw = envs.load("medici", players=3, encoder="raw", history=8)
+    assert baselines.evaluate(raw, "pretrained-v0", games=12) == baselines.evaluate(GAME, "pretrained-v0", games=12)
+
+
+def test_both_gymnasium_envs_take_an_encoder_and_a_history():
+    keywords = {"players": 3, "encoder": "raw", "history": 8, "opponent": "pretrained-v0", "seat": 2}
+    single = gymnasium.make("florentine/Medici-v0", **keywords)
+    vector = gymnasium.make_vec("florentine/Medici-v0", 2, **keywords)
+    observations, _ = vector.reset(seed=0)
+    observation, _ = single.reset(seed=int(vector._batch.seeds[0]))
+    assert observation.shape == (GAME.with_encoder("raw", 8).observation_size,)
+    assert np.array_equal(observation, observations[0])
+    assert observations in vector.observation_space

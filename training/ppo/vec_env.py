@@ -65,8 +65,8 @@ class SeatVecEnv(VecEnv):
         return step.observation, rewards, step.done, []
 
     def _make_batch(self, game: Game, keep_history: bool) -> None:
-        size, players = self._settings.envs, self._settings.players
-        self.batch = Batch(game, size, self._seed, "score", copy=False, players=players, keep_history=keep_history)
+        size, threads, players = self._settings.envs, self._settings.engine_threads, self._settings.players
+        self.batch = Batch(game, size, self._seed, "score", threads, False, players=players, keep_history=keep_history)
         self._seating = BatchSeating(self.batch)
 
     def _seat(self, rows: Array) -> None:
