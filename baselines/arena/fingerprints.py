@@ -5,7 +5,6 @@ import hashlib
 import random
 import sys
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -14,7 +13,7 @@ import numpy as np
 from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot, UserBot
 from florentine.baselines.bots.packaged import find_packaged
-from florentine.baselines.bots.registry import BotLike, bot_path
+from florentine.baselines.bots.registry import BotLike, weights_path
 from florentine.baselines.bots.weights import FILE_NAME
 from florentine.envs import Game
 
@@ -26,18 +25,14 @@ PLAIN = (str, bytes, int, float, complex, type(None))
 def fingerprint(given: BotLike, bot: Bot, game: Game) -> str:
     """A digest of a file's bytes, of a packaged bot's moves, or of a user's code and data."""
     own = bot.player if isinstance(bot, UserBot) else bot
-    parts: list[Any]
-    if isinstance(given, str) and find_packaged(given, game, 0):
-        parts = [bot.name, _trial(bot, game)]
-    elif name := bot_path(given):
-        path = Path(name).expanduser()
+    is_packaged = isinstance(given, str) and find_packaged(given, game, 0) is not None
+    path = None if is_packaged and "@" not in str(given) else weights_path(given)
+    if path is not None:
         files = [path] if path.is_file() else [*path.glob(FILE_NAME)] or sorted(path.glob("*.onnx"))
-        parts = [file.read_bytes() for file in files]
-    elif isinstance(version := getattr(own, "fingerprint", None), str):
-        parts = [version]
-    else:
-        parts = [own]
-    return digest(parts)
+        return digest([file.read_bytes() for file in files])
+    if is_packaged:
+        return digest([bot.name, _trial(bot, game)])
+    return digest([stated if isinstance(stated := getattr(own, "fingerprint", None), str) else own])
 
 
 def _trial(bot: Bot, game: Game) -> list[int]:

@@ -15,7 +15,7 @@ from florentine.baselines.arena.kept_games import KeptGames
 from florentine.baselines.arena.seating import BatchSeating
 from florentine.baselines.arena.workers import Portable, run_tasks
 from florentine.baselines.bots.base import Bot, UserBot
-from florentine.baselines.bots.registry import BotLike, bot_path, seat_bot
+from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_name, quote
@@ -120,7 +120,7 @@ class Entrants:
     def _source(self, index: int) -> BotLike:
         """A file is read once, so that a run that is still training stays the same bot, and workers need no copy."""
         given, seated = self._given[index], self._seated[index]
-        return seated if bot_path(given) and not isinstance(seated, UserBot) else given
+        return seated if weights_path(given) and not isinstance(seated, UserBot) else given
 
     def _cut(self, match: Match) -> list[Match]:
         """The chunks and their seeds depend on the match alone, so it does not matter who plays which."""

@@ -60,10 +60,16 @@ def bot_path(bot: BotLike) -> str | None:
     return next(found, None)
 
 
+def weights_path(bot: BotLike) -> Path | None:
+    """The file or run that a bot's name holds: all of it, or the PATH of `expert@PATH`."""
+    name = bot_path(bot) or (bot_path(bot.partition("@")[2]) if isinstance(bot, str) else None)
+    return Path(name).expanduser() if name else None
+
+
 def bot_files(name: str) -> list[str]:
     """What a bot of this name is read from, which no output may replace."""
-    if path := bot_path(name):
-        return [str(Path(path).expanduser())]
+    if path := weights_path(name):
+        return [str(path)]
     module = name.strip().partition(":")[0].replace(".", "/")
     return [f"{folder or '.'}/{module}.py" for folder in sys.path] if ":" in name else []
 
