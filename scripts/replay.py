@@ -9,7 +9,7 @@ from florentine.envs import FlorentineError, write_gif
 from florentine.envs.core.checks import check_seed
 from florentine.envs.render.pictures import check_viewer
 from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report
-from florentine.scripts.playing.review import Review, load_recorded, transcript
+from florentine.scripts.playing.review import Review, find_record, transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    state, has_more = load_recorded(arguments.file, arguments.index)
+    _, state, has_more = find_record(arguments.file, arguments.index)
     seat, seed, gif = check_viewer(state.game, arguments.seat), check_seed(arguments.seed), arguments.gif
     if gif and gif.exists() and (gif.is_dir() or gif.samefile(arguments.file)):
         raise FlorentineError(f"{gif}: is a folder or the record itself; give --gif the name of another file")

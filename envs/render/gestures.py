@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from florentine.envs.core.game import Game
+from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.engine.jit import Record
 from florentine.envs.render.pictures import picture_module
 
 MOST_NUMBERED_BUTTONS = 12
@@ -21,18 +25,28 @@ class Gesture(NamedTuple):
     then: int | None = None  # the mover's next decision, where one gesture makes two
 
 
-def legal_gestures(state: State) -> Iterator[tuple[int, Gesture]]:
-    """Each legal action with each of its gestures.
+def gestures_of(game: Game, position: Record, action: int) -> list[Gesture]:
+    """The ways to make a legal move.
 
-    An action for which the game names none gets a button, or a number control if many differ only in a number.
+    One for which the game names none gets a button, or a number control if many moves differ only in a number.
     """
-    game = state.game
-    of_game = getattr(picture_module(game), "gestures", lambda *_: ())
-    parts = [name.rpartition(" ") for name in game.rules.actions]
-    numbered = Counter(verb for verb, _, last in parts if verb and last.isdecimal())
+    gestures = getattr(picture_module(game), "gestures", lambda *_: ())
+    if found := list(gestures(position, game.components[0], action)):
+        return found
+    name = game.action_name(action)
+    verb, _, last = name.rpartition(" ")
+    is_number = last.isdecimal() and verb in _verbs_with_numbers(game.rules)
+    return [Gesture((verb,), int(last)) if is_number else Gesture((name,))]
+
+
+def legal_gestures(state: State) -> Iterator[tuple[int, Gesture]]:
+    """Each legal action with each of its gestures."""
     for action in state.legal_actions():
-        verb, _, last = parts[action]
-        is_number = last.isdecimal() and numbered[verb] > MOST_NUMBERED_BUTTONS
-        plain = Gesture((verb,), int(last)) if is_number else Gesture((game.action_name(action),))
-        for gesture in list(of_game(state.data[0], game.components[0], action)) or [plain]:
-            yield action, gesture
+        yield from ((action, gesture) for gesture in gestures_of(state.game, state.data[0], action))
+
+
+@lru_cache
+def _verbs_with_numbers(rules: Rules) -> set[str]:
+    parts = (name.rpartition(" ") for name in rules.actions)
+    counts = Counter(verb for verb, _, last in parts if verb and last.isdecimal())
+    return {verb for verb, count in counts.items() if count > MOST_NUMBERED_BUTTONS}

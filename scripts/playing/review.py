@@ -1,8 +1,10 @@
 """Going through a recorded game: checking it, telling it, and asking a bot about each decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from florentine.baselines.arena.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.network import NetworkBot
 from florentine.envs import FlorentineError, State, read_placed_records, replay
@@ -46,13 +48,21 @@ class Review:
     @classmethod
     def of(cls, state: State, index: int, seat: int | None, bot: Bot | None) -> "Review":
         """With a seat, the bot is asked only about that seat's decisions."""
-        advice = {}
-        if bot is not None:
-            for number, position in zip(range(len(state.moves)), positions(state.to_record()), strict=False):
-                if seat in (None, position.player):
-                    advice[number] = advise(bot, position, bot.act(position))
+        advice = {} if bot is None else dict(advise_each(bot, state.to_record(), seat))
         game, name = state.game, None if bot is None else bot.name
         return cls(game.name, game.players, index, state.is_over, state.scores, state.winners, name, advice)
+
+
+def advise_each(bot: Bot, record: Mapping[str, Any], seat: int | None) -> Iterator[tuple[int, Advice]]:
+    """A bot's advice at each decision of a seat, or with None of every seat, by its place in the record's `moves`."""
+    seating = Seating(dict.fromkeys(range(record["players"]), bot))
+    for number, position in zip(range(len(record["moves"])), positions(record), strict=False):
+        if seat in (None, position.player):
+            try:
+                choice = seating.choose(position)
+            except BotError as error:  # its own message would show the deal
+                raise FlorentineError(f"the bot {error.bot} failed: {error.cause}") from error
+            yield number, advise(bot, position, choice)
 
 
 def advise(bot: Bot, state: State, choice: int) -> Advice:
@@ -64,8 +74,8 @@ def advise(bot: Bot, state: State, choice: int) -> Advice:
     return Advice(name(choice), {name(action): float(odds[action]) for action in likeliest}, value)
 
 
-def load_recorded(path: PathLike, index: int | None) -> tuple[State, bool]:
-    """One game of a file, checked. With no index it is the first, and the flag says whether others follow."""
+def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], State, bool]:
+    """One record of a file, and its last state. With no index it is the first, and the flag says if others follow."""
     wanted = check_integer("index", index or 0, 0, 2**62)
     records = read_placed_records(path)
     for place, record in records:
@@ -74,7 +84,7 @@ def load_recorded(path: PathLike, index: int | None) -> tuple[State, bool]:
                 state = replay(record)
             except FlorentineError as error:
                 raise FlorentineError(f"{place}: {error}") from error
-            return state, index is None and next(records, None) is not None
+            return record, state, index is None and next(records, None) is not None
     raise FlorentineError(f"{path}: holds {counted(place.game + 1, 'game')}, counted from 0, so none has index {index}")
 
 

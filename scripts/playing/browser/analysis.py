@@ -1,0 +1,54 @@
+"""A bot's advice as the page shows it: for a hint, or for each decision of a review."""
+
+import time
+from typing import Any
+
+from florentine.baselines.bots.registry import seat_bot
+from florentine.envs import Game
+from florentine.envs.engine.jit import Record
+from florentine.envs.render.gestures import gestures_of
+from florentine.scripts.playing.browser.open_game import OpenGame
+from florentine.scripts.playing.review import Advice, advise, advise_each
+
+LIKELIEST = 4
+LEAST_CHANCE = 0.005
+SECONDS_A_REQUEST = 0.05  # a review's other requests wait for this one
+
+
+def hint(opened: OpenGame, name: str) -> dict[str, Any]:
+    bot, state = opened.adviser(name), opened.state
+    actions = opened.hint(bot)
+    shown = _shown(opened.game, state.data[0], advise(bot, state, actions[0]))
+    return {**shown, "bot": bot.name, "moves": [opened.game.action_name(action) for action in actions]}
+
+
+def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[str, Any]:
+    """The advice from the decision `start` on, as far as there is time for. The page then asks for the rest."""
+    key = opened.catalogue.check_bot(opened.game, name), seat
+    decisions = [
+        (at, move) for at, move in enumerate(opened.moves) if move.index is not None and seat in (None, move.seat)
+    ]
+    # Taken out meanwhile, so that one whose bot fails is not kept.
+    found, rest = opened.analyses.pop(key, None) or ([], None)
+    rest = rest or advise_each(seat_bot(key[0], opened.game, 0), opened.state.to_record(), seat)
+    deadline = time.monotonic() + SECONDS_A_REQUEST
+    for at, move in decisions[len(found) :]:
+        played = opened.game.action_name(move.action)
+        shown = _shown(opened.game, move.before, next(rest)[1], played)
+        found.append({**shown, "at": at, "seat": move.seat, "played": played})
+        if time.monotonic() > deadline:
+            break
+    opened.analyses[key] = found, rest
+    return {"decisions": found[start:], "count": len(decisions)}
+
+
+def _shown(game: Game, position: Record, advice: Advice, played: str | None = None) -> dict[str, Any]:
+    """The bot's choice, its other likely moves and the one that was played, each with where it lies on the board."""
+    chances = advice.probabilities or {}
+    likeliest = [name for name, chance in chances.items() if chance >= LEAST_CHANCE][:LIKELIEST]
+    moves = []
+    for name in dict.fromkeys(filter(None, [advice.choice, *likeliest, played])):
+        gesture = gestures_of(game, position, game.action_id(name))[0]
+        place = {"picks": [gesture.turned]} if gesture.turned else {"picks": gesture.picks, "covers": gesture.covers}
+        moves.append({"name": name, "chance": chances.get(name), "colour": gesture.colour, **place})
+    return {"choice": advice.choice, "likeliest": moves, "value": advice.value}

@@ -1,0 +1,110 @@
+"""What the page is sent of one position. All of it is worked out for the viewing seat alone."""
+
+from functools import lru_cache
+from typing import Any
+
+from florentine.envs import Game, State
+from florentine.envs.engine.jit import NOBODY, Record
+from florentine.envs.render.canvas import Region, seat_colour
+from florentine.envs.render.gestures import legal_gestures
+from florentine.envs.render.pictures import draw_board, picture_module, stage, story_part
+from florentine.envs.render.story import result
+from florentine.envs.render.svg import to_svg
+from florentine.scripts.playing.browser.open_game import OpenGame
+
+
+def review_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
+    return {**_frame(opened, seat, at, layout, opened.names()), "moves": len(opened.moves)}
+
+
+def play_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
+    """`next` says what the page must do: `wait` for the next frame, take a `turn`, `hand over`, or `stop`."""
+    state, names = opened.state, opened.names()
+    if at < len(opened.moves) or opened.live.bot_to_move:
+        step = "wait"
+    else:
+        step = "stop" if state.is_over else "turn" if state.player == seat else "hand over"
+    is_person = seat in opened.live.people
+    if seat is not None and is_person:
+        names[seat] = "you"
+    frame = _frame(opened, seat, at, layout, names, state if step == "turn" else None)
+    frame.update(next=step, position=opened.fingerprint(seat, at))
+    frame["can_undo"] = is_person and step != "wait" and opened.last_decision(seat, at) is not None
+    if step == "turn":
+        frame.update(_choices(state))
+    return frame
+
+
+def seats(opened: OpenGame) -> list[dict[str, str]]:
+    names = opened.names()
+    return [{"name": names.get(seat, ""), "colour": seat_colour(seat)} for seat in range(opened.game.players)]
+
+
+def _frame(
+    opened: OpenGame, seat: int | None, at: int, layout: str, names: dict[int, str], turn: State | None = None
+) -> dict[str, Any]:
+    game, position = opened.game, opened.position(at)
+    is_over = bool(position.player == NOBODY)
+    frame = {
+        "at": at,
+        "seat": seat,
+        "player": None if is_over else int(position.player),
+        "stage": stage(game, position),
+        "question": "" if is_over else _ask(game, "question", position, default=""),
+        "story": opened.story(seat, at),
+        "result": _result(opened.state, seat) if is_over else None,
+    }
+    if picture_module(game) is None:
+        return {**frame, "text": game.rules.view(position, game.components[0], seat), "regions": {}}
+    canvas = draw_board(game, position, seat, layout, names)
+    regions = {name: _region(game, region, turn) for name, region in canvas.regions.items()}
+    return {**frame, "svg": to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title), "regions": regions}
+
+
+def _ask(game: Game, part: str, position: Record, *more: Any, default: Any) -> Any:
+    """The answer of an optional function of the game's story module."""
+    function = story_part(game, part)
+    return default if function is None else function(position, game.components[0], *more)
+
+
+@lru_cache(maxsize=16)
+def _glossary(game: Game) -> dict[str, str]:
+    return story_part(game, "glossary", lambda _: {})(game.components[0])
+
+
+def _region(game: Game, region: Region, turn: State | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"area": [round(float(side), 1) for side in region.area]}
+    if about := _glossary(game).get(region.word):
+        entry.update(word=region.word, about=about)
+    if turn and region.action and not turn.is_legal(region.action):
+        why = _ask(game, "why_illegal", turn.data[0], game.action_id(region.action), default="")
+        entry["why_not"] = why and f"You cannot {region.action}: {why}."
+    return entry
+
+
+def _choices(state: State) -> dict[str, Any]:
+    game, position, name = state.game, state.data[0], state.game.action_name
+    gestures = []
+    for action, gesture in legal_gestures(state):
+        parts = gesture._asdict()
+        then = parts.pop("then")
+        gestures.append({**parts, "moves": [name(action)] + ([] if then is None else [name(int(then))])})
+    actions = {
+        name(action): {part: _ask(game, part, position, action, default="") for part in ("cost", "explain")}
+        for action in state.legal_actions()
+    }
+    first_picks = {gesture["picks"][0] for gesture in gestures}
+    verbs = {pick: about for pick in sorted(first_picks) if (about := _glossary(game).get(pick))}
+    return {"gestures": gestures, "actions": actions, "verbs": verbs}
+
+
+def _result(state: State, seat: int | None) -> dict[str, Any]:
+    game, position = state.game, state.data[0]
+    sheet = _ask(game, "score_sheet", position, default=[])
+    return {
+        "headline": result(game, position),
+        "scores": state.scores,
+        "winners": state.winners,
+        "sheet": [[label, [int(number) for number in numbers]] for label, numbers in sheet],
+        "lines": list(_ask(game, "final_scoring", position, seat, default=[])),
+    }

@@ -1,0 +1,137 @@
+"""A game that the page is playing or reviewing.
+
+The page counts all the moves of a game, forced or not, and asks for the position after each. A count of decisions
+would show a seat which of its rivals' moves were forced.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from florentine.baselines.bots.base import Bot
+from florentine.envs import FlorentineError, State, replay
+from florentine.envs.engine.jit import Record
+from florentine.envs.render.gestures import gestures_of
+from florentine.envs.render.story import Move, Story
+from florentine.scripts.playing.browser.catalogue import Catalogue
+from florentine.scripts.playing.live_game import LiveGame, saved_seating
+
+
+class StaleError(FlorentineError):
+    """A request was made for a position that the game has left."""
+
+
+class OpenGame:
+    def __init__(self, record: Mapping[str, Any], catalogue: Catalogue) -> None:
+        self.catalogue, self.seats = catalogue, saved_seating(record)
+        self._recorded = replay(record)
+        self.game = self._recorded.game
+        self._story = Story()
+        self._words: WeakKeyDictionary[Move, dict[int | None, list[str]]] = WeakKeyDictionary()
+        self._advisers: dict[str, Bot] = {}
+        self.analyses: dict[tuple[str, int | None], Any] = {}  # by bot and seat, of the moves as they now stand
+        self.moves = self._story.follow(self._recorded)
+
+    @cached_property
+    def live(self) -> LiveGame:
+        """A record can be reviewed whoever played it, so its bots are loaded only when play goes on."""
+        if self.seats is None:
+            raise FlorentineError("this record does not say who sits where; review it, and play on from there")
+        rivals = [self.catalogue.check_bot(self.game, name) for name in self.seats.bots]
+        return LiveGame(self._recorded, self.seats.people, rivals, self.seats.seed)
+
+    @property
+    def state(self) -> State:
+        return self.live.state if "live" in vars(self) else self._recorded
+
+    def names(self) -> dict[int, str]:
+        """Who sits at each seat, as far as the record says."""
+        if self.seats is None:
+            return {}
+        bots = iter(self.seats.bots * self.game.players)
+        return {seat: "a person" if seat in self.seats.people else next(bots, "") for seat in range(self.game.players)}
+
+    def position(self, at: int) -> Record:
+        """After that many moves."""
+        return self.moves[at].before if at < len(self.moves) else self.state.data[0]
+
+    def story(self, seat: int | None, at: int) -> list[tuple[int, int, str]]:
+        """Each sentence of the first `at` moves, after the count of moves that it completes and their last mover."""
+        lines = []
+        for count, move in enumerate(self.moves[:at], 1):
+            told = self._words.setdefault(move, {})
+            if seat not in told:
+                told[seat] = move.words(seat)
+            lines += [(count, move.seat, line) for line in told[seat]]
+        return lines
+
+    def fingerprint(self, seat: int | None, at: int) -> str:
+        """Names a position by what the seat knows of it, so it holds no secret and outlives the server."""
+        return hashlib.sha256(json.dumps([seat, at, self.story(seat, at)]).encode()).hexdigest()[:16]
+
+    def check_current(self, seat: int, fingerprint: str) -> None:
+        if fingerprint != self.fingerprint(seat, len(self.moves)):
+            raise StaleError("the game has moved on, by a double click or in another tab, so nothing was changed")
+
+    def reach(self, at: int | None) -> int:
+        """Let the bots play until there are `at` moves or a person must move, and return how many of them there are.
+
+        None asks for the present: the next person's turn, or with no people wherever the bots have come to.
+        """
+        while self.live.bot_to_move and (self.live.people if at is None else len(self.moves) < at):
+            self.live.play_bot()
+            self._follow()
+        return len(self.moves) if at is None else min(at, len(self.moves))
+
+    def play(self, seat: int, actions: Sequence[str]) -> int:
+        """All of a gesture's moves, or none. It returns the count of moves up to the last of them."""
+        trial = self.state.clone()
+        for action in actions:
+            if trial.player != seat:
+                raise FlorentineError(f"seat {seat} is not to move")
+            trial.apply(action)
+        for action in actions:
+            self.live.play(action)
+        self._follow()
+        return max(count for count, move in enumerate(self.moves, 1) if move.index is not None)
+
+    def last_decision(self, seat: int | None, at: int) -> Move | None:
+        return next((move for move in reversed(self.moves[:at]) if move.seat == seat and move.index is not None), None)
+
+    def undo(self, seat: int) -> str:
+        """Take back a seat's last gesture."""
+        name = self.live.undo(seat)
+        self._follow()
+        if self.moves and (last := self.moves[-1]).seat == seat and self.has_sequel(last.before, last.action):
+            return f"{self.undo(seat)}, {name}" if last.index is not None else name
+        return name
+
+    def has_sequel(self, position: Record, action: int) -> bool:
+        """Whether the action's gestures make the next decision too."""
+        return any(gesture.then is not None for gesture in gestures_of(self.game, position, action))
+
+    def adviser(self, name: str) -> Bot:
+        name = self.catalogue.check_bot(self.game, name)
+        if name not in self._advisers:
+            self._advisers[name] = self.live.adviser(name)
+        return self._advisers[name]
+
+    def hint(self, bot: Bot) -> list[int]:
+        """The moves of the gesture that a bot would make."""
+        live, state = self.live, self.state
+        actions = [live.choice_of(bot)]
+        if self.has_sequel(state.data[0], actions[0]):
+            live.state = state.clone()
+            try:
+                live.play(actions[0])
+                actions.append(live.choice_of(bot))
+            finally:
+                live.state = state
+        return actions
+
+    def _follow(self) -> None:
+        self.moves = self._story.follow(self.state)
+        self.analyses.clear()

@@ -1,0 +1,199 @@
+// Making a move: the picks so far narrow the legal gestures down, until one is left.
+
+import { el, refill } from "./dom.js";
+import { NumberControl } from "./number.js";
+
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+let device = "mouse"; // the last one used: "mouse", "touch", "pen" or "keyboard"
+addEventListener("pointerdown", (event) => (device = event.pointerType), true);
+addEventListener("keydown", () => (device = "keyboard"), true);
+
+export const usesKeyboard = () => device === "keyboard";
+
+export class Chooser {
+  // `play` is called with the names of the chosen moves.
+  constructor(table, frame, play) {
+    Object.assign(this, { table, board: table.board, frame, play, picks: [], aimed: null });
+    this.turns = [...new Set(frame.gestures.map((gesture) => gesture.turned).filter(Boolean))];
+    this.turned = this.turns[0] ?? "";
+    this.draw();
+  }
+
+  // The gestures that are still possible, by their next pick.
+  options(picks = this.picks) {
+    const open = this.frame.gestures.filter((gesture) =>
+      (!gesture.turned || gesture.turned === this.turned) && picks.every((pick, index) => gesture.picks[index] === pick));
+    return Map.groupBy(open, (gesture) => gesture.picks[picks.length]);
+  }
+
+  // The gesture that a pick would finish, if it would.
+  finished(name) {
+    return this.options().get(name)?.find((gesture) => gesture.number === null && gesture.picks.length === this.picks.length + 1);
+  }
+
+  draw(near = this.aimed) {
+    const options = this.options();
+    const regions = [...options.keys()].filter((name) => this.board.has(name));
+    this.board.clear("marks", "badges");
+    this.picks.filter((name) => this.board.has(name)).forEach((name) => this.board.add("marks", name, { class: "picked" }));
+    this.turns.forEach((name) => this.board.add("marks", name, {
+      class: name === this.turned ? "picked turn" : "turn", "data-turn": name, onclick: () => this.turnTo(name),
+    }));
+    this.marks = new Map(this.board.largestFirst(regions).map((name) => [name, this.mark(name, options.get(name))]));
+    this.confirm = el("button", { class: "primary", hidden: true, "data-once": true, onclick: () => this.pick(this.aimed) });
+    this.numbers = [];
+    refill(this.table.choices,
+      [...options].filter(([name]) => !this.board.has(name)).map(([name, gestures]) => this.controls(name, gestures)),
+      this.turns.length > 1 && el("button", { onclick: () => this.turn(), title: "R" }, "Turn the piece"),
+      this.confirm,
+      this.picks.length > 0 && el("button", { class: "quiet", onclick: () => this.back(), title: "Escape" }, "Back"));
+    const spots = regions.filter((name) => this.finished(name)?.covers.length);
+    this.aim(spots.length ? this.nearest(spots, near) : null);
+    this.board.reveal("marks");
+    if (usesKeyboard()) (this.marks.get(this.aimed) ?? this.table.choices.querySelector("input, [data-pick]") ?? this.marks.values().next().value)?.focus();
+  }
+
+  mark(name, gestures) {
+    const cost = this.cost(gestures);
+    if (cost) this.board.badge("badges", name, cost);
+    const isSpot = gestures.some((gesture) => gesture.covers.length);
+    const onclick = () => {
+      // A finger cannot hover, so its first tap shows what the move does, and a second one makes it.
+      const isFinger = device !== "mouse" && device !== "keyboard";
+      if (isFinger && this.finished(name) && this.aimed !== name) return this.aim(name);
+      this.pick(name);
+    };
+    return this.board.add("marks", name, {
+      class: isSpot ? "mark spot" : "mark", role: "button", tabindex: 0, "data-pick": name, "data-once": true,
+      "aria-label": [name, cost].filter(Boolean).join(", "),
+      onclick, onkeydown: (event) => this.press(event, name), ...this.aiming(name, isSpot),
+    });
+  }
+
+  controls(name, gestures) {
+    const numbered = gestures.filter((gesture) => gesture.number !== null);
+    const plain = gestures.filter((gesture) => gesture.number === null);
+    const cost = this.cost(plain);
+    const control = numbered.length > 0 && new NumberControl(name, numbered, this);
+    if (control) this.numbers.push(control);
+    return [control && control.node, plain.length > 0 && el("button",
+      { class: "choice", "data-pick": name, "data-once": true, onclick: () => this.pick(name), ...this.aiming(name) },
+      name, this.finished(name) ? "" : "…", cost && el("small", {}, cost))];
+  }
+
+  aiming(name, stays = false) {
+    return {
+      onpointerenter: (event) => event.pointerType === "mouse" && this.aim(name),
+      onpointerleave: (event) => event.pointerType === "mouse" && !stays && this.aim(null),
+      onfocus: () => usesKeyboard() && this.aim(name),
+    };
+  }
+
+  // The one cost of some gestures, or the span of their costs.
+  cost(gestures) {
+    const costs = [...new Set(gestures.map((gesture) => this.frame.actions[gesture.moves[0]].cost))];
+    if (costs.length < 2) return costs[0] ?? "";
+    const amounts = costs.map((cost) => parseInt(cost) || 0);
+    const unit = costs[amounts.indexOf(Math.max(...amounts))].replace(/^[\d\s]*/, "");
+    return `${[...new Set([Math.min(...amounts), Math.max(...amounts)])].join("–")} ${unit}`;
+  }
+
+  // Show what a pick would do, without making it.
+  aim(name) {
+    this.aimed = name;
+    const gesture = name === null ? undefined : this.finished(name);
+    this.board.clear("covers");
+    this.marks.forEach((mark, other) => mark.classList.toggle("aimed", other === name));
+    this.confirm.hidden = !gesture || !this.board.has(name) || (!gesture.covers.length && !matchMedia("(hover: none)").matches && device !== "touch");
+    if (gesture) {
+      this.board.cover(gesture.covers, gesture.colour);
+      this.confirm.textContent = gesture.covers.length ? "Place it here" : `Confirm: ${gesture.moves[0]}`;
+      this.explain(gesture);
+    } else if (name !== null && this.board.has(name)) {
+      this.table.describe(name);
+    } else if (name !== null) {
+      this.table.explain(name, this.frame.verbs[name] ?? "");
+    } else {
+      this.rest();
+    }
+  }
+
+  // What the explanation says while nothing is pointed at.
+  rest() {
+    if (this.aimed !== null) return this.aim(this.aimed);
+    if (this.numbers.length) return this.explain(this.numbers[0].gesture);
+    const [hasMarks, hasButtons] = [this.marks.size > 0, this.table.choices.querySelector("[data-pick]")];
+    const ways = [hasMarks && "something that is marked on the board", hasButtons && "a button"].filter(Boolean);
+    this.table.explain(this.picks.join(", "), `${this.picks.length ? "Now pick" : "Pick"} ${ways.join(", or ")}.`);
+  }
+
+  explain(gesture) {
+    const { cost, explain } = this.frame.actions[gesture.moves[0]];
+    const lying = gesture.covers.length > 0 && `The piece would cover ${gesture.covers.join(" ")}.`;
+    this.table.explain(gesture.moves.join(", ") + (cost && ` (${cost})`), lying || explain);
+  }
+
+  pick(name) {
+    const gesture = this.finished(name);
+    if (gesture) return this.play(gesture.moves);
+    this.picks.push(name);
+    this.draw();
+  }
+
+  // A click on a region that is not marked may start another move.
+  restart(name) {
+    if (!this.picks.length) return;
+    const isOther = name !== this.picks[0] && this.options([]).has(name);
+    this.picks = [];
+    if (isOther && !this.finished(name)) this.picks = [name];
+    this.draw();
+  }
+
+  back() {
+    this.picks.pop();
+    this.draw();
+  }
+
+  turn() {
+    if (this.turns.length) this.turnTo(this.turns[(this.turns.indexOf(this.turned) + 1) % this.turns.length]);
+  }
+
+  turnTo(name) {
+    this.turned = name;
+    this.draw();
+  }
+
+  // Set the controls to a bot's move.
+  suggest(moves) {
+    const gesture = this.frame.gestures.find((each) => each.moves.join() === moves.join());
+    this.picks = [];
+    this.turned = gesture.turned || this.turned;
+    this.draw(gesture.picks.at(-1));
+    this.numbers.forEach((control) => control.setTo(gesture));
+    this.explain(gesture);
+  }
+
+  press(event, name) {
+    if (event.key === "Enter" || event.key === " ") {
+      event.preventDefault();
+      if (!event.repeat) this.pick(name);
+    } else if (event.key in DIRECTIONS) {
+      event.preventDefault();
+      this.marks.get(this.nearest([...this.marks.keys()], name, DIRECTIONS[event.key]))?.focus();
+    }
+  }
+
+  // The region of `names` that is nearest to another, in any direction or in one.
+  nearest(names, from, direction) {
+    if (from === null || !this.board.has(from)) return names[0];
+    const [x, y] = this.board.centre(from);
+    const distance = (name) => {
+      const [across, down] = this.board.centre(name).map((place, axis) => place - [x, y][axis]);
+      if (!direction) return Math.hypot(across, down);
+      const ahead = across * direction[0] + down * direction[1];
+      return ahead > 1 ? ahead + 3 * Math.abs(across * direction[1] + down * direction[0]) : Infinity;
+    };
+    return names.filter((name) => distance(name) < Infinity).toSorted((one, other) => distance(one) - distance(other))[0];
+  }
+}

@@ -1,0 +1,58 @@
+"""`florentine serve`: play and review the games in a browser."""
+
+import contextlib
+import logging
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from florentine.envs import FlorentineError
+from florentine.envs.core.checks import check_integer, quote
+from florentine.envs.core.extras import needs_extra
+from florentine.scripts.arguments import BOT_HELP
+from florentine.scripts.playing.browser.catalogue import Catalogue
+from florentine.scripts.playing.browser.folder import GameFolder
+
+THREADS = 8  # so that a game that is compiling or thinking holds up no other
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="where to listen; elsewhere needs a token (default: 127.0.0.1)"
+    )
+    parser.add_argument("--port", type=int, default=8000, help="0 takes any free one (default: 8000)")
+    parser.add_argument(
+        "--against", "--bots", nargs="+", default=[], metavar="BOT", help=f"more bots to offer, each {BOT_HELP}"
+    )
+    parser.add_argument(
+        "--folder", type=Path, default="florentine-games", help="where games are kept (default: florentine-games)"
+    )
+    parser.add_argument("--seed", type=int, help="the same seed deals the same series of games (default: new deals)")
+
+
+def run(arguments: Namespace) -> None:
+    with needs_extra("web"):
+        import waitress
+
+        from florentine.scripts.playing.browser.app import MOST_UPLOAD_BYTES, create_app
+        from florentine.scripts.playing.browser.guard import Guard
+
+    port, guard = check_integer("port", arguments.port, 0, 65535), Guard(arguments.host)
+    folder = GameFolder(arguments.folder, Catalogue(arguments.against))
+    app = create_app(folder, guard, arguments.seed)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's scripts all arrive at once
+    try:
+        server = waitress.create_server(
+            app, host=guard.host, port=port, threads=THREADS, max_request_body_size=2 * MOST_UPLOAD_BYTES
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FlorentineError(
+            f"cannot listen on {quote(guard.host)}, port {port}: {cause}; choose another --host or --port"
+        ) from error
+    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    print(f"Open {guard.address(port)}", flush=True)
+    if guard.token:
+        print("Whoever has that token can play, read and delete the games. The connection is not encrypted.")
+    print(f"Games are kept in {folder.path}. Ctrl-C stops the server.", flush=True)
+    with contextlib.closing(server):
+        server.run()
