@@ -4,16 +4,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from florentine.baselines.bots.registry import seat_bot
-from florentine.envs import FlorentineError, write_gif
-from florentine.envs.core.checks import check_seed
+from florentine.baselines.bots.registry import bot_files, seat_bot
+from florentine.envs import write_gif
+from florentine.envs.core.checks import check_seed, printable
+from florentine.envs.core.files import check_target
 from florentine.envs.render.pictures import check_viewer
-from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report
-from florentine.scripts.playing.review import Review, find_record, transcript
+from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report, reserved_output
+from florentine.scripts.playing.review import Review, load_recorded, transcript
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="one game record or many, as JSON")
+    parser.add_argument("file", type=Path, help="one game record or many, as JSON; - is standard input")
     parser.add_argument("--index", type=int, metavar="N", help="which game of the file, from 0 (default: 0)")
     parser.add_argument("--seat", type=int, metavar="N", help="show only what this seat knew (default: everything)")
     parser.add_argument("--tables", action="store_true", help="show the table before each decision")
@@ -24,17 +25,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    _, state, has_more = find_record(arguments.file, arguments.index)
+    state, has_more = load_recorded(arguments.file, arguments.index)
     seat, seed, gif = check_viewer(state.game, arguments.seat), check_seed(arguments.seed), arguments.gif
-    if gif and gif.exists() and (gif.is_dir() or gif.samefile(arguments.file)):
-        raise FlorentineError(f"{gif}: is a folder or the record itself; give --gif the name of another file")
-    bot = None if arguments.bot is None else seat_bot(arguments.bot, state.game, seed)
-    review = Review.of(state, arguments.index or 0, seat, bot)
+    if gif:
+        check_target(gif, [arguments.file, *bot_files(arguments.bot or "")])
+    with reserved_output():
+        bot = None if arguments.bot is None else seat_bot(arguments.bot, state.game, seed)
+        review = Review.of(state, arguments.index or 0, seat, bot)
     if gif:
         write_gif(gif, state, seat, progress=True)
     if arguments.json:
         report(review, arguments)
     else:
-        print("\n".join(transcript(state, seat, review, arguments.tables)))
+        print(printable("\n".join(transcript(state, seat, review, arguments.tables)), lines=True))
     if has_more:
         print(f"{arguments.file} holds several games. This was the first; --index picks another.", file=sys.stderr)

@@ -7,10 +7,11 @@ from florentine.envs.florence import state as game
 from florentine.envs.florence.actions import ACTIONS, STREET_NAMES
 from florentine.envs.florence.board import NOWHERE, SIDE, STREET_ENDS, has
 from florentine.envs.florence.components import scheme_names
+from florentine.envs.florence.descriptions import stop_pay
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
-from florentine.envs.florence.view import journey, stop_pay
+from florentine.envs.florence.view import journey
 from florentine.envs.render.canvas import FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect, around
@@ -69,11 +70,11 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     seats = list(range(state.players))
     if canvas.is_narrow:
         first = viewer or 0
-        city, own, calendar = canvas.stack(3 * 180 + 50), canvas.stack(100), canvas.stack(134)
+        city, own, calendar = canvas.stack(3 * 180 + 50), canvas.stack(100), canvas.stack(140)
         panels, seats = [own, *(canvas.stack(100) for _ in seats[1:])], seats[first:] + seats[:first]
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)
-        calendar, side = side.cut_top(134, 6)
+        calendar, side = side.cut_top(152, 6)
         panels = side._replace(h=min(side.h, 150 * state.players)).rows(state.players, 6)
     _city(canvas, city.cut_top(8, 0)[1], state, components, viewer)
     _calendar(canvas, calendar, state, components)
@@ -148,17 +149,17 @@ def _place(canvas: Canvas, area: Rect, name: str, owner: int) -> None:
 def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, location: int) -> None:
     """The prime place comes first, in reading order."""
     figures, size, at = queue(state, location), components.queue_size[state.players], location + 1
-    slots = area.grid(2, -(-size // 2), 2) if canvas.is_narrow else area.columns(size, 2)
+    slots = area.grid(2, -(-size // 2), 2) if area.w < 2 * area.h else area.columns(size, 2)
     for place, slot in enumerate(slots[:size]):
         canvas.box(slot, SHADE if place else GLOW, radius=3)
         if place >= len(figures):
-            canvas.text("" if place else "prime", slot.centre, 10, FAINT, "centre", slot.w - 1)
+            canvas.text(place + 1 if place else "prime", slot.centre, 10, RULE if place else FAINT, "centre", slot.w - 1)
             continue
         (owner, rank), (x, y) = figures[place], slot.centre
         radius = FIGURE_SIZES[rank] * min(slot.w / 30, (slot.h - 8) / 30, 1.25)
         canvas.token(owner, (x, y - 5 - slot.h // 20), radius)
-        name = RANK_NAMES[rank] if rank and slot.w > 34 else SHORT_RANKS[rank]
-        canvas.text(name, (x, min(y + 22, slot.bottom - 5)), 9 if canvas.is_narrow else 11, INK, "centre", slot.w - 1)
+        name = RANK_NAMES[rank] if slot.w > (34 if rank else 54) else SHORT_RANKS[rank]
+        canvas.text(name, (x, min(y + 22, slot.bottom - 3 - slot.h // 12)), 9 if canvas.is_narrow else 10, INK, "centre", slot.w - 1)
         if owner == state.player:  # the rearmost is named last, and is the one that moves
             canvas.region(f"{RANK_NAMES[rank]} at {at}", slot, RANK_NAMES[rank])
         if place == len(figures) - 1 and state.scandal == game.EVICTION:
@@ -176,16 +177,16 @@ def _calendar(canvas: Canvas, area: Rect, state: Record, components: Record) -> 
     canvas.panel(area)
     for round_, row in zip(_coming_rounds(state), area.inset(7).rows(game.ROUNDS_SHOWN, 5), strict=False):
         noble, (badge, rest) = noble_of(round_), row.cut_left(80)
-        upper, lower = row.y + 10, row.y + 27
+        upper = row.y + 8
         canvas.box(badge, NOBLE_COLOURS[noble])
-        canvas.text(f"round {round_ + 1}", (badge.centre[0], upper + 1), 11, PANEL, "centre")
-        canvas.text(NOBLE_NAMES[noble].title(), (badge.centre[0], lower - 1), 13, PANEL, "centre")
+        canvas.text(f"round {round_ + 1}", (badge.centre[0], badge.centre[1] - 8), 11, PANEL, "centre")
+        canvas.text(NOBLE_NAMES[noble].title(), (badge.centre[0], badge.centre[1] + 7), 13, PANEL, "centre")
         route = " > ".join(str(location + 1) for location in journey(state, components, round_))
         canvas.text(route, (rest.x, upper), 13, width=rest.w - 52)
         time = f"+{state.tokens[round_]} time" if round_ > state.round_index else "now"
         canvas.text(time, (rest.right, upper), 12, FAINT, "right")
         pay = f"prime {components.prime_pay[era_of(round_)]}, {stop_pay(components, round_)}"
-        canvas.text(pay, (rest.x, lower), 12, FAINT, width=rest.w)
+        canvas.paragraph(pay, rest.cut_top(16, 0)[1], 11.5, FAINT)
         canvas.region(f"round {round_ + 1}", row, NOBLE_NAMES[noble])
 
 
@@ -205,7 +206,7 @@ def _player(canvas: Canvas, area: Rect, state: Record, components: Record, seat:
     supply = ", ".join(counted(left, name) for name, left in stock.items() if left) or "nothing"
     canvas.text(f"Left: {supply}", (area.x + 10, area.y + 51), 12, FAINT, width=area.w - 20)
     hand = Rect(area.x + 10, area.y + 62, area.w - 20, area.h - 66)
-    canvas.chips(_hand(state, components, seat) if is_shown else _backs(state, seat), hand, 14)
+    canvas.chips(_hand(state, components, seat) if is_shown else _backs(state, seat), hand, 13, 2.4)
 
 
 def _hand(state: Record, components: Record, seat: int) -> list[Chip]:

@@ -6,10 +6,10 @@ from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed, size
+from florentine.envs.princes.descriptions import card_worth
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.picture_estate import PIECE_COLOURS, draw_estate, draw_piece, middle_cell
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
-from florentine.envs.princes.view import card_worth
 from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect, around
@@ -64,18 +64,18 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     holder = viewer if viewer is not None or state.player == NOBODY else int(state.player)
     seats, cards = list(range(state.players)), _cards_out(state, holder)
     if canvas.is_narrow:
-        least, buildings, auction = canvas.stack(50), canvas.stack(124), canvas.stack(72)
-        freedoms, piles = canvas.stack(72).cut_left(220)
-        rows = 2 if state.phase == game.ORIENTING else max(-(-len(cards) // CARDS_ACROSS), 1)
+        least, buildings, auction = canvas.stack(50), canvas.stack(142), canvas.stack(80)
+        freedoms, piles = canvas.stack(80).cut_left(220)
+        rows = max(-(-len(cards) // CARDS_ACROSS), 1)
         tray, first = canvas.stack(24 + 76 * rows), viewer or 0
         panels, seats = [canvas.stack(286) for _ in seats], seats[first:] + seats[:first]
     else:
-        market, rest = canvas.board.cut_top(142, 6)
+        market, rest = canvas.board.cut_top(0.235 * canvas.board.h, 6)
         upper, lower = market.rows(2, 6)
         buildings, freedoms = upper.cut_left(0.76 * upper.w, 6)
         auction, lower = lower.cut_left(0.53 * upper.w, 6)
         piles, least = lower.cut_left(0.16 * upper.w, 6)
-        tray, rest = rest.cut_top(98, 6)
+        tray, rest = rest.cut_top(0.153 * canvas.board.h, 6)
         panels = rest.columns(state.players, 6)
     for area, shelf in zip((buildings, auction, freedoms), SHELVES, strict=True):
         _shelf(canvas, area, state, components, *shelf)
@@ -93,13 +93,13 @@ def _inside(area: Rect) -> Rect:
 
 def _shelf(canvas: Canvas, area: Rect, state: Record, components: Record, title: str, verb: str, things: range) -> None:
     canvas.panel(area, title)
-    rows = 2 if area.h > 100 else 1
+    rows = 2 if area.h > 120 else 1
     for thing, slot in zip(things, _inside(area).grid(rows, len(things) // rows, 3), strict=True):
         name, is_sold = THING_NAMES[thing], has(state.sold, thing)
         icon = _stock(canvas, slot, name, "sold" if is_sold else state.supply[thing], thing == state.thing)
         canvas.region(name, slot, name, f"{verb} {name}")
         if thing < game.PIECES:
-            draw_piece(canvas, icon, thing, listed(components.shapes[thing, 0]), 7)
+            draw_piece(canvas, icon, thing, listed(components.shapes[thing, 0]), 9)
         else:
             canvas.tag(name[0].upper(), around(icon.centre, 20, 20), SHADE, 13)
 
@@ -110,8 +110,9 @@ def _stock(canvas: Canvas, area: Rect, name: str, left: object, is_current: bool
         canvas.box(area, GLOW, ACCENT, 2)
     (x, _), colour = area.centre, INK if left and left != "sold" else RULE
     canvas.text(name, (x, area.y + 8), 11, colour, "centre", area.w - 2)
-    canvas.text(left, (x + 7, area.y + 27), 12, FAINT if left else RULE, width=area.w / 2 - 6)
-    return Rect(x - 23, area.y + 16, 27, 22)
+    icon = Rect(x - 23, area.y + 16, 28, min(area.h - 23, 30))
+    canvas.text(left, (x + 8, icon.centre[1]), 12, FAINT if left else RULE, width=area.w / 2 - 7)
+    return icon
 
 
 def _piles(canvas: Canvas, area: Rect, state: Record) -> None:
@@ -146,14 +147,14 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
     """The cards that are out, or the ways to turn a piece."""
     is_turning = holder == state.player and state.phase == game.ORIENTING
     count = game.ORIENTATIONS if is_turning else max(len(cards), CARDS_ACROSS if canvas.is_narrow else 8)
-    across = CARDS_ACROSS if canvas.is_narrow else count
+    across = CARDS_ACROSS if canvas.is_narrow and not is_turning else count
     slots = _inside(area).grid(-(-count // across), across, 4)
     if is_turning:
         canvas.panel(area, f"Ways to turn the {THING_NAMES[state.thing]}")
         turns = [turn for turn in range(game.ORIENTATIONS) if _spots(state, components, turn)]
         for turn, slot in zip(turns, slots, strict=False):
             canvas.box(slot, PANEL, RULE)
-            draw_piece(canvas, slot.inset(6), state.thing, listed(components.shapes[state.thing, turn]), 15)
+            draw_piece(canvas, slot.inset(4), state.thing, listed(components.shapes[state.thing, turn]), 15)
             canvas.region(f"orient {turn}", slot, THING_NAMES[state.thing])
     elif holder is None:
         canvas.panel(area, "The game is over")
@@ -200,7 +201,7 @@ def _player(
     else:
         estate, holdings = inner.cut_top(min(inner.w, 0.56 * inner.h), 6)
     draw_estate(canvas, estate, state.grids[seat], seat == state.player)
-    canvas.chips([*_holdings(state, seat), *_hand(state, components, seat, is_shown, cards_out)], holdings)
+    canvas.chips([*_holdings(state, seat), *_hand(state, components, seat, is_shown, cards_out)], holdings, 13, 1.9)
 
 
 def _standing(state: Record, seat: int) -> str:

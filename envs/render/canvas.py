@@ -102,9 +102,9 @@ class Canvas:
         self.box(area, fill, radius=min(6, area.h / 4))
         self.text(text, area.centre, size, colour, "centre", area.w - 4)
 
-    def chips(self, chips: Sequence[Chip], area: Rect, size: float = 12) -> None:
-        """Tags in as many rows as they need."""
-        while (slots := _flow(chips, area, size)) and slots[-1].bottom > area.bottom and size > SMALLEST:
+    def chips(self, chips: Sequence[Chip], area: Rect, size: float = 12, leading: float = 1.8) -> None:
+        """Tags in as many rows as they need. From one row to the next is `leading` times the size."""
+        while (slots := _flow(chips, area, size, leading)) and slots[-1].bottom > area.bottom and size > SMALLEST:
             size -= 0.5
         for chip, slot in zip(chips, slots, strict=True):
             self.tag(chip.text, slot, chip.fill, size)
@@ -141,13 +141,13 @@ class Canvas:
             self.tag(note, slot, SHADE, 12)
 
 
-def _flow(chips: Sequence[Chip], area: Rect, size: float) -> list[Rect]:
+def _flow(chips: Sequence[Chip], area: Rect, size: float, leading: float) -> list[Rect]:
     slots: list[Rect] = []
     left, top = area.x, area.y
     for chip in chips:
         width = min(text_width(chip.text, size) + 0.8 * size, area.w)
         if slots and (left + width > area.right or chip.text.endswith(":")):
-            left, top = area.x, top + 1.8 * size
+            left, top = area.x, top + leading * size
         slots.append(Rect(left, top, width, 1.55 * size))
         left += width + size / 4
     return slots

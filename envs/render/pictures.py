@@ -7,7 +7,6 @@ A game's `picture.py` supplies:
 - `gestures(state, components, action)`, if moves are made on the board. It yields each `Gesture` for a legal action.
 """
 
-import importlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -18,7 +17,7 @@ from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Array, Record
 from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
 from florentine.envs.render.shapes import GAP, Rect
-from florentine.envs.render.story import Move, Story, result
+from florentine.envs.render.story import Move, Story, game_module, result
 from florentine.envs.render.svg import lines_to_svg, to_svg
 
 PICTURE = Rect(0, 0, 1280, 800)
@@ -61,16 +60,17 @@ def check_viewer(game: Game, seat: int | None) -> int | None:
 
 def picture_module(game: Game) -> Any:
     """The game's `picture.py`, or None."""
-    return _imported(game.rules.picture)
-
-
-def story_part(game: Game, name: str, default: Any = None) -> Any:
-    """One of the optional parts of the game's story module."""
-    return getattr(_imported(game.rules.story), name, default)
+    return game_module(game, "picture")
 
 
 def stage(game: Game, position: Record) -> str:
     return getattr(picture_module(game), "stage", lambda _: "")(position)
+
+
+def question(game: Game, position: Record) -> str:
+    """What the mover is deciding, which everyone may know."""
+    ask = game.rules.words("question")
+    return ask(position, game.components[0]) if ask and position.player != NOBODY else ""
 
 
 def draw_board(game: Game, position: Record, viewer: int | None, layout: str, names: Mapping[int, str]) -> Canvas:
@@ -89,10 +89,6 @@ def draw(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]
     return canvas
 
 
-def _imported(module: Any) -> Any:
-    return importlib.import_module(module) if isinstance(module, str) else module
-
-
 def _past(story: Story, state: State) -> list[Move]:
     try:
         return story.follow(state)
@@ -109,8 +105,7 @@ def _pixels(game: Game, position: Record, viewer: int | None, moves: Sequence[Mo
 
 
 def _heading(canvas: Canvas, game: Game, position: Record, viewer: int | None) -> None:
-    is_over, question = position.player == NOBODY, story_part(game, "question")
-    asked = "" if is_over or question is None else question(position, game.components[0])
+    is_over, asked = position.player == NOBODY, question(game, position)
     middle = 19 if asked else 29
     canvas.text(game.rules.title, (14, 29), 26, width=330)
     canvas.text(stage(game, position), (360, middle), 19, width=330)
@@ -118,7 +113,7 @@ def _heading(canvas: Canvas, game: Game, position: Record, viewer: int | None) -
     canvas.text(turn, (710, middle), 19, ACCENT, width=320)
     canvas.text(asked, (360, 42), 13, FAINT, width=660)
     eyes = "all hands shown" if viewer is None else f"as seat {viewer} sees it"
-    caveat = "" if game.custom_components else story_part(game, "CAVEAT", "")
+    caveat = "" if game.custom_components else game.rules.words("CAVEAT", "")
     canvas.text(eyes, (PICTURE.w - 14, 19 if caveat else 29), 15, FAINT, "right")
     canvas.text(caveat, (PICTURE.w - 14, 42), 12, FAINT, "right", 240)
 

@@ -55,14 +55,20 @@ class Review:
 
 def advise_each(bot: Bot, record: Mapping[str, Any], seat: int | None) -> Iterator[tuple[int, Advice]]:
     """A bot's advice at each decision of a seat, or with None of every seat, by its place in the record's `moves`."""
-    seating = Seating(dict.fromkeys(range(record["players"]), bot))
+    seats = range(record["players"])
+    seating = Seating(dict.fromkeys(seats, bot))
+    # A network with a memory is assessed by a twin at each seat, or it would replay the game for each decision.
+    twins = [bot.sit(each) if isinstance(bot, NetworkBot) else bot for each in seats]
     for number, position in zip(range(len(record["moves"])), positions(record), strict=False):
         if seat in (None, position.player):
+            twin = twins[position.player or 0]
             try:
                 choice = seating.choose(position)
             except BotError as error:  # its own message would show the deal
                 raise FlorentineError(f"the bot {error.bot} failed: {error.cause}") from error
-            yield number, advise(bot, position, choice)
+            yield number, advise(twin, position, choice)
+            if twin is not bot:
+                twin.choose(position)
 
 
 def advise(bot: Bot, state: State, choice: int) -> Advice:
@@ -86,6 +92,10 @@ def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], Stat
                 raise FlorentineError(f"{place}: {error}") from error
             return record, state, index is None and next(records, None) is not None
     raise FlorentineError(f"{path}: holds {counted(place.game + 1, 'game')}, counted from 0, so none has index {index}")
+
+
+def load_recorded(path: PathLike, index: int | None) -> tuple[State, bool]:
+    return find_record(path, index)[1:]
 
 
 def transcript(state: State, seat: int | None, review: Review, tables: bool = False) -> Iterator[str]:

@@ -13,7 +13,7 @@ from florentine.envs.core.checks import check_integer, check_name, check_seed
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.records.replaying import MOST_MOVES
-from florentine.envs.render.pictures import LAYOUTS, check_viewer, story_part
+from florentine.envs.render.pictures import LAYOUTS, check_viewer
 from florentine.scripts.playing.browser.analysis import analyse, hint
 from florentine.scripts.playing.browser.folder import MOST_GAMES, GameFolder, NoSuchGameError
 from florentine.scripts.playing.browser.frames import play_frame, review_frame, seats
@@ -209,8 +209,7 @@ def _seating(body: dict[str, Parsed], game: Game, folder: GameFolder) -> tuple[l
 
 
 def _rules(game: Game) -> dict[str, str]:
-    text = story_part(game, "rules_text", lambda _: f"# {game.rules.title}\n\nThis game comes with no rules text.")
     converter = markdown.Markdown(extensions=["tables", "fenced_code"])
     converter.preprocessors.deregister("html_block")  # so that `<rank>` stays text
     converter.inlinePatterns.deregister("html")
-    return {"html": converter.convert(text(game.components[0]))}
+    return {"html": converter.convert(game.rules_text)}

@@ -10,7 +10,6 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote
 from florentine.envs.core.rules import Rules
 from florentine.envs.games import find_rules
-from florentine.envs.render.pictures import story_part
 
 USUAL_PLAYERS = 4
 
@@ -59,9 +58,9 @@ class Catalogue:
         return {
             "game": rules.name,
             "title": rules.title,
-            "goal": story_part(game, "GOAL", ""),
-            "caveat": "" if game.custom_components else story_part(game, "CAVEAT", ""),
-            "has_secrets": story_part(game, "HAS_SECRETS", True),
+            "goal": rules.words("GOAL", ""),
+            "caveat": "" if game.custom_components else rules.words("CAVEAT", ""),
+            "has_secrets": rules.words("HAS_SECRETS", True),
             "players": game.players,
             "player_counts": list(rules.player_counts),
             "options": dict(rules.options),

@@ -18,7 +18,7 @@ from florentine.envs.core.checks import quote
 from florentine.envs.core.files import write_whole, writing
 from florentine.envs.games import find_rules
 from florentine.scripts.playing.browser.catalogue import Catalogue
-from florentine.scripts.playing.browser.open_game import OpenGame
+from florentine.scripts.playing.browser.open_game import OpenGame, recorded_bots
 from florentine.scripts.playing.live_game import saved_seating
 
 MOST_GAMES = 200
@@ -133,7 +133,7 @@ def _summary(file: Path, stamp: Stamp) -> dict[str, Any] | None:
             "title": rules.title,
             "players": int(record["players"]),
             "people": seats.people if seats else None,
-            "bots": seats.bots if seats else [],
+            "bots": seats.bots if seats else recorded_bots(record),
             "is_over": "scores" in record,
             "changed": stamp[0] // 10**9,
         }

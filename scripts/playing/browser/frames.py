@@ -4,12 +4,13 @@ from functools import lru_cache
 from typing import Any
 
 from florentine.envs import Game, State
-from florentine.envs.engine.jit import NOBODY, Record
+from florentine.envs.engine.jit import NOBODY
 from florentine.envs.render.canvas import Region, seat_colour
 from florentine.envs.render.gestures import legal_gestures
-from florentine.envs.render.pictures import draw_board, picture_module, stage, story_part
+from florentine.envs.render.pictures import draw_board, picture_module, question, stage
 from florentine.envs.render.story import result
 from florentine.envs.render.svg import to_svg
+from florentine.envs.render.words import words_of
 from florentine.scripts.playing.browser.open_game import OpenGame
 
 
@@ -50,7 +51,7 @@ def _frame(
         "seat": seat,
         "player": None if is_over else int(position.player),
         "stage": stage(game, position),
-        "question": "" if is_over else _ask(game, "question", position, default=""),
+        "question": question(game, position),
         "story": opened.story(seat, at),
         "result": _result(opened.state, seat) if is_over else None,
     }
@@ -61,15 +62,9 @@ def _frame(
     return {**frame, "svg": to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title), "regions": regions}
 
 
-def _ask(game: Game, part: str, position: Record, *more: Any, default: Any) -> Any:
-    """The answer of an optional function of the game's story module."""
-    function = story_part(game, part)
-    return default if function is None else function(position, game.components[0], *more)
-
-
 @lru_cache(maxsize=16)
 def _glossary(game: Game) -> dict[str, str]:
-    return story_part(game, "glossary", lambda _: {})(game.components[0])
+    return words_of(game, "glossary", {})
 
 
 def _region(game: Game, region: Region, turn: State | None) -> dict[str, Any]:
@@ -77,20 +72,20 @@ def _region(game: Game, region: Region, turn: State | None) -> dict[str, Any]:
     if about := _glossary(game).get(region.word):
         entry.update(word=region.word, about=about)
     if turn and region.action and not turn.is_legal(region.action):
-        why = _ask(game, "why_illegal", turn.data[0], game.action_id(region.action), default="")
+        why = words_of(turn, "why_illegal", "", game.action_id(region.action))
         entry["why_not"] = why and f"You cannot {region.action}: {why}."
     return entry
 
 
 def _choices(state: State) -> dict[str, Any]:
-    game, position, name = state.game, state.data[0], state.game.action_name
+    game, name = state.game, state.game.action_name
     gestures = []
     for action, gesture in legal_gestures(state):
         parts = gesture._asdict()
         then = parts.pop("then")
         gestures.append({**parts, "moves": [name(action)] + ([] if then is None else [name(int(then))])})
     actions = {
-        name(action): {part: _ask(game, part, position, action, default="") for part in ("cost", "explain")}
+        name(action): {part: words_of(state, part, "", action) for part in ("cost", "explain")}
         for action in state.legal_actions()
     }
     first_picks = {gesture["picks"][0] for gesture in gestures}
@@ -99,12 +94,11 @@ def _choices(state: State) -> dict[str, Any]:
 
 
 def _result(state: State, seat: int | None) -> dict[str, Any]:
-    game, position = state.game, state.data[0]
-    sheet = _ask(game, "score_sheet", position, default=[])
+    sheet = words_of(state, "score_sheet", [])
     return {
-        "headline": result(game, position),
+        "headline": result(state.game, state.data[0]),
         "scores": state.scores,
         "winners": state.winners,
         "sheet": [[label, [int(number) for number in numbers]] for label, numbers in sheet],
-        "lines": list(_ask(game, "final_scoring", position, seat, default=[])),
+        "lines": list(words_of(state, "final_scoring", [], seat)),
     }

@@ -6,6 +6,7 @@ would show a seat which of its rivals' moves were forced.
 
 import hashlib
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError, State, replay
+from florentine.envs.core.checks import printable
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.story import Move, Story
@@ -24,11 +26,18 @@ class StaleError(FlorentineError):
     """A request was made for a position that the game has left."""
 
 
+def recorded_bots(record: Mapping[str, Any]) -> list[str]:
+    """The names that `florentine record` gives the seats. They are only ever shown."""
+    names = record.get("bots")
+    return names if isinstance(names, list) and all(isinstance(name, str) for name in names) else []
+
+
 class OpenGame:
     def __init__(self, record: Mapping[str, Any], catalogue: Catalogue) -> None:
         self.catalogue, self.seats = catalogue, saved_seating(record)
         self._recorded = replay(record)
         self.game = self._recorded.game
+        self._recorded_bots = recorded_bots(record)
         self._story = Story()
         self._words: WeakKeyDictionary[Move, dict[int | None, list[str]]] = WeakKeyDictionary()
         self._advisers: dict[str, Bot] = {}
@@ -50,8 +59,8 @@ class OpenGame:
     def names(self) -> dict[int, str]:
         """Who sits at each seat, as far as the record says."""
         if self.seats is None:
-            return {}
-        bots = iter(self.seats.bots * self.game.players)
+            return dict(zip(range(self.game.players), self._recorded_bots, strict=False))
+        bots = iter(self.seats.bots * self.game.players)  # one name may stand for all
         return {seat: "a person" if seat in self.seats.people else next(bots, "") for seat in range(self.game.players)}
 
     def position(self, at: int) -> Record:
@@ -82,7 +91,13 @@ class OpenGame:
         None asks for the present: the next person's turn, or with no people wherever the bots have come to.
         """
         while self.live.bot_to_move and (self.live.people if at is None else len(self.moves) < at):
-            self.live.play_bot()
+            try:
+                self.live.play_bot()
+            except FlorentineError as error:
+                # The cause may name the bot's cards, so only the server's terminal is told.
+                print(f"florentine: {printable(str(error))}", file=sys.stderr)
+                bot = self.live.bots[self.state.player or 0].name
+                raise FlorentineError(f"the bot {bot} failed; the server's terminal says why") from error
             self._follow()
         return len(self.moves) if at is None else min(at, len(self.moves))
 

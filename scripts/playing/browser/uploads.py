@@ -6,10 +6,12 @@ from typing import Any
 
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import COMPRESSIONS
+from florentine.scripts.playing.browser.open_game import recorded_bots
 from florentine.scripts.playing.live_game import saved_seating
 from florentine.scripts.playing.review import find_record
 
 MOST_INDEX = 9_999
+LONGEST_NAME = 300
 
 
 def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[str, Any], bool]:
@@ -22,4 +24,12 @@ def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[s
             seats = saved_seating(record)
         except FlorentineError as error:
             raise FlorentineError(str(error).replace(str(path), "the file")) from None
-    return {**state.to_record(), **({"table": seats._asdict()} if seats else {})}, has_more
+    if seats:
+        sitters: dict[str, Any] = {"table": seats._replace(bots=_cut_short(seats.bots))._asdict()}
+    else:
+        sitters = {"bots": _cut_short(bots)} if (bots := recorded_bots(record)[: state.game.players]) else {}
+    return {**state.to_record(), **sitters}, has_more
+
+
+def _cut_short(names: list[str]) -> list[str]:
+    return [name[:LONGEST_NAME] for name in names]

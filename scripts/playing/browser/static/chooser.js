@@ -50,7 +50,7 @@ export class Chooser {
       this.picks.length > 0 && el("button", { class: "quiet", onclick: () => this.back(), title: "Escape" }, "Back"));
     const spots = regions.filter((name) => this.finished(name)?.covers.length);
     this.aim(spots.length ? this.nearest(spots, near) : null);
-    this.board.reveal("marks");
+    this.board.reveal("marks", spots.length ? 70 : 12); // a piece reaches beyond the square that holds it
     if (usesKeyboard()) (this.marks.get(this.aimed) ?? this.table.choices.querySelector("input, [data-pick]") ?? this.marks.values().next().value)?.focus();
   }
 
