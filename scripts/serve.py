@@ -11,6 +11,7 @@ from florentine.envs.core.extras import needs_extra
 from florentine.scripts.arguments import BOT_HELP
 from florentine.scripts.playing.browser.catalogue import Catalogue
 from florentine.scripts.playing.browser.folder import GameFolder
+from florentine.scripts.playing.browser.uploads import MOST_UPLOAD_BYTES
 
 THREADS = 8  # so that a game that is compiling or thinking holds up no other
 
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> None:
     with needs_extra("web"):
         import waitress
 
-        from florentine.scripts.playing.browser.app import MOST_UPLOAD_BYTES, create_app
+        from florentine.scripts.playing.browser.app import create_app
         from florentine.scripts.playing.browser.guard import Guard
 
     port, guard = check_integer("port", arguments.port, 0, 65535), Guard(arguments.host)

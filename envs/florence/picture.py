@@ -50,9 +50,9 @@ def _targets(state: Record, verb: str, words: list[str]) -> tuple[str, ...]:
         case "dispatch" | "pass" | "demote", location:
             return (f"location {location}",)
         case "promote" | "pick", rank, location:
-            return (f"{rank} at {location}",)
+            return (f"{rank} of seat {state.player} at {location}",)
         case "move", rank, step:
-            return f"{rank} at {step[0]}", f"location {step[-1]}"
+            return f"{rank} of seat {state.player} at {step[0]}", f"location {step[-1]}"
         case "push", step:
             return f"last figure at {step[0]}", f"location {step[-1]}"
         case "brag", location:
@@ -153,15 +153,24 @@ def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, locati
     for place, slot in enumerate(slots[:size]):
         canvas.box(slot, SHADE if place else GLOW, radius=3)
         if place >= len(figures):
-            canvas.text(place + 1 if place else "prime", slot.centre, 10, RULE if place else FAINT, "centre", slot.w - 1)
+            canvas.text(
+                place + 1 if place else "prime", slot.centre, 10, RULE if place else FAINT, "centre", slot.w - 1
+            )
             continue
         (owner, rank), (x, y) = figures[place], slot.centre
-        radius = FIGURE_SIZES[rank] * min(slot.w / 30, (slot.h - 8) / 30, 1.25)
+        radius = FIGURE_SIZES[rank] * min(slot.w / 30, (slot.h - 12) / 30, 1.25)
         canvas.token(owner, (x, y - 5 - slot.h // 20), radius)
         name = RANK_NAMES[rank] if slot.w > (34 if rank else 54) else SHORT_RANKS[rank]
-        canvas.text(name, (x, min(y + 22, slot.bottom - 3 - slot.h // 12)), 9 if canvas.is_narrow else 10, INK, "centre", slot.w - 1)
-        if owner == state.player:  # the rearmost is named last, and is the one that moves
-            canvas.region(f"{RANK_NAMES[rank]} at {at}", slot, RANK_NAMES[rank])
+        canvas.text(
+            name,
+            (x, min(y + 22, slot.bottom - 3 - slot.h // 12)),
+            9 if canvas.is_narrow else 10,
+            INK,
+            "centre",
+            slot.w - 1,
+        )
+        # Of equal figures the rearmost keeps the name, and it is the one that moves.
+        canvas.region(f"{RANK_NAMES[rank]} of seat {owner} at {at}", slot, RANK_NAMES[rank])
         if place == len(figures) - 1 and state.scandal == game.EVICTION:
             canvas.region(f"last figure at {at}", slot, RANK_NAMES[rank])
 

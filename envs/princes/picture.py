@@ -154,7 +154,9 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
         turns = [turn for turn in range(game.ORIENTATIONS) if _spots(state, components, turn)]
         for turn, slot in zip(turns, slots, strict=False):
             canvas.box(slot, PANEL, RULE)
-            draw_piece(canvas, slot.inset(4), state.thing, listed(components.shapes[state.thing, turn]), 15)
+            draw_piece(
+                canvas, slot.inset(4), state.thing, listed(components.shapes[state.thing, turn]), min(15, slot.w // 5)
+            )
             canvas.region(f"orient {turn}", slot, THING_NAMES[state.thing])
     elif holder is None:
         canvas.panel(area, "The game is over")

@@ -1,5 +1,6 @@
 """Going through a recorded game: checking it, telling it, and asking a bot about each decision."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -29,7 +30,8 @@ class Advice:
             return ""
         likeliest = [name for name, chance in self.probabilities.items() if chance >= 0.005][:LIKELIEST_SHOWN]
         names = [name for name in self.probabilities if name in likeliest or name == played]
-        return f" ({', '.join(f'{name} {self.probabilities[name]:.0%}' for name in names)}; value {self.value:+.2f})"
+        value = "" if self.value is None else f"; value {self.value:+.2f}"
+        return f" ({', '.join(f'{name} {self.probabilities[name]:.0%}' for name in names)}{value})"
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ def advise(bot: Bot, state: State, choice: int) -> Advice:
         return Advice(name(choice))
     odds, value = bot.assess(state)
     likeliest = sorted(state.legal_actions(), key=lambda action: -odds[action])
-    return Advice(name(choice), {name(action): float(odds[action]) for action in likeliest}, value)
+    chances = {name(action): float(odds[action]) for action in likeliest}
+    return Advice(name(choice), chances, value if math.isfinite(value) else None)  # an ONNX network may have no value
 
 
 def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], State, bool]:

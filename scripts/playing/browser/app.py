@@ -1,6 +1,7 @@
 """The requests that the page makes. `docs/browser.md` lists them."""
 
 import json
+import mimetypes
 from typing import Any
 
 import markdown
@@ -19,15 +20,15 @@ from florentine.scripts.playing.browser.folder import MOST_GAMES, GameFolder, No
 from florentine.scripts.playing.browser.frames import play_frame, review_frame, seats
 from florentine.scripts.playing.browser.guard import Guard
 from florentine.scripts.playing.browser.open_game import OpenGame, StaleError
-from florentine.scripts.playing.browser.uploads import MOST_INDEX, read_upload
+from florentine.scripts.playing.browser.uploads import MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
 from florentine.scripts.playing.live_game import LiveGame
 
-MOST_UPLOAD_BYTES = 16 * 2**20
 MOST_REQUEST_BYTES = 16 * 2**10
 STATUSES = {NoSuchGameError: 404, StaleError: 409}
 
 
 def create_app(folder: GameFolder, guard: Guard, seed: int | None = None) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which a browser will not run
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
     app.before_request(lambda: guard.check(request))

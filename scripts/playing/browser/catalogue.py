@@ -1,5 +1,6 @@
 """The games and the bots that a server offers. A request can only choose among these."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ from florentine import envs
 from florentine.baselines.bots.packaged import PACKAGED, packaged_bots, versions_of
 from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import quote
+from florentine.envs.core.checks import printable, quote
 from florentine.envs.core.rules import Rules
 from florentine.envs.games import find_rules
 
@@ -17,7 +18,12 @@ USUAL_PLAYERS = 4
 class Catalogue:
     def __init__(self, named: Sequence[str] = ()) -> None:
         """`named` are the bots on the command line. Each is offered in the games that it can play."""
-        self.games = {name: _usual_game(find_rules(name)) for name in envs.game_names()}
+        self.games: dict[str, Game] = {}
+        for name in envs.game_names():
+            try:
+                self.games[name] = _usual_game(find_rules(name))
+            except FlorentineError as error:  # another package's broken game should not stop the others
+                print(f"florentine: {printable(str(error))}", file=sys.stderr)
         self._bots: dict[Rules, list[str]] = {}
         self._refusals: dict[str, list[str]] = {name: [] for name in named}  # why each cannot play a game
         for game in self.games.values():

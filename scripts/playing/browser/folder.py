@@ -61,9 +61,7 @@ class GameFolder:
 
     def delete(self, name: str) -> None:
         with self._lock_of(name):
-            file, stamp = self._find(name)
-            if _summary(file, stamp) is None:
-                raise NoSuchGameError(f"{file.name} holds no game, so it is not deleted")
+            file, _ = self._find(name)
             with writing(file.name):
                 file.unlink()
 
@@ -96,9 +94,9 @@ class GameFolder:
             return self._game_locks.setdefault(name, threading.RLock())
 
     def _find(self, name: str) -> tuple[Path, Stamp]:
-        if NAME.fullmatch(name) and (stamp := _stamp(file := self.path / f"{name}.json")):
+        if NAME.fullmatch(name) and (stamp := _stamp(file := self.path / f"{name}.json")) and _summary(file, stamp):
             return file, stamp
-        raise NoSuchGameError(f"there is no game {quote(name)} here; it may have been deleted")
+        raise NoSuchGameError(f"there is no game {quote(name)} here; it may have been deleted, or its file damaged")
 
     def _write(self, name: str, record: Mapping[str, Any]) -> None:
         with write_whole(self.path / f"{name}.json") as file:
@@ -118,7 +116,7 @@ def _stamp(file: Path) -> Stamp | None:
 def _read(file: Path) -> dict[str, Any]:
     record, *more = itertools.islice(read_records(file), 2)
     if more:
-        raise FlorentineError(f"{file.name} holds several games; open it from the first page, and say which")
+        raise FlorentineError(f"{file.name} holds several games")  # saving one would lose the others
     return record
 
 

@@ -6,9 +6,9 @@ from typing import Any
 from florentine.envs import Game, State
 from florentine.envs.engine.jit import NOBODY
 from florentine.envs.render.canvas import Region, seat_colour
-from florentine.envs.render.gestures import legal_gestures
+from florentine.envs.render.gestures import gestures_of, legal_gestures
 from florentine.envs.render.pictures import draw_board, picture_module, question, stage
-from florentine.envs.render.story import result
+from florentine.envs.render.story import Move, result
 from florentine.envs.render.svg import to_svg
 from florentine.envs.render.words import words_of
 from florentine.scripts.playing.browser.open_game import OpenGame
@@ -59,7 +59,18 @@ def _frame(
         return {**frame, "text": game.rules.view(position, game.components[0], seat), "regions": {}}
     canvas = draw_board(game, position, seat, layout, names)
     regions = {name: _region(game, region, turn) for name, region in canvas.regions.items()}
-    return {**frame, "svg": to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title), "regions": regions}
+    trace = [name for name in (_trace(opened.moves[at - 1]) if at else ()) if name in regions]
+    svg = to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title)
+    return {**frame, "svg": svg, "regions": regions, "trace": trace}
+
+
+def _trace(move: Move) -> tuple[str, ...]:
+    """The regions that show where a move was made, unless the move is secret."""
+    game = move.game
+    if game.rules.seen_as and game.rules.seen_as(move.before, game.components[0], move.action) != move.action:
+        return ()
+    gesture = gestures_of(game, move.before, move.action)[0]
+    return () if gesture.covers else gesture.picks[-1:]  # a piece that has been laid is plain to see
 
 
 @lru_cache(maxsize=16)

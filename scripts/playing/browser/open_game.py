@@ -67,9 +67,10 @@ class OpenGame:
         """After that many moves."""
         return self.moves[at].before if at < len(self.moves) else self.state.data[0]
 
-    def story(self, seat: int | None, at: int) -> list[tuple[int, int, str]]:
+    def story(self, seat: int | None, at: int) -> list[tuple[int, int | None, str]]:
         """Each sentence of the first `at` moves, after the count of moves that it completes and their last mover."""
-        lines = []
+        opening = self.game.rules.words("opening", lambda *_: ())(self.position(0), self.game.components[0], seat)
+        lines: list[tuple[int, int | None, str]] = [(0, None, line) for line in opening]
         for count, move in enumerate(self.moves[:at], 1):
             told = self._words.setdefault(move, {})
             if seat not in told:
@@ -82,7 +83,7 @@ class OpenGame:
         return hashlib.sha256(json.dumps([seat, at, self.story(seat, at)]).encode()).hexdigest()[:16]
 
     def check_current(self, seat: int, fingerprint: str) -> None:
-        if fingerprint != self.fingerprint(seat, len(self.moves)):
+        if self.live.bot_to_move or fingerprint != self.fingerprint(seat, len(self.moves)):
             raise StaleError("the game has moved on, by a double click or in another tab, so nothing was changed")
 
     def reach(self, at: int | None) -> int:

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.files import COMPRESSIONS
+from florentine.envs.core.files import COMPRESSIONS, open_text
 from florentine.scripts.playing.browser.open_game import recorded_bots
 from florentine.scripts.playing.live_game import saved_seating
 from florentine.scripts.playing.review import find_record
 
+MOST_UPLOAD_BYTES = 16 * 2**20
+MOST_UNPACKED = 64 * 2**20
 MOST_INDEX = 9_999
 LONGEST_NAME = 300
 
@@ -20,6 +22,9 @@ def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[s
         path = Path(folder, "upload" + (suffix.lower() if suffix.lower() in COMPRESSIONS else ""))
         path.write_bytes(contents)
         try:
+            with open_text(path) as file:
+                if len(file.read(MOST_UNPACKED + 1)) > MOST_UNPACKED:
+                    raise FlorentineError(f"the file unpacks to more than the limit of {MOST_UNPACKED:,} characters")
             record, state, has_more = find_record(path, index)
             seats = saved_seating(record)
         except FlorentineError as error:

@@ -17,7 +17,7 @@ export function markAdvice(board, advice, mover) {
     if (kind === "best") board.cover(move.covers ?? [], move.colour, "advice");
     path.forEach((name) => board.add("advice", name, { class: `outline ${kind}` }));
     if (path.length > 1) board.arrow("advice", path[0], place);
-    const words = [move.name, move.chance !== null && percent(move.chance), move.name === advice.played && "(played)"];
+    const words = [move.chance !== null && `${percent(move.chance)}:`, move.name, move.name === advice.played && "(played)"];
     board.badge("advice", place, words.filter(Boolean).join(" "), kind);
   }
 }

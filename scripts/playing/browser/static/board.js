@@ -11,7 +11,7 @@ export class Board {
     this.node = el("div", { class: "board" });
     this.regions = {};
     this.onPoint = this.onClick = () => {};
-    this.layers = Object.fromEntries(["regions", "covers", "marks", "badges", "advice"].map((name) => [name, svg("g", { class: name })]));
+    this.layers = Object.fromEntries(["regions", "trace", "covers", "marks", "badges", "advice"].map((name) => [name, svg("g", { class: name })]));
   }
 
   // Which of the server's layouts suits the room that there is.
@@ -23,13 +23,14 @@ export class Board {
 
   show(frame) {
     this.regions = frame.regions;
-    this.clear("covers", "marks", "badges", "advice");
+    this.clear("trace", "covers", "marks", "badges", "advice");
     if (!frame.svg) return refill(this.node, el("pre", {}, frame.text));
     this.picture = new DOMParser().parseFromString(frame.svg, "image/svg+xml").documentElement;
     refill(this.layers.regions, this.largestFirst(Object.keys(this.regions)).map((name) => this.rect(name, {
-      onpointerenter: () => this.onPoint(name),
+      onpointerenter: (event) => event.pointerType === "mouse" && this.onPoint(name),
       onpointerleave: (event) => event.pointerType === "mouse" && this.onPoint(null),
       onclick: () => this.onClick(name),
+      "data-region": name,
     })));
     this.picture.append(...Object.values(this.layers));
     refill(this.node, this.picture);
@@ -80,11 +81,12 @@ export class Board {
     const isLong = !kind && 0.56 * size * text.length > Math.max(width, 50);
     if (isLong) text = text.replace(" and ", "+").replace(/ ([a-z])[a-z]+/g, "$1"); // as in "600f+1 PP"
     const box = { width: 0.56 * size * text.length + 7, height: BADGE.height + size - BADGE.size };
-    box.x = Math.max(Math.min(x + (width - box.width) / 2, this.picture.viewBox.baseVal.width - box.width - 6), 0);
+    const whole = this.picture.viewBox.baseVal;
+    box.x = Math.max(Math.min(x + (width - box.width) / 2, whole.x + whole.width - box.width), whole.x);
     const others = [...this.node.querySelectorAll(".badge rect")].map((node) => node.box);
     const isFree = (top) => others.every((other) =>
       Math.abs(other.y - top) >= box.height || other.x >= box.x + box.width || box.x >= other.x + other.width);
-    const lowest = y + height - (height < 32 ? 4 : box.height / 2 + 1);
+    const lowest = Math.min(y + height - (height < 32 ? 4 : box.height / 2 + 1), whole.y + whole.height - box.height);
     const tops = Array.from({ length: 8 }, (_, row) => lowest - (box.height + 1) * (height > 60 ? row : -row));
     box.y = [tops[0], ...(height > 60 ? [] : [y - box.height / 2]), ...tops].find(isFree) ?? lowest;
     const words = svg("text", { x: box.x + box.width / 2, y: box.y + box.height / 2 + 0.35 * size, "font-size": size }, text);
@@ -99,11 +101,11 @@ export class Board {
   }
 
   // On a phone, scroll to a layer's marks: to all of them if they fit above the controls, or else to the first.
-  reveal(layer, margin = 12) {
+  reveal(layer) {
     const marks = [...this.layers[layer].children].map((node) => node.getBoundingClientRect());
     if (!PHONE.matches || !marks.length) return;
     const [top, bottom] = [".bar", ".controls"].map((name, index) => document.querySelector(name).getBoundingClientRect()[index ? "top" : "bottom"]);
-    const [first, last] = [Math.min(...marks.map((box) => box.top)) - 12, Math.max(...marks.map((box) => box.bottom)) + margin];
+    const [first, last] = [Math.min(...marks.map((box) => box.top)) - 12, Math.max(...marks.map((box) => box.bottom)) + 12];
     if (last - first <= bottom - top) scrollBy(0, first < top ? first - top : Math.max(last - bottom, 0));
     else if (!marks.some((box) => box.top > top && box.bottom < bottom)) scrollBy(0, first - top);
   }

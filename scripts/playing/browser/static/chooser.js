@@ -10,6 +10,7 @@ addEventListener("pointerdown", (event) => (device = event.pointerType), true);
 addEventListener("keydown", () => (device = "keyboard"), true);
 
 export const usesKeyboard = () => device === "keyboard";
+const usesFinger = () => device === "touch" || device === "pen";
 
 export class Chooser {
   // `play` is called with the names of the chosen moves.
@@ -48,9 +49,11 @@ export class Chooser {
       this.turns.length > 1 && el("button", { onclick: () => this.turn(), title: "R" }, "Turn the piece"),
       this.confirm,
       this.picks.length > 0 && el("button", { class: "quiet", onclick: () => this.back(), title: "Escape" }, "Back"));
-    const spots = regions.filter((name) => this.finished(name)?.covers.length);
-    this.aim(spots.length ? this.nearest(spots, near) : null);
-    this.board.reveal("marks", spots.length ? 70 : 12); // a piece reaches beyond the square that holds it
+    this.spots = regions.filter((name) => this.finished(name)?.covers.length);
+    this.aim(this.spots.length ? this.nearest(this.spots, near) : null);
+    const panel = `seat ${this.frame.player}`;
+    if (this.spots.length && this.board.has(panel)) this.board.add("marks", panel, { class: "unseen" }); // to scroll to
+    this.board.reveal("marks");
     if (usesKeyboard()) (this.marks.get(this.aimed) ?? this.table.choices.querySelector("input, [data-pick]") ?? this.marks.values().next().value)?.focus();
   }
 
@@ -60,8 +63,7 @@ export class Chooser {
     const isSpot = gestures.some((gesture) => gesture.covers.length);
     const onclick = () => {
       // A finger cannot hover, so its first tap shows what the move does, and a second one makes it.
-      const isFinger = device !== "mouse" && device !== "keyboard";
-      if (isFinger && this.finished(name) && this.aimed !== name) return this.aim(name);
+      if (usesFinger() && this.finished(name) && this.aimed !== name) return this.aim(name);
       this.pick(name);
     };
     return this.board.add("marks", name, {
@@ -105,7 +107,7 @@ export class Chooser {
     const gesture = name === null ? undefined : this.finished(name);
     this.board.clear("covers");
     this.marks.forEach((mark, other) => mark.classList.toggle("aimed", other === name));
-    this.confirm.hidden = !gesture || !this.board.has(name) || (!gesture.covers.length && !matchMedia("(hover: none)").matches && device !== "touch");
+    this.confirm.hidden = !gesture || !this.board.has(name) || !(gesture.covers.length || usesFinger());
     if (gesture) {
       this.board.cover(gesture.covers, gesture.colour);
       this.confirm.textContent = gesture.covers.length ? "Place it here" : `Confirm: ${gesture.moves[0]}`;
@@ -141,13 +143,25 @@ export class Chooser {
     this.draw();
   }
 
-  // A click on a region that is not marked may start another move.
-  restart(name) {
-    if (!this.picks.length) return;
+  // Slide the piece so that it covers a region that is not marked, if it can.
+  slideTo(name) {
+    const spot = this.nearest(this.spots.filter((each) => this.finished(each).covers.includes(name)), name);
+    if (spot) this.aim(spot);
+    return Boolean(spot);
+  }
+
+  // A click on a region that is not marked may lay the piece, or start another move. It returns whether it did.
+  click(name) {
+    if (this.slideTo(name)) {
+      if (!usesFinger()) this.pick(this.aimed);
+      return true;
+    }
+    if (!this.picks.length) return false;
     const isOther = name !== this.picks[0] && this.options([]).has(name);
     this.picks = [];
     if (isOther && !this.finished(name)) this.picks = [name];
     this.draw();
+    return this.picks.length > 0;
   }
 
   back() {

@@ -19,7 +19,12 @@ export function tell(text) {
   // Only the top layer lies over an open dialog.
   (document.querySelector("dialog[open]") ?? document.body).append(messageLine.parentElement);
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (messageLine.hidden = true), 2500 + 60 * text.length);
+  messageTimer = setTimeout(hush, 2500 + 60 * text.length);
+}
+
+export function hush() {
+  messageLine.hidden = true;
+  messageLine.textContent = "";
 }
 
 export function stopWaiting() {

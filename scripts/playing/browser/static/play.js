@@ -4,7 +4,7 @@ import { listAdvice, markAdvice } from "./advice.js";
 import { ask } from "./api.js";
 import { Chooser, usesKeyboard } from "./chooser.js";
 import { el, field, onKeys, refill, select } from "./dom.js";
-import { sentence, tell, waitingFor } from "./notices.js";
+import { hush, sentence, tell, waitingFor } from "./notices.js";
 import { onNewLayout, Table } from "./table.js";
 
 const PACES = [["1800", "slow"], ["900", "normal"], ["350", "fast"], ["0", "instant"]]; // milliseconds a move
@@ -26,10 +26,8 @@ class Play {
     const { table } = this;
     const describe = table.rest;
     table.rest = () => (this.chooser ? this.chooser.rest() : describe());
-    table.board.onClick = (region) => {
-      this.chooser?.restart(region);
-      if (!this.chooser?.picks.length) table.describe(region);
-    };
+    table.board.onClick = (region) => this.chooser?.click(region) || table.describe(region);
+    table.board.onPoint = (region) => (region === null ? table.rest() : this.chooser?.slideTo(region) || table.describe(region));
     onKeys(signal, {
       h: () => this.hintButton.click(), u: () => this.undoButton.click(), s: () => this.skip(),
       r: () => this.chooser?.turn(), Escape: () => this.chooser?.back(),
@@ -46,15 +44,13 @@ class Play {
     refill(table.tools, isWatching ? this.pauseButton : [this.hintButton, this.undoButton]);
     this.pace = select(PACES, localStorage.pace ?? "900", { onchange: () => (localStorage.pace = this.pace.value) });
     this.adviser = select(about.bots.map((bot) => [bot, bot]), about.adviser);
-    const eyes = select([["", "all hands"], ...about.seats.map((_, seat) => [seat, `seat ${seat}`])], "", {
-      onchange: () => {
-        this.seat = eyes.value === "" ? null : Number(eyes.value);
-        this.follow("view", { at: this.frame?.at });
-      },
+    const eyes = table.seatMenu(null, (seat) => {
+      this.seat = seat;
+      this.follow("view", { at: this.frame?.at });
     });
     table.links.append(el("a", { class: "button", href: `#review/${this.name}` }, "Review"));
     table.links.before(el("div", { class: "seating" },
-      field("Pace", this.pace), isWatching ? field("Show", eyes) : field("Hints from", this.adviser)));
+      field("Pace", this.pace), isWatching ? eyes : field("Hints from", this.adviser)));
   }
 
   async start(at) {
@@ -122,7 +118,7 @@ class Play {
     this.table.say(frame.player, this.isPaused ? `Paused before seat ${frame.player}'s move` : `${words}…`);
     refill(this.table.choices,
       this.isPaused && el("button", { onclick: () => this.follow("view", { at: frame.at + 1 }, { waiting: words }) }, "Next move"),
-      el("button", { class: "quiet", title: "S", "data-once": true, onclick: () => this.skip() }, this.about.people.length ? "Skip ahead" : "Skip to the end"));
+      el("button", { title: "S", "data-once": true, onclick: () => this.skip() }, this.about.people.length ? "Skip ahead" : "Skip to the end"));
     if (this.isPaused) return;
     const pace = this.isSkipping ? 0 : Number(this.pace.value);
     const next = pace ? frame.at + 1 : this.about.people.length ? null : frame.at + STRIDE;
@@ -176,7 +172,7 @@ class Play {
     const button = el("button", { "data-once": true, onclick: () => chooser.play(advice.moves) }, "Play it");
     refill(table.advice,
       el("div", { class: "row" }, el("span", {}, `${advice.bot} would play `, el("b", {}, advice.moves.join(", "))), button),
-      advice.value !== null && listAdvice(advice));
+      advice.likeliest[0].chance !== null && listAdvice(advice));
     chooser.suggest(advice.moves);
     markAdvice(table.board, advice, frame.player);
     table.board.reveal("advice");
@@ -202,14 +198,12 @@ class Play {
     this.frame = null;
     this.stopChoosing();
     this.table.empty();
+    hush();
     this.table.say(seat, `Seat ${seat} is next`);
     const button = el("button", { class: "primary", "data-once": true, onclick: takeSeat }, `Show seat ${seat}`);
     const undo = () => this.follow("undo", { position: last.position });
-    refill(this.table.board.node, el("div", { class: "curtain card" },
-      el("h2", {}, `Pass the screen to seat ${seat}`),
-      el("p", {}, "Each seat has secrets, so everyone else should look away."),
-      button,
-      last && el("button", { class: "quiet", "data-once": true, onclick: undo }, `Take back seat ${last.seat}'s move`)));
+    this.table.curtain(`Pass the screen to seat ${seat}`, button,
+      last && el("button", { class: "quiet", "data-once": true, onclick: undo }, `Take back seat ${last.seat}'s move`));
     button.focus();
   }
 

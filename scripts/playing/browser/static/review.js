@@ -12,16 +12,24 @@ const DISAGREEMENTS = 6;
 
 export async function showReview(root, signal, name, at) {
   const about = await waitingFor("Opening the game", ask(signal, `games/${name}`));
-  const review = new Review(root, signal, name, about);
+  const table = new Table(root, signal, name, about);
+  const review = new Review(table, signal, name, await firstViewer(table, about));
   await review.go(parseInt(at) || 0);
   review.analyse();
 }
 
+// Of a game that is still being played, nobody's secrets are shown until somebody asks for them.
+function firstViewer(table, { people, is_over: isOver, has_secrets: hasSecrets }) {
+  if (isOver || !hasSecrets || !people.length) return null;
+  if (people.length === 1) return people[0];
+  table.say(null, "This game is still being played");
+  return new Promise((choose) => table.curtain("Who is looking?",
+    [...people, null].map((seat) => el("button", { onclick: () => choose(seat) }, seat === null ? "Show all hands" : `Seat ${seat}`))));
+}
+
 class Review {
-  constructor(root, signal, name, about) {
-    Object.assign(this, { signal, name, about, table: new Table(root, signal, name, about), decisions: [], at: 0 });
-    // Of a game that is still being played, nothing secret is shown until somebody asks.
-    this.seat = about.is_over || !about.people.length ? null : about.people[0];
+  constructor(table, signal, name, seat) {
+    Object.assign(this, { table, signal, name, seat, about: table.about, decisions: [], at: 0 });
     this.addControls();
     onKeys(signal, {
       ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity),
@@ -38,17 +46,15 @@ class Review {
       button("«", "Previous decision", () => this.jump(-1)), button("‹", "Previous move", () => this.step(-1)),
       this.slider,
       button("›", "Next move", () => this.step(1)), button("»", "Next decision", () => this.jump(1))));
-    const eyes = select([["", "all hands"], ...about.seats.map((_, seat) => [seat, `seat ${seat}`])], this.seat ?? "", {
-      onchange: () => {
-        this.seat = eyes.value === "" ? null : Number(eyes.value);
-        this.analyse();
-        this.go(this.at);
-      },
+    const eyes = table.seatMenu(this.seat, (seat) => {
+      this.seat = seat;
+      this.analyse();
+      this.go(this.at);
     });
     this.bot = select(about.bots.map((bot) => [bot, bot]), about.adviser, { onchange: () => this.analyse() });
     [this.progress, this.opinion, this.graph, this.disagreements] = ["faint", "opinion", "", ""].map((kind) => el("div", { class: kind }));
     refill(table.extras, el("section", { class: "card analysis" },
-      el("div", { class: "seating" }, field("Show", eyes), field("Ask", this.bot)),
+      el("div", { class: "seating" }, eyes, field("Ask", this.bot)),
       this.progress, this.opinion, this.graph, this.disagreements));
     this.playOnButton = el("button", { class: "primary", onclick: () => this.playOn() }, "Play on from here");
     refill(table.tools, this.playOnButton);
@@ -124,7 +130,7 @@ class Review {
     const chance = (decision, name) => decision.likeliest.find((move) => move.name === name).chance ?? 0;
     const gap = (decision) => chance(decision, decision.choice) - chance(decision, decision.played);
     const all = this.decisions.filter((decision) => decision.choice !== decision.played);
-    const isRanked = all.some((decision) => decision.value !== null);
+    const isRanked = all.some((decision) => decision.likeliest[0].chance !== null);
     const shown = isRanked ? all.toSorted((one, other) => gap(other) - gap(one)).slice(0, DISAGREEMENTS) : all;
     refill(this.disagreements, shown.length > 0 && [
       el("h2", {}, isRanked ? "Where it disagrees most" : "Where it disagrees"),

@@ -1,7 +1,7 @@
 // What playing and reviewing have in common: the bar, the board, the controls beside it, the result and the story.
 
 import { Board } from "./board.js";
-import { el, refill, seatBadge } from "./dom.js";
+import { el, field, refill, seatBadge, select } from "./dom.js";
 import { showRules } from "./rules.js";
 
 export class Table {
@@ -9,7 +9,7 @@ export class Table {
     this.about = about;
     this.board = new Board();
     this.board.onPoint = (region) => (region === null ? this.rest() : this.describe(region));
-    this.rest = () => this.explain("", "Point at anything on the board to have it explained.");
+    this.rest = () => this.explain("", "Point at a piece or a card, or tap it, to have it explained.");
     for (const part of ["stage", "tools", "status", "question", "latest", "choices", "explanation", "advice", "result", "extras"]) {
       this[part] = el("div", { class: part });
     }
@@ -38,7 +38,9 @@ export class Table {
     this.board.show(frame);
     this.stage.textContent = frame.stage;
     this.question.textContent = frame.question;
-    this.latest.textContent = frame.story.findLast(([, seat]) => seat !== frame.seat || frame.next !== "turn")?.[2] ?? "";
+    this.latest.textContent = frame.story.find(([at]) => at === frame.story.at(-1)[0])?.[2] ?? "";
+    const stroke = this.about.seats[frame.story.at(-1)?.[1]]?.colour;
+    frame.trace?.forEach((name) => this.board.add("trace", name, { stroke }));
     refill(this.result, frame.result && resultCard(frame.result, this.about.seats));
     this.tellStory(frame.story, since);
     this.rest();
@@ -49,6 +51,18 @@ export class Table {
     this.board.empty();
     [this.question, this.latest, this.choices, this.explanation, this.advice, this.result].forEach((part) => refill(part));
     this.tellStory([], 0);
+  }
+
+  // Cover the board until somebody says who is looking.
+  curtain(title, ...buttons) {
+    refill(this.board.node, el("div", { class: "curtain card" },
+      el("h2", {}, title), el("p", {}, "Each seat has secrets, so everyone else should look away."), buttons));
+  }
+
+  // A menu of whose eyes to see through. Null stands for all hands.
+  seatMenu(seat, onChange) {
+    const choices = [["", "all hands"], ...this.about.seats.map((_, each) => [each, `seat ${each}`])];
+    return field("Show", select(choices, seat ?? "", { onchange: ({ target }) => onChange(target.value ? Number(target.value) : null) }));
   }
 
   say(seat, words) {

@@ -1,0 +1,102 @@
+import os
+import shutil
+import threading
+
+import pytest
+
+from florentine.scripts.playing.browser.catalogue import Catalogue
+from florentine.scripts.playing.browser.folder import GameFolder
+
+SIZES = {"laptop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 800}}
+
+
+class Visitor:
+    """Makes the page's requests of a server that listens nowhere."""
+
+    def __init__(self, path, bots=(), host="127.0.0.1"):
+        from florentine.scripts.playing.browser.app import create_app
+        from florentine.scripts.playing.browser.guard import Guard
+
+        self.folder, self.guard = GameFolder(path, Catalogue(bots)), Guard(host)
+        self.app = create_app(self.folder, self.guard)
+        self.client = self.app.test_client()
+        self.heard = []
+
+    def post(self, path, status=200, **body):
+        response = self.client.post(f"/api/{path}", json=body)
+        assert response.status_code == status, response.text
+        self.heard.append(response.text)
+        return response.json
+
+    def start(self, game="medici", players=3, people=(0,), bots=("random",), seed=0):
+        return self.post("games", game=game, players=players, people=people, bots=bots, seed=seed)["name"]
+
+    def add(self, state, people=(0,), bots=("random-v0",), seed=0):
+        return self.folder.add({**state.to_record(), "table": {"people": people, "bots": bots, "seed": seed}})
+
+    def view(self, name, seat=0, **body):
+        return self.post(f"games/{name}/view", seat=seat, **body)
+
+    def act(self, name, verb, frame, status=200, **body):
+        return self.post(f"games/{name}/{verb}", status, seat=frame["seat"], position=frame["position"], **body)
+
+    def upload(self, contents, query=""):
+        return self.client.post(f"/api/uploads{query}", data=contents, content_type="application/octet-stream")
+
+    def record(self, name):
+        return self.client.get(f"/api/games/{name}/record").json
+
+
+@pytest.fixture
+def new_visitor(tmp_path):
+    """Each call is like a new start of the server, on the same folder."""
+    pytest.importorskip("flask")
+    return lambda **settings: Visitor(tmp_path / "games", **settings)
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("there is no chromium on the PATH, so nothing was tested by clicking")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium, visitor):
+    """Opens a tab on the visitor's server. A script's error, or a request to anywhere else, fails the test."""
+    from werkzeug.serving import make_server
+
+    server = make_server("127.0.0.1", 0, visitor.app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    address, faults, contexts = f"http://127.0.0.1:{server.port}/", [], []
+
+    def open_(place="", size="laptop", pace=0):
+        is_phone = size == "phone"
+        contexts.append(chromium.new_context(viewport=SIZES[size], has_touch=is_phone, is_mobile=is_phone))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(300_000)  # a game may have to compile
+        page.add_init_script(f"localStorage.pace = {pace}")
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.goto(f"{address}#{place}")
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    server.shutdown()
+    server.server_close()
+    assert not faults

@@ -1,0 +1,134 @@
+"""Playing, keeping and reviewing games through the server."""
+
+import gzip
+import io
+import json
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import ROOT, every_table, mid_game, random_game
+
+from florentine import baselines, envs
+from florentine.envs import FlorentineError
+
+
+def first_move(visitor, name):
+    frame = visitor.view(name)
+    return frame, visitor.act(name, "move", frame, moves=frame["gestures"][0]["moves"])
+
+
+@every_table
+def test_any_table_starts_with_a_person_in_its_last_seat(name, players, visitor):
+    frame = visitor.view(visitor.start(name, players, [players - 1]), players - 1)
+    assert (frame["next"], frame["player"]) == ("turn", players - 1)
+    assert all(action["explain"] for action in frame["actions"].values())
+
+
+def test_a_restart_loses_nothing_and_an_open_tab_goes_on(new_visitor):
+    visitor = new_visitor()
+    first_move(visitor, name := visitor.start())
+    frame, restarted = visitor.view(name), new_visitor()
+    assert restarted.view(name) == frame
+    restarted.act(name, "move", frame, moves=frame["gestures"][0]["moves"])
+
+
+def test_the_terminal_goes_on_with_a_game_and_the_server_follows(visitor, florentine, monkeypatch):
+    frame = visitor.view(name := visitor.start())
+    before, move = visitor.record(name)["moves"], frame["gestures"][0]["moves"][0]
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{move}\n"))
+    assert florentine("play", "--resume", visitor.folder.path / f"{name}.json")[0] == 0
+    assert visitor.record(name)["moves"][: len(before) + 1] == [*before, [0, move]]
+    visitor.act(name, "move", frame, 409, moves=[move])
+    assert visitor.view(name)["at"] > frame["at"]
+
+
+def test_undo_goes_back_to_the_same_position_and_a_hint_changes_nothing(visitor):
+    frame, _ = first_move(visitor, name := visitor.start())
+    later = visitor.view(name)
+    undone = visitor.act(name, "undo", later)
+    assert undone == {**frame, "undone": frame["gestures"][0]["moves"][0]}
+    assert "no move to take back" in visitor.act(name, "undo", frame, 400)["error"]
+    assert visitor.act(name, "hint", frame, bot="random")["moves"][0] in frame["actions"]
+    first_move(visitor, name)
+    assert visitor.view(name) == later
+
+
+def test_a_hint_turns_and_places_a_piece(visitor):
+    for state in random_game(envs.load("princes", 3), 0):
+        if state.game.action_name(state.legal_actions()[0]).startswith("orient"):
+            break
+    frame = visitor.view(name := visitor.add(state, [state.player]), state.player)
+    moves = visitor.act(name, "hint", frame, bot="random")["moves"]
+    assert [move.split()[0] for move in moves] == ["orient", "place"]
+    assert moves in [gesture["moves"] for gesture in frame["gestures"]]
+    visitor.act(name, "move", frame, 400, moves=[moves[0], "place g7"])
+    assert visitor.view(name, state.player) == frame
+
+
+def test_of_equal_requests_at_once_one_is_played(visitor):
+    frame = visitor.view(name := visitor.start(people=[0, 1, 2]), 0)
+    frame = visitor.view(name, frame["player"])
+    body = {"seat": frame["seat"], "position": frame["position"], "moves": ["draw"]}
+    with ThreadPoolExecutor(4) as pool:
+        answers = pool.map(lambda _: visitor.app.test_client().post(f"/api/games/{name}/move", json=body), range(4))
+    assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
+    assert len(visitor.record(name)["moves"]) == 1
+
+
+def test_a_move_that_cannot_be_saved_is_not_made(visitor, monkeypatch):
+    frame = visitor.view(name := visitor.start())
+
+    def full_disk(path):
+        raise FlorentineError("no space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("florentine.scripts.playing.browser.folder.write_whole", full_disk)
+        assert "no space" in visitor.act(name, "move", frame, 400, moves=frame["gestures"][0]["moves"])["error"]
+    assert visitor.view(name) == frame
+
+
+def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_path):
+    weights = str(shutil.copy(ROOT / "baselines/bots/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
+    visitor = new_visitor(bots=[weights])
+    kinds = visitor.client.get("/api/lobby").json["kinds"]
+    assert [kind["game"] for kind in kinds if weights in kind["bots"]] == ["medici"]
+    first_move(visitor, name := visitor.start(bots=[weights]))
+    assert visitor.view(name)["next"] == "turn"
+    assert "--against" in new_visitor().post(f"games/{name}/view", 400, seat=0)["error"]
+
+
+@pytest.mark.parametrize(("encoding", "suffix"), [("utf-8-sig", ".json"), ("utf-16", ".TXT"), ("utf-8", ".GZ")])
+def test_any_game_of_a_file_is_opened_however_the_file_was_saved(encoding, suffix, visitor):
+    records = [mid_game(envs.load("medici"), seed).to_record() for seed in range(2)]
+    contents = "\r\n".join(map(json.dumps, records)).encode(encoding)
+    contents = gzip.compress(contents) if suffix == ".GZ" else contents
+    first, second = (visitor.upload(contents, f"?suffix={suffix}{index}").json for index in ("", "&index=1"))
+    assert [visitor.record(each["name"]) for each in (first, second)] == records
+    assert first["has_more"]
+
+
+def test_a_review_gives_the_networks_own_numbers_and_play_goes_on_from_any_position(visitor):
+    state = mid_game(game := envs.load("medici"))
+    name, decisions = visitor.upload(json.dumps(state.to_record())).json["name"], []
+    while len(decisions) < len(state.moves):
+        decisions += visitor.post(f"games/{name}/analysis", bot="pretrained-v0", start=len(decisions))["decisions"]
+    assert [[decision["seat"], decision["played"]] for decision in decisions] == state.to_record()["moves"]
+    earlier, decision = mid_game(game, moves=12), decisions[12]
+    chances, value = baselines.load_bot("pretrained-v0", game).assess(earlier)
+    assert decision["value"] == pytest.approx(value)
+    assert (decision["choice"], decision["likeliest"][0]["chance"]) == (
+        game.action_name(chances.argmax()),
+        chances.max(),
+    )
+    branch = visitor.post(f"games/{name}/branch", at=decision["at"], people=[earlier.player], bots=["random"])["name"]
+    assert envs.replay(visitor.record(branch)) == earlier
+    assert visitor.view(branch, earlier.player)["next"] == "turn"
+    assert visitor.record(name) == state.to_record()
+
+
+def test_the_rules_come_as_html_with_their_tables(visitor):
+    html = visitor.client.get("/api/rules/medici").json["html"]
+    assert html.startswith("<h1>Medici</h1>")
+    assert "<table>" in html
