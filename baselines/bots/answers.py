@@ -38,24 +38,26 @@ DENIAL = re.compile(
 )
 CUE = re.compile(
     r"\b(?:(?P<rival>they|he|she|rivals?|opponents?|others|someone|everyone|(?:seat|player) (?P<seat>\d))"
-    r"|(?P<aside>(?:if|because|since|unless|when|until|so that)(?: i)?"
-    r"|could|might|maybe|perhaps|consider\w*|(?:a|the|\w+'s)(?= $))"
+    r"|(?P<supposed>(?:if|because|since|unless|when|until|so that)(?: i)?)"
+    r"|(?P<hedged>could|might|maybe|perhaps|consider\w*|(?:a|the|\w+'s)(?= $))"
     r"|(?P<own>i|let's|let me))\b"
 )
 CORRECTION = re.compile(r"\b(?:i|no|actually|wait|instead|rather|final\w*|correction|second thoughts?|change\w*)\b")
 # What stands between two moves that are offered together.
 ALTERNATIVE = re.compile(
-    r"[ ']*(?:[,/|&]|,? ?(?:and|then|and then|vs\.?|versus))[ ']*|.*\bor,?(?: [\w']+){0,4} '?", re.DOTALL
+    r"[ ']*(?:[,/|&]|,? ?(?:and|then|and then|vs\.?|versus))(?: an?)?[ ']*|.*\bor,?(?: [\w']+){0,4} '?", re.DOTALL
 )
+REMARK_KEY = re.compile("reason|rationale|thought|think|expl|why|analysis|comment|note")
 LIST_ITEM = re.compile(r"(?:^|\n) ?(?:[-+•]|\d+[.)]) '?$")
 
 
 class Weight(IntEnum):
     DENIED = 0  # "I will not pass"
     RIVALS = 1  # "seat 2 will pass"
-    ASIDE = 2  # "if I pass", "I could pass"
-    STATED = 3
-    LABELLED = 4  # "Move: pass"
+    SUPPOSED = 2  # "if I pass"
+    HEDGED = 3  # "I could pass"
+    STATED = 4
+    LABELLED = 5  # "Move: pass"
 
 
 class Mention(NamedTuple):
@@ -94,7 +96,7 @@ def _plain(answer: str) -> str:
 
 
 def _without_json(text: str) -> Iterator[str]:
-    """An object that names a move gives way to that move, so that its other fields do not count."""
+    """An object that names a move gives way to that move, and any other loses its remarks."""
     done = 0
     for opening in re.finditer(r'\{\s*"', text):
         if opening.start() < done:
@@ -108,6 +110,9 @@ def _without_json(text: str) -> Iterator[str]:
         ]:
             amounts = [value for key, value in fields.items() if key == "amount"]
             yield f"{text[done : opening.start()]}\nmove: {' '.join(map(_flat, [moves[-1], *amounts]))}\n"
+            done = end
+        elif len(rest := {key: value for key, value in fields.items() if not REMARK_KEY.search(key)}) < len(fields):
+            yield text[done : opening.start()] + "".join(_without_json(json.dumps(rest, ensure_ascii=False)))
             done = end
     yield text[done:]
 
@@ -144,7 +149,7 @@ def _mentions(text: str, state: State) -> Iterator[Mention]:
             continue  # a verb in passing, as in "the bid is high"
         weight = _weigh(before, state.player)
         if labels.pop(text.rfind("\n", 0, found.start()), None):
-            weight = Weight.LABELLED if weight >= Weight.ASIDE else weight
+            weight = Weight.LABELLED if weight >= Weight.SUPPOSED else weight
         yield Mention(found.start(), found.end(), name, weight)
     for label in labels.values():
         yield Mention(label.start(1), label.end(), label[1].strip(), Weight.LABELLED)
@@ -166,20 +171,20 @@ def _weigh(before: str, seat: int | None) -> Weight:
     *_, cue = None, *CUE.finditer(clause)
     if cue is None or cue["own"] or cue["seat"] == str(seat):
         return Weight.STATED
-    return Weight.RIVALS if cue["rival"] else Weight.ASIDE
+    return Weight.RIVALS if cue["rival"] else Weight.HEDGED if cue["hedged"] else Weight.SUPPOSED
 
 
 def _last_stated(text: str, mentions: list[Mention]) -> Mention | None:
-    """An aside does not displace a stated move, and only a correction displaces a labelled one."""
+    """A mention displaces none that has more weight, except that a correction displaces a labelled one."""
     chosen = None
     for mention in mentions:
         if mention.weight == Weight.DENIED and chosen and chosen.name == mention.name:
             chosen = None
-        elif mention.weight >= (chosen.weight if chosen else Weight.ASIDE):
+        elif mention.weight >= (chosen.weight if chosen else Weight.SUPPOSED):
             chosen = mention
         elif chosen and mention.weight == Weight.STATED:
             lead = text[max(chosen.end, mention.start - CONTEXT) : mention.start]
-            is_alone = not re.search(r"\w", re.split(r"[.!?\n]", lead)[-1] + text[mention.end :].partition("\n")[0])
+            is_alone = not re.search(r"\w", CLAUSE_END.split(lead)[-1] + text[mention.end :].partition("\n")[0])
             chosen = mention if is_alone or CORRECTION.search(lead) else chosen
     return chosen
 
@@ -189,6 +194,12 @@ def _is_one_of_several(text: str, chosen: Mention, mentions: list[Mention], name
         return bool(LIST_ITEM.search(text[max(mention.start - CONTEXT, 0) : mention.start]))
 
     place = mentions.index(chosen)
+    if chosen.weight < Weight.LABELLED:
+        doubts = mentions[place + 1 :]
+        if chosen.weight == Weight.HEDGED and place and " but " not in text[mentions[place - 1].end : chosen.start]:
+            doubts.append(mentions[place - 1])
+        if any(other.weight == Weight.HEDGED and other.name != chosen.name for other in doubts):
+            return True
     for other in mentions[max(place - 1, 0) : place + 2]:
         first, second = sorted([other, chosen])
         gap = text[first.end : second.start]
