@@ -11,7 +11,8 @@ from florentine.scripts.playing.printing import say
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser, players=False)
-    parser.add_argument("word", nargs="*", help="a card, piece, move or term (default: the whole rules)")
+    word = parser.add_argument("word", nargs="+", help="a card, piece, move or term (default: the whole rules)")
+    word.required = False  # with nargs="*", Python 3.11 would refuse a word that follows a flag
 
 
 def run(arguments: Namespace) -> None:

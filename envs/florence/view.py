@@ -26,8 +26,6 @@ from florentine.envs.florence.turns import MOST_DISCOUNTS, RUSH_TIME
 from florentine.envs.render.rulebook import commas
 from florentine.envs.render.story import counted, listing
 
-__all__ = ["decision", "journey", "question", "stop_pay", "summary", "view", "weights_text"]
-
 WIDTH = 100
 RANK_LETTERS = "dDM"
 
@@ -187,6 +185,3 @@ def question(state: Record, components: Record) -> str:
         points = components.offer_points[era_of(state.round_index), state.offers_taken]
         return f"{who} is offered {points} points for {components.offer_time[state.offers_taken]} time."
     return f"{who} takes one action, or passes for the rest of the round."
-
-
-decision = question

@@ -13,7 +13,6 @@ from florentine.envs.princes.descriptions import (
     MARKS,
     card_names,
     card_now,
-    card_worth,
     estate,
     outline,
     outlines,
@@ -25,8 +24,6 @@ from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.princes.turn import ACTIONS_A_TURN, FLORINS_A_VALUE, VALUE_A_POINT, price_of
 from florentine.envs.render.rulebook import commas
 from florentine.envs.render.story import counted
-
-__all__ = ["card_worth", "preview", "question", "summary", "view"]
 
 WIDTH = 100
 QUESTIONS = {

@@ -226,7 +226,7 @@ def test_the_rules_command_prints_the_rules_or_a_word(florentine, tmp_path):
     assert florentine("rules", "Princes")[:2] == (0, game.rules_text)
     corrected = tmp_path / "mine.toml"
     corrected.write_text(game.packaged_components.read_text("utf-8").replace("freedom = 300", "freedom = 500"), "utf-8")
-    assert "an action and 500 florins" in florentine("rules", "princes", "travel", "--components", corrected)[1]
+    assert "an action and 500 florins" in florentine("rules", "princes", "--components", corrected, "travel")[1]
     assert "florins are shown" in " ".join(florentine("rules", "princes", "--options", "open_money")[1].split())
     status, _, err = florentine("rules", "medici", "jester")
     assert (status, "the glossary has no 'jester'" in err) == (1, True)
