@@ -6,6 +6,8 @@ from florentine.baselines.arena.recording import play_records
 from florentine.baselines.arena.seating import BotError
 from florentine.baselines.arena.tournaments import Tournament, tournament
 from florentine.baselines.bots.base import PolicyBot
+from florentine.baselines.bots.expert import ExpertBot
+from florentine.baselines.bots.packaged import packaged_bots
 from florentine.baselines.bots.registry import load_bot
 from florentine.baselines.bots.text import TextBot, prompt
 from florentine.envs.core.old_paths import keep_old_names
@@ -16,12 +18,14 @@ __all__ = [
     "BotError",
     "Comparison",
     "Evaluation",
+    "ExpertBot",
     "PolicyBot",
     "TextBot",
     "Tournament",
     "compare",
     "evaluate",
     "load_bot",
+    "packaged_bots",
     "play_records",
     "prompt",
     "tournament",

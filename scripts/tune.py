@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     for name in ("generations", "games", "searches"):
         check_integer(name, getattr(arguments, name), 1, 500_000)
     check_integer("check-games", arguments.check_games, 1, MOST_GAMES)
-    check_target(arguments.out, [arguments.components])
+    check_target(arguments.out, [arguments.components], replaces="toml")
     bot, seed = find_packaged(arguments.bot, games[0], 0), check_seed(arguments.seed)
     if not isinstance(bot, HeuristicBot):
         raise FlorentineError(f"only a heuristic has weights to tune, not {quote(arguments.bot)}")

@@ -1,0 +1,200 @@
+"""The `expert` bot: a race between a network's likeliest moves, in which the network plays on in every seat."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.network import NetworkBot, load_network_bot
+from florentine.baselines.bots.rollouts import Assess, Rollouts
+from florentine.baselines.bots.search import decision_seed
+from florentine.envs import Batch, FlorentineError, Game, State, Step
+from florentine.envs.core.batch import deal_seeds
+from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.engine.jit import Array
+
+MOST_ROLLOUTS = 100_000
+ONE_WORLD_VARIANCE = 0.01  # one world shows no variance, so this usual one stands in
+
+
+@dataclass(frozen=True)
+class ExpertSettings:
+    """How the expert goes about one game, at its default budget. Returns are in units of `spread`."""
+
+    rollouts: int  # the budget of a decision, unless expert:N gives another
+    breadth: int  # the most moves that it tries
+    least_odds: float  # a move is tried if it is at least this likely, as a share of the likeliest one's chance
+    depth: int  # these two are those of `Rollouts`
+    fade: float
+    first_worlds: int  # before the first look at the race; each later look is after `growth` times as many
+    growth: int
+    trust: float  # the return by which a move must be better for each unit of log chance that it trails by
+    doubt: float  # and more for each unit of the variance of its mean gain
+    reach: float  # a move drops out when even this many standard errors more would not gain `least_gain`
+    least_gain: float
+    spread: float  # the points of lead or score that swing as much as the win does
+    lead_weight: float  # of a network whose file does not say
+    score_weight: float
+
+
+def read_settings(game: Game) -> ExpertSettings:
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return ExpertSettings(**tables["any"] | tables.get(game.rules.full_name, {}))
+
+
+class Race:
+    """The moves of one decision that are still in the running, and their returns in the same worlds."""
+
+    def __init__(self, row: int, actions: Array, chances: Array, seed: int, budget: int) -> None:
+        self.row, self.actions, self.log_chances, self.seed = row, actions, np.log(chances), seed
+        self.left, self.returns, self.best = budget, np.zeros((len(actions), 0)), int(actions[0])
+
+    def next_worlds(self, first: int, growth: int) -> Array:
+        """The seeds of the worlds for the next stretch; none if the race is over."""
+        done, affordable = self.returns.shape[1], self.left // len(self.actions) if len(self.actions) > 1 else 0
+        count = done * (growth - 1) or first
+        count = affordable if affordable < 2 * count else count  # a short last stretch would not be worth its time
+        self.left -= count * len(self.actions)
+        return deal_seeds(self.seed, done + count)[done:]
+
+    def add(self, returns: Array, settings: ExpertSettings) -> None:
+        """The network's opinion stands until the rollouts outweigh it, which takes more where they are noisy."""
+        self.returns = returns = np.hstack([self.returns, returns.reshape(len(self.actions), -1)])
+        worlds = returns.shape[1]
+        luck = returns - returns.mean(axis=0)  # what a world does to every move says nothing about any
+        variance = 2 * luck.var(axis=1).sum() / (len(returns) - 1) / (worlds - 1) if worlds > 1 else ONE_WORLD_VARIANCE
+        merits = returns.mean(axis=1) + (settings.trust + settings.doubt * variance) * self.log_chances
+        self.best = int(self.actions[merits.argmax()])
+        hopes = returns.mean(axis=1) + settings.trust * self.log_chances
+        running = hopes + settings.reach * variance**0.5 >= hopes[merits.argmax()] + settings.least_gain
+        running[merits.argmax()] = True
+        self.actions, self.log_chances, self.returns = (
+            self.actions[running],
+            self.log_chances[running],
+            returns[running],
+        )
+
+
+class ExpertBot(Bot):
+    """Searches with a network: a bot from `load_bot`, the path of one, or a function like a bot's `assess_many`.
+
+    A function observes as `game` does. The two weights say what the network's value counts besides the win.
+    The bot's move depends only on its seed and on what the player to move knows.
+    """
+
+    deals_at_once = 8
+
+    def __init__(
+        self,
+        game: Game,
+        network: NetworkBot | Assess | str | os.PathLike[str],
+        rollouts: int | None = None,
+        seed: int | None = 0,
+        *,
+        lead_weight: float | None = None,
+        score_weight: float | None = None,
+    ) -> None:
+        self.seed = check_seed(seed)
+        super().__init__(self.seed)
+        if not isinstance(game, Game):
+            raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
+        if isinstance(network, str | os.PathLike):
+            if not os.path.exists(os.path.expanduser(network)):  # noqa: PTH110, PTH111 (those of Path can raise)
+                raise FlorentineError(f"{os.fspath(network)}: there is no such training run or weights file")
+            network = load_network_bot(Path(network).expanduser(), game, os.fspath(network))
+        self.game, self.settings = game, (settings := read_settings(game))
+        budget = settings.rollouts if rollouts is None else rollouts
+        self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
+        self.name = f"expert-v0:{self.rollouts}@{getattr(network, 'name', 'policy')}"
+        self._view, assess, design = _parts_of(network, game)
+        lead_weight = _weight("lead_weight", lead_weight, design, settings)
+        score_weight = _weight("score_weight", score_weight, design, settings)
+        self._unit = 1 + settings.spread * (lead_weight + score_weight)
+
+        # A larger budget looks wider and deeper, as well as at more worlds.
+        scale = self.rollouts / settings.rollouts
+        self._breadth = min(max(round(settings.breadth * scale**0.25), 2), self.rollouts)
+        self._least_odds = settings.least_odds / scale
+        self._first_worlds = max(round(settings.first_worlds * scale), settings.first_worlds)
+        depth = round(settings.depth * scale**0.25)
+        self._rollouts = Rollouts(assess, lead_weight, score_weight, depth, settings.fade)
+        start = Batch(self._view, 2).reset()
+        self._rollouts.ask(start.observation, start.action_mask)  # a network without values is refused now
+
+    def reseed(self, seed: int) -> None:
+        self.seed = seed
+
+    def choose(self, state: State) -> int:
+        return int(self._search(Batch.from_states([state], game=self._view))[0])
+
+    def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
+        return self._search(batch.take(rows, game=self._view, redeal=False, keep_history=False))
+
+    def _search(self, roots: Batch) -> Array:
+        step = roots.latest
+        probabilities, _ = self._rollouts.ask(step.observation, step.action_mask)
+        actions = probabilities.argmax(axis=1)
+        worth_trying = (probabilities > 0) & (probabilities >= self._least_odds * probabilities.max(axis=1)[:, None])
+        races = []
+        for row in np.flatnonzero(np.minimum(worth_trying.sum(axis=1), self._breadth) > 1).tolist():
+            tried = np.flatnonzero(worth_trying[row])
+            tried = tried[np.argsort(-probabilities[row, tried], kind="stable")[: self._breadth]]
+            seed = decision_seed(self.seed, step.observation[row])
+            races.append(Race(row, tried, probabilities[row, tried], seed, self.rollouts))
+        running = races
+        while running:
+            running = self._run_on(roots, running)
+        actions[[race.row for race in races]] = [race.best for race in races]
+        return actions
+
+    def _run_on(self, roots: Batch, races: list[Race]) -> list[Race]:
+        """Run one stretch of all the races in one batch, and return those that took part."""
+        stretches = [(race, race.next_worlds(self._first_worlds, self.settings.growth)) for race in races]
+        stretches = [(race, worlds) for race, worlds in stretches if len(worlds)]
+        if not stretches:
+            return []
+        sizes = [len(race.actions) * len(worlds) for race, worlds in stretches]
+        returns = self._rollouts.returns(
+            roots,
+            np.repeat([race.row for race, _ in stretches], sizes),
+            np.concatenate([np.tile(worlds, len(race.actions)) for race, worlds in stretches]),
+            np.concatenate([np.repeat(race.actions, len(worlds)) for race, worlds in stretches]),
+        )
+        for (race, _), part in zip(stretches, np.split(returns / self._unit, np.cumsum(sizes)[:-1]), strict=True):
+            race.add(part, self.settings)
+        return [race for race, _ in stretches]
+
+
+def _parts_of(network: Any, game: Game) -> tuple[Game, Assess, Any]:
+    """The game as the network observes it, its function, and its design if it has one."""
+    if isinstance(network, NetworkBot):
+        if network.has_memory:
+            raise FlorentineError(
+                f"expert cannot search with {quote(network.name)}, which has a memory: "
+                "it would need the rivals' memories, which hold their secrets"
+            )
+        if network.network.game.rules is not game.rules:
+            raise FlorentineError(f"{quote(network.name)} was loaded for {network.network.game.name}, not {game.name}")
+        return network.view_of(game), network.assess_many, network.network.design
+    if not callable(network):
+        raise FlorentineError(
+            "expert needs a network bot, the path of one, or a function from observations and masks to "
+            f"probabilities and values, not {quote(getattr(network, 'name', network))}"
+        )
+    return game, network, None
+
+
+def _weight(name: str, given: float | None, design: Any, settings: ExpertSettings) -> float:
+    """As given, else as the network's file says. The value of a plain function is by default the win share."""
+    if given is not None:
+        if not isinstance(given, Real) or not 0 <= given <= 100:
+            raise FlorentineError(f"{name} must be a number from 0 to 100, not {quote(given)}")
+        return float(given)
+    if design is None:
+        return 0.0
+    return float(getattr(settings if getattr(design, name) is None else design, name))

@@ -1,0 +1,76 @@
+"""What a move is worth to its mover when a network plays on in every seat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from florentine.envs import Batch, FlorentineError
+from florentine.envs.engine.jit import Array
+
+Assess = Callable[[Array, Array], tuple[Array, Array]]
+MOST_AT_ONCE = 8192  # rollouts, which bounds the memory
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """A return is the win share, plus the two weights for each point of lead and of score gained."""
+
+    assess: Assess  # the probabilities and the values of observations and masks; a value is the return to come
+    lead_weight: float
+    score_weight: float
+    depth: int  # a rollout ends at its mover's first decision after this many, by anyone
+    fade: float  # over this last share of the depth, what happens counts less and less
+
+    def returns(self, roots: Batch, rows: Array, worlds: Array, actions: Array) -> Array:
+        """The return of each action, played in a row of `roots` with its secrets dealt from a world's seed."""
+        parts = (slice(start, start + MOST_AT_ONCE) for start in range(0, len(rows), MOST_AT_ONCE))
+        return np.concatenate([self._play(roots.take(rows[part]), worlds[part], actions[part]) for part in parts])
+
+    def _play(self, forks: Batch, worlds: Array, actions: Array) -> Array:
+        """Each of the mover's later decisions gives an estimate, and a weighted mean of them has less noise."""
+        forks.copy = False
+        seats, rows = forks.resample(seeds=worlds).player.copy(), np.arange(forks.size)
+        start = self._points(forks, seats)
+        returns, estimates, weights = np.zeros(forks.size), np.zeros(forks.size), np.ones(forks.size)
+        decisions = 0
+        while len(rows):
+            step = forks.step(actions, rows)
+            ahead = step.win_shares[rows, seats[rows]].astype(np.float64)
+            is_over, is_own = step.done[rows], step.player[rows] == seats[rows]
+            going = rows[~is_over]
+            probabilities, values = self.ask(step.observation[going], step.action_mask[going])
+            ahead[~is_over] = values
+
+            judged = rows[is_over | is_own]
+            estimate = ahead[is_over | is_own] + (self._points(forks, seats) - start)[judged]
+            returns[judged] += weights[judged] * (estimate - estimates[judged])
+            estimates[judged] = estimate
+            weights[judged] = min(max(self.depth - decisions, 0) / (self.fade * self.depth), 1.0)
+
+            unfinished = weights[going] > 0
+            rows, actions = going[unfinished], probabilities.argmax(axis=1)[unfinished]
+            decisions += 1
+        return returns
+
+    def _points(self, forks: Batch, seats: Array) -> Array:
+        scores = forks.scores
+        own = scores[np.arange(forks.size), seats]
+        lead = own - (scores.sum(axis=1) - own) / np.maximum(forks.table_sizes - 1, 1)
+        return self.lead_weight * lead + self.score_weight * own
+
+    def ask(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        """`assess`, with its answer checked, and every illegal action below every legal one."""
+        if not len(masks):
+            return np.zeros(masks.shape), np.zeros(0)
+        answer = self.assess(observations, masks)
+        shapes = [np.shape(part) for part in answer] if isinstance(answer, tuple | list) else [np.shape(answer)]
+        if shapes != [masks.shape, masks.shape[:1]]:
+            raise FlorentineError(
+                f"expert needs probabilities {list(masks.shape)} and values [{len(masks)}] from its network, "
+                f"not {' and '.join(str(list(shape)) for shape in shapes[:3])}"
+            )
+        probabilities, values = np.where(masks, answer[0], -1), np.asarray(answer[1])
+        if not np.isfinite(values).all() or np.isnan(probabilities).any():
+            raise FlorentineError("expert needs a network that gives a finite value beside its probabilities")
+        return probabilities, values
