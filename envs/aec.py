@@ -58,11 +58,23 @@ class GameEnv(Guarded, AECEnv):
         self.state_space = spaces.Box(low, high, dtype=np.float32)
         self.agents: list[str] = []
         self._started = False
+        self._infos: dict[str, dict[str, Any]] | None = None
 
     @property
     def game_state(self) -> State:
         self._check_started()
         return self._episode.state
+
+    @property
+    def infos(self) -> dict[str, dict[str, Any]]:
+        """New ones after every step, since wrappers write to them. They are made when first asked for."""
+        if self._infos is None:
+            self._infos = {agent: self._episode.info(self._seats[agent]) for agent in self.agents}
+        return self._infos
+
+    @infos.setter
+    def infos(self, infos: dict[str, dict[str, Any]]) -> None:
+        self._infos = infos
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -102,16 +114,17 @@ class GameEnv(Guarded, AECEnv):
         seat = self._seats.get(agent)
         if seat is None:
             seat = self._seats[check_name("agent", agent, self._seats)]
-        self._check_started()
-        with self._lock:
-            return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
+        if not self._started:
+            self._check_started()
+        return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        self._check_started()
-        with self._lock:
-            agent = self.agent_selection
-            seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
-            return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent].copy()
+        if not self._started:
+            self._check_started()
+        agent = self.agent_selection
+        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+        info = self._episode.info(self._seats[agent]) if self._infos is None else self._infos[agent].copy()
+        return seen, reward, self.terminations[agent], self.truncations[agent], info
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._check_started()
@@ -135,9 +148,8 @@ class GameEnv(Guarded, AECEnv):
             yield self.agent_selection
 
     def _select_mover(self) -> None:
-        mover, info = self._episode.state.player, self._episode.info
-        self.infos = {agent: info(seat) for agent, seat in self._seats.items()}  # new ones, as wrappers write to them
-        self.agent_selection = self.possible_agents[0 if self._episode.is_over or mover is None else mover]
+        mover, self._infos = self._episode.state._player, None
+        self.agent_selection = self.possible_agents[0 if self._episode.is_over else mover]
         if self.render_mode == "human":
             self.render()
 

@@ -102,6 +102,7 @@ class Batch(Guarded):
         self._started = False
         # The latest step. Its two large arrays are kept only if they will be used again.
         self._shown: tuple[Array, Array] | None = None
+        self._sources: Array | None = None  # the rows that a fork was taken from, until it moves
         self._movers = np.zeros(size, np.int64)
         self._outcomes = _no_outcomes(size, game.players)
 
@@ -276,7 +277,9 @@ class Batch(Guarded):
         fork._transcripts = (
             None if self._transcripts is None or keep_history is False else self._transcripts.take(chosen)
         )
-        fork._rows, fork._shown = np.arange(fork.size, dtype=np.int64), None
+        fork._rows, fork._sources, fork._shown = np.arange(fork.size, dtype=np.int64), chosen, None
+        if self._shown is not None and fork.game == self.game:  # copying is several times quicker than observing
+            fork._shown = self._shown[0].take(chosen, 0), fork.legal.copy()
         fork._outcomes = tuple(outcome.take(chosen, 0) for outcome in self._outcomes)
         # Every fork draws other random actions, and takes none from this batch.
         fork._choices, fork._forks, self._forks = _new_generator(), 0, self._forks + 1
@@ -295,7 +298,7 @@ class Batch(Guarded):
         self._seeds = ~each  # the seed of the deal would give its secrets away
         for outcome in self._outcomes:
             outcome.fill(0)
-        return self.latest
+        return self._hand_out(self._shown or self._show_all(), keep=not self.copy)  # the movers see no change
 
     def check_started(self) -> None:
         if not self._started:
@@ -314,7 +317,7 @@ class Batch(Guarded):
         observer, length = (game._observer, game.history) if game._custom is None else (NO_OBSERVER, 0)
         settings = game.engine.play_address, observer, rows, actions, game.components, self._mode, self._redeal, length
         games = self.data, self.legal, self._words, self._recents, self._seeds, self.table_sizes
-        self._shown = None  # in case a user's encoder raises
+        self._shown = self._sources = None  # in case a user's encoder raises
         self._in_slices(game.engine.step_rows, len(rows), *settings, *games, *shown, self._movers, *self._outcomes)
         if self._transcripts is not None and self._redeal:
             self._transcripts.clear(self._outcomes[1].nonzero()[0])
@@ -330,6 +333,10 @@ class Batch(Guarded):
         return Step(*large, *(array.copy() for array in (self._movers, *self._outcomes)))
 
     def _show_all(self) -> tuple[Array, Array]:
+        if self._sources is not None:  # copies of one game look alike to its mover
+            _, firsts, kinds = np.unique(self._sources, return_index=True, return_inverse=True)
+            if 2 * len(firsts) <= self.size:
+                return self._observe(self.game, firsts.astype(np.int64)).take(kinds, 0), self.legal.copy()
         return self._observe(self.game, self._rows), self.legal.copy()
 
     def _observe(self, game: Game, rows: Array, seats: Array | None = None) -> Array:

@@ -12,6 +12,7 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
 from florentine.envs.core.state import State
 from florentine.envs.engine.batch_kernels import seed_after
+from florentine.envs.engine.jit import NOBODY
 
 INT8 = np.dtype(np.int8)
 
@@ -71,13 +72,13 @@ class Episode:
         state, game = self.state, self.game
         if type(action) is not int or not 0 <= action < game.num_actions:
             action = game.action_id(action)
-        if self.illegal.forfeit and not state.is_legal(action):
+        if self.illegal.forfeit and not state._memory[game._mask_start + action]:
             self.illegal.warn_once(state.why_illegal(action))
             self.offender, self.is_over = state.player, True
             return [forfeit_penalty(self.mode) * (seat == self.offender) + 0.0 for seat in range(game.players)]
         state.apply(action)
         before, self.scores = self.scores, state.scores
-        if before == self.scores and not state.is_over:
+        if before == self.scores and state._player != NOBODY:
             return None
         rewards: Any = [0.0] * game.players
         if self.mode in (SCORE, LEAD):
@@ -90,9 +91,10 @@ class Episode:
 
     def mask(self, seat: int) -> Any:
         """A seat's mask as int8: all zero unless it is to move."""
-        if self.is_over or seat != self.state.player:
+        state = self.state
+        if self.is_over or seat != state._player:
             return np.zeros(self.game.num_actions, np.int8)
-        return self.state.action_mask().view(INT8)
+        return np.frombuffer(state._memory[self.game._mask_start :], INT8)  # the slice is a copy
 
     def info(self, seat: int) -> dict[str, Any]:
         return {

@@ -2,7 +2,7 @@
 
 import itertools
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -64,10 +64,8 @@ class Game:
         # What a state needs at every move.
         self._shape, self._mask_start = (self.observation_size,), rules.state.itemsize
         self._codes = decision_codes(self.num_actions)
-        kind, offset, *_ = (rules.state.fields or {})["scores"]
-        self._read_scores = struct.Struct(
-            f"={offset}x{self._players}{'i' if kind.base == np.int32 else 'q'}"
-        ).unpack_from
+        self._read_player = _reader(rules.state, "player", 1)
+        self._read_scores = _reader(rules.state, "scores", self._players)
 
     @property
     def players(self) -> int:
@@ -189,6 +187,12 @@ class Game:
             self.history
         )
         return f"<Game {self.rules.full_name}, {self._players} players{options}{seen}>"
+
+
+def _reader(record: np.dtype[Any], name: str, count: int) -> Callable[[bytearray], tuple[int, ...]]:
+    """Reads the first numbers of a field, sooner than NumPy could make a view of it."""
+    kind, offset, *_ = (record.fields or {})[name]
+    return struct.Struct(f"={offset}x{count}{'i' if kind.base == np.int32 else 'q'}").unpack_from
 
 
 def _make(rules: Rules, players: int, options: Any, components: Any, encoder: str | Encoder, history: int) -> Game:

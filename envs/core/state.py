@@ -1,7 +1,7 @@
 """One game in progress."""
 
 import copy
-from threading import Lock
+import time
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 RECORD_FORMAT = 1
 FLOAT32, BOOL = np.dtype(np.float32), np.dtype(np.bool_)
 
-_new = object.__new__
+_new, _ndarray = object.__new__, np.ndarray
 
 
 class State:
     """A position, and the moves that led to it. Make one with `game.new_state`."""
 
-    __slots__ = ("_decisions", "_legal", "_lock", "_memory", "_origin", "_player", "_recent", "game")
+    __slots__ = ("_decisions", "_free", "_legal", "_memory", "_origin", "_player", "_recent", "game")
 
     game: "Game"
     _memory: bytearray  # the engine's record and then the mask; a bytearray is the quickest thing to copy
@@ -33,6 +33,7 @@ class State:
     _recent: Array  # the last `game.history` moves
     _origin: Origin | None  # None if the past is unknown
     _decisions: bytes  # since the origin
+    _free: bool  # the lock: a thread takes it by deleting it, which is atomic and far quicker than a Lock
 
     def __init__(self, game: "Game", data: Array, legal: Array) -> None:
         """A copy of a position, with no past."""
@@ -44,8 +45,8 @@ class State:
 
     def _fill(self, game: "Game", memory: bytes, recent: Array, origin: Origin | None, decisions: bytes) -> "State":
         self.game, self._memory, self._recent = game, bytearray(memory), recent
-        self._origin, self._decisions, self._legal, self._lock = origin, decisions, None, Lock()
-        self._player = int(self.data["player"][0])
+        self._origin, self._decisions, self._legal, self._free = origin, decisions, None, True
+        (self._player,) = game._read_player(self._memory)
         return self
 
     @classmethod
@@ -140,12 +141,18 @@ class State:
         game, memory = self.game, self._memory
         if type(action) is not int or not 0 <= action < game.num_actions:
             action = game.action_id(action)
-        with self._lock:
+        try:
+            del self._free
+        except AttributeError:
+            self._wait_for_lock()
+        try:
             if memory[game._mask_start + action]:
                 engine = game.engine
                 self._decisions += game._codes[self._player][action]
                 self._player = engine.advance(engine.play_address, memory, game.components, self._recent, action)
                 return
+        finally:
+            self._free = True
         raise IllegalActionError(self.why_illegal(action))
 
     def why_illegal(self, action: int | str) -> str:
@@ -172,7 +179,7 @@ class State:
             seat = self._check_seat(seat)
         if out is None:
             out = np.empty(game.observation_size, FLOAT32)
-        elif not (type(out) is np.ndarray and out.dtype is FLOAT32 and out.shape == game._shape and out.flags.carray):
+        elif not (type(out) is _ndarray and out.dtype is FLOAT32 and out.shape == game._shape and out.flags.carray):
             return self._observe_indirectly(seat, out)
         if game._custom is not None:
             return self._observe_through(game, seat, out)
@@ -194,12 +201,18 @@ class State:
         twin.game = game = self.game
         twin._origin = self._origin
         twin._legal = None
-        twin._lock = Lock()
-        with self._lock:
+        twin._free = True
+        try:
+            del self._free
+        except AttributeError:
+            self._wait_for_lock()
+        try:
             twin._memory = self._memory.copy()
             twin._recent = self._recent.copy() if game.history else self._recent
             twin._decisions = self._decisions
             twin._player = self._player
+        finally:
+            self._free = True
         return twin
 
     def resample(self, seed: int | None = None) -> "State":
@@ -233,6 +246,14 @@ class State:
         if now.is_over:
             record.update(scores=now.scores, winners=now.winners)
         return record
+
+    def _wait_for_lock(self) -> None:
+        while True:
+            try:
+                del self._free
+                return
+            except AttributeError:
+                time.sleep(1e-5)
 
     def _past(self, since_resample: bool = False) -> Past:
         past = Past.of(self.game, self._origin, self._decisions)

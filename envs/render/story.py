@@ -1,6 +1,6 @@
 """A game as people follow it: every move, the forced ones too, in the game's own words.
 
-A game's story module supplies the words, and all of them are optional. docs/extending.md lists them. Its
+A game's story module supplies the words, and all of them are optional. words.py lists most of them. Its
 `narrate(before, after, components, action, viewer)` is not told whether a move was forced, so it cannot give that away.
 """
 
