@@ -6,16 +6,18 @@ import pickle
 
 import numpy as np
 import pytest
+from conforming import all_games, all_tables, all_tables_and_views, all_views, example_game  # noqa: F401
 from playthrough import playthrough
 from support import ROOT, every_game, every_table, mid_game, random_game, run_python
 
 from florentine import baselines, envs
+from florentine.envs.render.story import Story
 
 
-@every_table
-def test_every_state_is_over_or_has_a_choice_and_is_seen_within_bounds(name, players):
-    game = envs.load(name, players)
-    layout = game.rules.observation
+@all_tables_and_views
+def test_every_state_is_over_or_has_a_choice_and_is_seen_within_bounds(name, players, view):
+    game = envs.load(name, players, **view)
+    layout = game.layout
     batch = envs.Batch(game, 32, seed=players)
     step, finished = batch.reset(), 0
     while finished < 64:
@@ -30,7 +32,7 @@ def test_every_state_is_over_or_has_a_choice_and_is_seen_within_bounds(name, pla
     assert (last.player, last.legal_actions(), last.resample(0)) == (None, [], last)
 
 
-@every_table
+@all_tables
 def test_a_record_replays_to_the_same_state(name, players):
     game = envs.load(name, players, **dict.fromkeys(envs.load(name).options, players % 2 == 1))
     for number, state in enumerate(random_game(game, players)):
@@ -38,9 +40,9 @@ def test_a_record_replays_to_the_same_state(name, players):
             assert envs.replay(json.loads(json.dumps(state.to_record()))) == state
 
 
-@every_table
+@all_tables
 def test_copies_and_pickles_go_on_from_mid_game(name, players):
-    state = mid_game(envs.load(name, players))
+    state = mid_game(envs.load(name, players, history=12), moves=20)
     twins = [state.clone(), copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
     assert all(twin == state for twin in twins)
     while not state.is_over:
@@ -49,13 +51,14 @@ def test_copies_and_pickles_go_on_from_mid_game(name, players):
         for twin in twins:
             assert twin != state
             twin.apply(action)
+    assert all(np.array_equal(twin.observe(0), state.observe(0)) for twin in twins)
     assert all(twin == state and twin.to_record() == state.to_record() for twin in twins)
 
 
-@every_table
-def test_secrets_change_nothing_that_the_mover_is_shown(name, players):
+@all_tables_and_views
+def test_secrets_change_nothing_that_the_mover_is_shown(name, players, view):
     changed = 0
-    for number, state in enumerate(random_game(envs.load(name, players), 7)):
+    for number, state in enumerate(random_game(envs.load(name, players, **view), 7)):
         if state.is_over:
             break
         twin = state.resample(number)
@@ -63,7 +66,7 @@ def test_secrets_change_nothing_that_the_mover_is_shown(name, players):
         assert (twin.player, twin.scores) == (state.player, state.scores)
         assert np.array_equal(twin.observe(), state.observe())
         assert twin.resample(1) == state.resample(1), "a resampled state depends on the secrets"
-        if number % 5 == 0:
+        if number % 5 == 0 and view == {"encoder": "features", "history": 0}:
             assert twin.view(twin.player) == state.view(state.player)
             assert twin.view(None).isascii()
             # The mask is kept on resampling, so ask the rules for it again.
@@ -73,14 +76,56 @@ def test_secrets_change_nothing_that_the_mover_is_shown(name, players):
     assert changed > number / 2
 
 
-@every_table
+@all_tables
 def test_a_resampled_state_plays_to_the_end_and_has_no_record(name, players):
-    twin = mid_game(envs.load(name, players)).resample(3)
+    twin = mid_game(envs.load(name, players), moves=20).resample(3)
     while not twin.is_over:
         twin.apply(twin.legal_actions()[-1])
     assert twin.winners
     with pytest.raises(envs.FlorentineError, match="no record"):
         twin.to_record()
+
+
+def shown_to(seat, move):
+    """A move as the rules say that a seat sees it, worked out apart from the compiled history."""
+    rules, components = move.game.rules, move.game.components[0]
+    is_open = rules.seen_as is None or seat == move.seat
+    return move.action if is_open else rules.seen_as(move.before, components, move.action)
+
+
+@all_tables
+def test_a_history_holds_every_move_as_the_seat_saw_it_and_ends_its_observation(name, players):
+    game = envs.load(name, players, history=12)
+    *_, state = random_game(game, 3)
+    moves = Story().follow(state)
+    for seat in range(players):
+        seen = [(move.seat, number) for move in moves if (number := shown_to(seat, move)) >= 0]
+        assert state.history(seat) == [(mover, game.rules.history_names[number]) for mover, number in seen]
+        field = [[(mover - seat) % players + 1, number + 1] for mover, number in seen[::-1][:12]]
+        assert game.describe(state.observe(seat))["history"].tolist() == field
+
+
+@all_games
+def test_a_resampled_state_keeps_the_movers_past_and_no_more(name):
+    game = envs.load(name, history=12)
+    for number, state in enumerate(random_game(game, 2)):
+        if number % 40 != 7 or state.is_over:
+            continue
+        seat, twin = state.player, state.resample(0)
+        assert pickle.dumps(twin) == pickle.dumps(state.resample(1).resample(0))
+        for each in (twin, pickle.loads(pickle.dumps(twin))):
+            assert (each.history(seat), each.story(seat)) == (state.history(seat), state.story(seat))
+            for _ in range(5):
+                each.is_over or each.apply(each.legal_actions()[0])
+            assert each.history(seat) == state.history(seat) + each.history(seat, since_resample=True)
+            assert each.story(seat) == state.story(seat) + each.story(seat, since_resample=True)
+            for ask in (each.history, each.story):
+                with pytest.raises(envs.FlorentineError, match="resampled for another seat"):
+                    ask((seat + 1) % game.players)
+            longer = game.with_encoder("features", 40)
+            for viewer in range(game.players):
+                kept = game.describe(each.observe(viewer))["history"]
+                assert np.array_equal(kept, longer.describe(each.observe_as(longer, viewer))["history"][:12])
 
 
 @every_table
@@ -94,16 +139,18 @@ def test_the_heuristic_bot_is_blind_to_secrets(name, players):
         state.apply(action)
 
 
-@every_game
-def test_spaces_do_not_depend_on_the_players_and_links_point_at_tables(name):
-    rules = envs.load(name).rules
+@all_views
+def test_spaces_do_not_depend_on_the_players_and_links_point_at_tables(name, view):
+    game = envs.load(name, **view)
+    rules, layout = game.rules, game.layout
+    assert {game.with_players(players).observation_size for players in rules.player_counts} == {layout.size}
     assert len(set(rules.actions)) == len(rules.actions)
     assert all(action == action.lower() for action in rules.actions)
-    assert (rules.observation.low < rules.observation.high).all()
-    for link in rules.links:
+    assert (layout.low < layout.high).all()
+    for link in game.links:
         assert 0 <= link.action < len(rules.actions)
-        assert 0 <= link.row < rules.observation.fields[link.field].shape[0]
-        assert rules.observation.fields[link.field].columns
+        assert 0 <= link.row < layout.fields[link.field].shape[0]
+        assert layout.fields[link.field].columns
 
 
 @every_game

@@ -9,11 +9,11 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
+from conforming import registered
 from support import run_python
 
 from florentine import envs
 from florentine.envs import medici
-from florentine.envs.core import registry
 from florentine.envs.toolkit import Field, Layout
 
 # Medici, observed through one number that a function of `__main__` works out.
@@ -39,11 +39,8 @@ def variant(number, **changes):
 
 @pytest.fixture
 def second_version():
-    rules = dataclasses.replace(medici.RULES, version=1, title="Medici again")
-    envs.register(rules)
-    yield rules
-    del registry.REGISTERED["medici", 1], gymnasium.registry["florentine/Medici-v1"]
-    getattr(pettingzoo, "aec_registry", {}).pop("florentine/medici-v1", None)
+    with registered(dataclasses.replace(medici.RULES, version=1, title="Medici again")) as rules:
+        yield rules
 
 
 def test_rules_that_differ_only_in_observe_observe_differently_from_a_warm_cache_too():
