@@ -18,7 +18,12 @@ from florentine.envs.core.rules import Rules
 
 __all__ = ["GAMES", "LoadKeywords", "find_encoder", "find_rules", "load", "register", "register_installed"]
 
-GAMES = ("medici", "princes", "florence")  # the packaged ones
+PACKAGED = {
+    "medici-v0": "florentine.envs.medici:RULES",
+    "princes-v0": "florentine.envs.princes:RULES",
+    "florence-v0": "florentine.envs.florence:RULES",
+}
+GAMES = tuple(dict.fromkeys(split_name(name)[0] for name in PACKAGED))
 ENTRY_POINTS = "florentine.games"
 
 
@@ -60,8 +65,8 @@ def register(rules: Rules) -> None:
 
 def register_installed() -> None:
     """List the packaged games and those of other packages, without importing any."""
-    listed = [(name, f"florentine.envs.{name}:RULES") for name in GAMES]
-    for full_name, source in listed + [(point.name, point.value) for point in entry_points(group=ENTRY_POINTS)]:
+    others = [(point.name, point.value) for point in entry_points(group=ENTRY_POINTS)]
+    for full_name, source in [*PACKAGED.items(), *others]:
         name, version = split_name(full_name)
         key = tidy(name), version or 0
         if key in INSTALLED or not Rules.NAME.fullmatch(key[0]):

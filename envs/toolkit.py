@@ -5,6 +5,10 @@ from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.rules import Encoding
 from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
 from florentine.envs.engine.rng import below, shuffle_range
+from florentine.envs.render.canvas import Canvas, Chip
+from florentine.envs.render.gestures import Gesture
+from florentine.envs.render.shapes import Rect
 
 __all__ = ["NOBODY", "Array", "Column", "Encoding", "Field", "Layout", "Link", "Parsed", "Record"]
 __all__ += ["below", "jit", "record_dtype", "scratch", "shuffle_range", "table"]
+__all__ += ["Canvas", "Chip", "Gesture", "Rect"]  # for a picture

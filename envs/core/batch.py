@@ -1,6 +1,7 @@
 """Many games stepped in one call."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ def deal_seeds(seed: int, count: int) -> Array:
 
 
 def _new_generator() -> Array:
-    return np.zeros(len(RNG), np.int64)
+    return np.zeros(RNG.itemsize // 8, np.int64)
 
 
 class Step(NamedTuple):
@@ -102,6 +103,7 @@ class Batch(Guarded):
         self._started = False
         # The latest step. Its two large arrays are kept only if they will be used again.
         self._shown: tuple[Array, Array] | None = None
+        self._views: Step | None = None  # of those arrays, for `copy=False`
         self._sources: Array | None = None  # the rows that a fork was taken from, until it moves
         self._movers = np.zeros(size, np.int64)
         self._outcomes = _no_outcomes(size, game.players)
@@ -194,7 +196,7 @@ class Batch(Guarded):
                 why = str(error)
             raise IllegalActionError(f"row {chosen[wrong]}: {why}")
         if self._transcripts is not None:
-            self._transcripts.add(chosen, self._movers[chosen], moves)
+            self._transcripts.add(chosen, self.data["player"][chosen], moves)
         return self._run(chosen, moves)
 
     @locked
@@ -328,7 +330,10 @@ class Batch(Guarded):
     def _hand_out(self, shown: tuple[Array, Array], keep: bool) -> Step:
         self._shown = shown if keep else None
         if not self.copy:
-            return Step(*shown, self._movers, *self._outcomes)
+            # Views, so that a caller who changes an array's shape cannot mislead compiled code.
+            if self._views is None or self._views.observation.base is not shown[0]:
+                self._views = Step(*(array.view() for array in (*shown, self._movers, *self._outcomes)))
+            return self._views
         large = (array.copy() for array in shown) if keep else shown
         return Step(*large, *(array.copy() for array in (self._movers, *self._outcomes)))
 
@@ -382,8 +387,11 @@ class Batch(Guarded):
             raise FlorentineError("rows must be in ascending order, each once")
         return chosen
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_views": None}
+
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
+        vars(self).update(deepcopy(saved))  # arrays may arrive in memory that is shared or read-only
         self.data = self.data.view(self.game.rules.state)
         _read_only(self.table_sizes)  # or the kernel would be compiled again for another type
 

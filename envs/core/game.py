@@ -191,7 +191,8 @@ class Game:
 
 def _reader(record: np.dtype[Any], name: str, count: int) -> Callable[[bytearray], tuple[int, ...]]:
     """Reads the first numbers of a field, sooner than NumPy could make a view of it."""
-    kind, offset, *_ = (record.fields or {})[name]
+    fields: Any = record.fields
+    kind, offset, *_ = fields[name]
     return struct.Struct(f"={offset}x{count}{'i' if kind.base == np.int32 else 'q'}").unpack_from
 
 

@@ -163,6 +163,9 @@ class Recollection:
         self.seat = seat
         _recollected[self] = past
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Recollection":
+        return self  # it never changes
+
     def __reduce__(self) -> tuple[Any, ...]:
         past, seat = _recollected[self], self.seat
         is_whole = seat != ONLOOKER and all(keeper == seat for _, keeper in past.parts)

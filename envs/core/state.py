@@ -312,8 +312,8 @@ class State:
             decisions = b"".join(game._codes[seat][action] for seat, action in moves)
             self._fill(game, data + legal, game.engine.no_history, dealt and Origin(dealt), decisions)
             return
-        recent = no_moves(saved["game"].rules, saved["game"].history)
-        recent.flat = np.frombuffer(saved["recent"], recent.dtype)
+        room = no_moves(saved["game"].rules, saved["game"].history)
+        recent = np.frombuffer(saved["recent"], room.dtype).reshape(room.shape).copy()
         self._fill(**{**saved, "recent": recent})
 
     def __str__(self) -> str:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 MOST_THREADS = 256
 FEWEST_ROWS = 32  # in a slice
@@ -18,7 +18,7 @@ class Guarded:
 
     _lock: threading.RLock
 
-    def __new__(cls, *arguments: Any, **keywords: Any) -> Any:
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         guarded = super().__new__(cls)
         guarded._lock = threading.RLock()
         return guarded

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ from florentine.envs.engine.jit import NOBODY, Record
 GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each seat
 
 
-def game_module(game: Game, name: str) -> ModuleType:
+def game_module(game: Game, name: str) -> Any:
     """The game's `narration` or `picture`; None if it has none."""
     module = game.rules.picture if name == "picture" else game.rules.story
     return importlib.import_module(module) if isinstance(module, str) else module
@@ -118,6 +117,8 @@ def _last_told(game: Game, position: int | bytes, seat: int) -> list[tuple[bytes
 
 def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
     """All that a seat saw of part of a game. A bot that asks at every move pays only for the new ones."""
+    if not stretch.is_deal and not stretch.decisions:
+        return ()  # and no other game is forgotten to make room for it
     place = _last_told(game, stretch.position, seat)
     if (last := place[:1]) and stretch.decisions.startswith(last[0][0]):
         told, position, lines = last[0]

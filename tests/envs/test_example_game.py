@@ -35,6 +35,6 @@ def test_it_trains_from_the_command_line_through_its_entry_point(tmp_path):
         "[florentine.games]\n" + "".join(map("{0[0]} = {0[1]}\n".format, points.items()))
     )
     path = os.pathsep.join([str(tmp_path), str(EXAMPLE), os.environ.get("PYTHONPATH", "")])
-    words = f"train goofspiel --steps 100000 --out {tmp_path / 'run'}".split()
-    run_python("-m", "florentine.scripts", *words, PYTHONPATH=path)
+    words = "train goofspiel --steps 150000 --envs 128 --rollout 32 --minibatch 512 --threads 1 --out run"
+    run_python("-m", "florentine.scripts", *words.split(), cwd=tmp_path, PYTHONPATH=path)
     assert baselines.evaluate(envs.load("goofspiel"), str(tmp_path / "run"), "random", 400).win_share > 0.35

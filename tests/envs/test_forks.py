@@ -1,5 +1,7 @@
 """Batches for search: made from states, forked and resampled."""
 
+import pickle
+
 import numpy as np
 import pytest
 from support import every_game, mid_game, random_game
@@ -71,6 +73,18 @@ def test_what_a_batch_hands_out_is_not_shared():
     forks = batch.take([0, 1])
     arrays = [array for step in [*steps, forks.resample(0), forks.latest, batch.latest] for array in step]
     assert not any(np.shares_memory(one, other) for place, one in enumerate(arrays) for other in arrays[:place])
+
+
+def test_nothing_done_to_a_batchs_arrays_misleads_its_kernels():
+    batch = envs.Batch(envs.load("medici"), 4, copy=False, keep_history=True)
+    step, buffers = batch.reset(), []
+    step.observation.shape, step.player[:] = (2, 2, -1), 10**6
+    assert batch.step(batch.random_actions()) is step and envs.replay(batch.state(3).to_record()) == batch.state(3)
+    pickled = pickle.dumps(batch, 5, buffer_callback=buffers.append)
+    frozen = [buffer.raw().tobytes() for buffer in buffers]
+    twin = pickle.loads(pickled, buffers=frozen)
+    assert_shows(twin.step(twin.random_actions()), [twin.state(row) for row in range(4)])
+    assert frozen == [buffer.raw().tobytes() for buffer in buffers]
 
 
 @pytest.mark.parametrize(
