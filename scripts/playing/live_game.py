@@ -211,13 +211,15 @@ def _replayed(game: Game, state: State, count: int) -> State:
 
 def _packaged_name(name: str) -> str | None:
     """A packaged bot's name without its version, as in `search:100`. None for any other bot."""
-    match = re.fullmatch(r"([a-z]+)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(name))
-    return match[1] + (match[2] or "") if match and match[1] in PACKAGED else None
+    head, at, path = name.partition("@")
+    match = re.fullmatch(r"([a-z]+)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head))
+    return match[1] + (match[2] or "") + at + path if match and match[1] in PACKAGED else None
 
 
 def _check_harmless(name: str) -> None:
     """A saved game may be a stranger's, so it may name no module for us to import."""
-    if ":" in name and not _packaged_name(name) and not re.search(r"[/\\]", name):  # a path can have a colon too
+    parts = [part for part in name.split("@") if not re.search(r"[/\\]", part)]  # a path can have a colon too
+    if any(":" in part and not _packaged_name(part) for part in parts):
         raise FlorentineError(
             f"the saved bot {quote(name)} would run code; if you trust it, name it again with --against"
         )

@@ -124,7 +124,7 @@ def test_a_game_that_cannot_be_saved_is_printed(play, monkeypatch, tmp_path):
     assert envs.replay(json.loads(out.splitlines()[-1])) == saved("gone/one.json")
 
 
-@pytest.mark.parametrize("bot", ["mine:make", "random:choice", "random-vx:1"])
+@pytest.mark.parametrize("bot", ["mine:make", "random:choice", "random-vx:1", "expert@mine:make"])
 def test_a_saved_game_cannot_name_code_to_run(bot, tmp_path):
     record = envs.load("medici").new_state(seed=0).to_record()
     (tmp_path / "game.json").write_text(json.dumps({**record, "table": {"people": [0], "bots": [bot], "seed": 0}}))
@@ -313,3 +313,10 @@ def test_a_game_with_no_words_of_its_own_can_be_played(play, monkeypatch, floren
         assert expected in out
     assert "no text of its rules" in florentine("rules", "mute")[1]
     assert "- draw\n- stop\n" in baselines.prompt(envs.load("mute").new_state(seed=1))
+
+
+@pytest.mark.parametrize("bot", ["search:50", "expert:20@pretrained-v0"])
+def test_a_packaged_bot_with_a_budget_is_resumed(bot):
+    live = LiveGame.deal(envs.load("medici"), None, [bot], 1)
+    assert LiveGame.from_record(live.to_record()).names == live.names
+    assert LiveGame.from_record(live.to_record(), allowed=[bot]).names == live.names
