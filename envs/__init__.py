@@ -14,7 +14,7 @@ from florentine.envs.records.reading import read_placed_records, read_records
 from florentine.envs.records.replaying import replay
 from florentine.envs.records.writing import write_records
 from florentine.envs.render.gif import write_gif
-from florentine.envs.render.pictures import picture
+from florentine.envs.render.pictures import picture, svg
 
 register_installed()
 
@@ -39,6 +39,7 @@ __all__ = [
     "records_to_arrays",
     "register",
     "replay",
+    "svg",
     "write_gif",
     "write_records",
 ]

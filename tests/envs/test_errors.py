@@ -234,3 +234,12 @@ def test_a_record_carries_corrected_components(tmp_path):
     file.unlink()
     assert game.new_state(seed=0).scores == [45] * 4
     assert envs.replay(state.to_record()) == state == copy.deepcopy(state)
+
+
+def test_an_illegal_action_gives_the_games_reason_after_the_legal_actions():
+    state = envs.load("medici").new_state(seed=1)
+    state.apply("stop")
+    with pytest.raises(envs.IllegalActionError, match=r"the legal actions are pass, bid 1\.\.40\. The reason: .*40"):
+        state.apply("bid 41")
+    assert state.game.rules_text.startswith("# Medici")
+    assert state._repr_mimebundle_()["image/svg+xml"] == envs.svg(state, state.player)

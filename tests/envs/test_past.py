@@ -6,9 +6,10 @@ from types import FunctionType, ModuleType
 
 import numpy as np
 import pytest
-from support import mid_game
+from support import mid_game, run_python
 
 from florentine import envs
+from florentine.envs.toolkit import Parsed
 
 
 def princes_after_the_discards(rivals_swap_hands):
@@ -100,3 +101,31 @@ def test_a_long_chain_of_resamplings_keeps_the_past():
     for seed in range(2000):
         twin = twin.resample(seed)
     assert twin.story() == state.story()
+
+
+def test_histories_and_forks_are_the_same_without_the_jit(capsys):
+    code = """
+import zlib
+from florentine import envs
+batch = envs.Batch(envs.load("princes", history=5), 2, keep_history=True)
+batch.reset()
+for _ in range(6):
+    batch.step(batch.random_actions())
+forks = batch.take([1, 1])
+forks.resample(3)
+step = forks.step(forks.random_actions())
+print(step.observation[:, -10:], batch.state(0).history(2), zlib.crc32(forks.data))
+"""
+    exec(code)
+    assert run_python("-W", "error", "-c", code, NUMBA_DISABLE_JIT="1") == capsys.readouterr().out
+
+
+def test_a_state_pickled_by_release_0_1_keeps_its_record():
+    state = mid_game(game := envs.load("medici"))
+    dealt = np.zeros(1, game.rules.state)
+    dealt["players"] = 4
+    game.rules.read_deal(dealt[0], game.components[0], Parsed(state.to_record()["deal"], "deal"))
+    moves = [(seat, game.action_id(name)) for seat, name in state.moves]
+    old = envs.State.__new__(envs.State)
+    old.__setstate__((game, state.data.tobytes(), state.action_mask().tobytes(), dealt.tobytes(), moves))
+    assert old.to_record() == state.to_record() and old.history(0) == state.history(0)
