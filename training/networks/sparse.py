@@ -42,7 +42,7 @@ def list_legal(observations: Tensor, masks: Tensor | None) -> Legal | None:
 
 
 def arrays(*tensors: Tensor) -> list[Array]:
-    return [np.ascontiguousarray(tensor.detach().numpy()) for tensor in tensors]
+    return [tensor.detach().contiguous().numpy() for tensor in tensors]
 
 
 def _padded(*tensors: Tensor) -> list[Array]:
@@ -50,10 +50,15 @@ def _padded(*tensors: Tensor) -> list[Array]:
     width = tensors[0].shape[1]
     if width % LANES == 0:
         return arrays(*tensors)
-    padded = [np.zeros((len(tensor), width + -width % LANES), np.float32) for tensor in tensors]
+    padded = [_zeros(tensor.shape[0], width + -width % LANES) for tensor in tensors]
     for array, tensor in zip(padded, tensors, strict=True):
         array[:, :width] = tensor.detach().numpy()
     return padded
+
+
+def _zeros(*shape: int) -> Array:
+    """Torch aligns them to cache lines, and NumPy does not."""
+    return torch.zeros(shape).numpy()
 
 
 def _cut(width: int, *padded: Array) -> list[Tensor]:
@@ -65,13 +70,18 @@ class Pool(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, observations: Tensor, start: int, weight: Tensor, places: Tensor) -> Tensor:
-        context.inputs = inputs = start, *arrays(observations), *_padded(weight.T, places)
-        loops.pool(*inputs, sums := np.empty((len(observations), inputs[-1].shape[1]), np.float32))
+        context.inputs = inputs = (
+            start,
+            *arrays(observations),
+            np.arange(weight.shape[1], dtype=np.uint32),
+            *_padded(weight.T, places),
+        )
+        loops.pool(*inputs, sums := _zeros(observations.shape[0], inputs[-1].shape[1]))
         return _cut(len(weight), sums)[0]
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
-        gradients = [np.zeros_like(each) for each in context.inputs[-2:]]
+        gradients = [_zeros(*each.shape) for each in context.inputs[-2:]]
         loops.pool_backward(*context.inputs, *_padded(slopes), *gradients)
         by_weight, by_places = _cut(slopes.shape[1], *gradients)
         return None, None, by_weight.T, by_places
@@ -88,7 +98,7 @@ class LegalLinear(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
-        gradients, by_bias = [np.zeros_like(each) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
+        gradients, by_bias = [_zeros(*each.shape) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
         loops.legal_linear_backward(*context.inputs, *arrays(slopes), *gradients, *arrays(by_bias))
         return None, *_cut(context.width, *gradients), by_bias
 
@@ -99,20 +109,29 @@ class Score(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, logits: Tensor, legal: Legal, links: Links, *tensors: Tensor) -> Tensor:
         observations, weight, shift, roles, role_bias = tensors
-        context.inputs = links.start, *arrays(observations), *legal, *links[2:], *_padded(weight.T, shift, roles)
+        listed = np.arange(weight.shape[1], dtype=np.uint32)[None].repeat(links.rows, axis=0)
+        context.inputs = (
+            links.start,
+            *arrays(observations),
+            *legal,
+            *links[2:],
+            listed,
+            *_padded(weight.T, shift, roles),
+        )
         context.rows, context.width = links.rows, len(weight)
-        loops.score(*context.inputs, *arrays(role_bias), *_room(links.rows), *arrays(logits))
+        loops.score(*context.inputs, *arrays(role_bias), *_room(context), *arrays(logits))
         context.mark_dirty(logits)
         return logits
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
-        gradients = [np.zeros_like(each) for each in context.inputs[-3:]]
-        by_role_bias, room = torch.zeros(len(gradients[-1])), [*_room(context.rows), *_room(context.rows)]
+        gradients = [_zeros(*each.shape) for each in context.inputs[-3:]]
+        by_role_bias, room = torch.zeros(len(gradients[-1])), [*_room(context), *_room(context)]
         loops.score_backward(*context.inputs, *arrays(slopes), *room, *gradients, *arrays(by_role_bias))
         by_weight, by_shift, by_roles = _cut(context.width, *gradients)
         return slopes, None, None, None, by_weight.T, by_shift, by_roles, by_role_bias
 
 
-def _room(rows: int) -> tuple[Array, Array]:
-    return np.empty((rows, LANES), np.float32), np.full(rows, -1)
+def _room(context: Any) -> tuple[Array, Array]:
+    """For a vector and a number for each row."""
+    return _zeros(context.rows, context.inputs[-1].shape[1]), np.full(context.rows, -1)
