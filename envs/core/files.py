@@ -27,6 +27,7 @@ KEPT = {
     "onnx": ("an ONNX network", r"\x08"),
     "components": ("a game's components", r"(?=.*^\s*format\s*=).*^\s*game\s*="),
 }
+KEPT_SUFFIXES = {"toml": "settings or a heuristic's weights", "py": "Python code"}
 
 
 def compression(path: PathLike) -> ModuleType | None:
@@ -64,7 +65,7 @@ def read_text(path: PathLike, most: int) -> str:
 def check_target(path: PathLike, inputs: Iterable[PathLike | None] = (), replaces: str | None = None) -> None:
     """Refuse a slip in the name of an output before the work that is to fill it.
 
-    It may not be one of `inputs`, lie in a folder among them, or hold anything in `KEPT` but the kind `replaces`.
+    It may not be one of `inputs`, lie in a folder among them, or hold anything that is kept but the kind `replaces`.
     """
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir() or (target.exists() and not target.is_file()):
@@ -78,6 +79,8 @@ def check_target(path: PathLike, inputs: Iterable[PathLike | None] = (), replace
         for kind, (name, pattern) in KEPT.items():
             if kind != replaces and re.match(pattern, start, re.DOTALL | re.MULTILINE | re.IGNORECASE):
                 raise FlorentineError(f"{path}: holds {name}, which would be lost; choose another name")
+        if (suffix := target.suffix[1:].lower()) in KEPT_SUFFIXES and suffix != replaces:
+            raise FlorentineError(f"{path}: holds {KEPT_SUFFIXES[suffix]}, which would be lost; choose another name")
 
 
 def _same(real: Path, other: PathLike) -> bool:

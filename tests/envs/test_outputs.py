@@ -61,3 +61,12 @@ def test_an_output_must_be_a_file_in_a_folder(folder, path):
 def test_control_characters_are_spelled_out_and_other_text_stays():
     assert printable("Zoë\x1b[2J\x9b\u202e\r\n") == r"Zoë\x1b[2J\x9b\u202e\r\n"
     assert printable("a\nb\a", lines=True) == "a\nb\\x07"
+
+
+@pytest.mark.parametrize("name", ["tuned.toml", "bots.py"])
+def test_a_file_that_people_write_is_known_by_its_suffix(folder, name):
+    check_target(name)
+    (folder / name).write_text("greed = 1")
+    with pytest.raises(envs.FlorentineError, match="would be lost"):
+        check_target(name)
+    check_target(name, replaces=name.partition(".")[2])
