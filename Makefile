@@ -22,7 +22,7 @@ install: .venv/.installed
 	touch $@
 
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 -q
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -q -rsfE
 
 pictures: install
 	$(BIN)/python docs/pictures/draw.py

@@ -31,8 +31,8 @@ def test_the_python_on_a_page_runs(page, tmp_path, monkeypatch):
 
 @every_page
 def test_the_commands_on_a_page_parse(page):
-    text = page.read_text("utf-8").replace("\\\n", " ")
-    for command in re.findall(r"^florentine ([a-z]+ [^\n|>]*)", text, re.MULTILINE):
+    text = page.read_text("utf-8").replace("\\\n", " ").replace("$seed", "0")
+    for command in re.findall(r"^ *florentine ([a-z]+ [^\n|>]*)", text, re.MULTILINE):
         words = shlex.split(command, comments=True)
         assert build_parser(words[0]).parse_args(words).command == words[0]
 
