@@ -169,7 +169,7 @@ def test_edited_components_are_noticed(folders, florentine):
 def test_an_encoder_that_was_passed_as_an_object_must_be_passed_again(tmp_path):
     encoder = envs.Encoder("first", size=20, encode=lambda observations: observations[:, :20])
     training.train(tiny(steps=256, encoder=encoder), tmp_path)
-    assert stored(tmp_path)["encoder"] == "first"
+    assert stored(tmp_path)["encoder"] == {"object": "first"}
     with pytest.raises(FlorentineError, match="pass it again"):
         training.resume(tmp_path, steps=512)
     assert training.resume(tmp_path, steps=512, encoder=encoder).finished

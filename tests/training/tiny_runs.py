@@ -21,7 +21,7 @@ class Failing:
 
     def act(self, state):
         self.moves += 1
-        if self.moves > 1500 and os.environ.get("PATIENT") != str(os.getpid()):
+        if self.moves > 5000 and os.environ.get("PATIENT") != str(os.getpid()):
             raise KeyError("no more")
         return state.legal_actions()[0]
 

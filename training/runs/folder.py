@@ -14,7 +14,7 @@ from typing import Any
 from tqdm import tqdm
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.checks import printable
+from florentine.envs.core.checks import printable, quote
 from florentine.envs.core.files import PathLike, read_text, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.training.settings import RELEASED, Settings
@@ -77,7 +77,7 @@ class RunFolder:
 
     def write_settings(self, settings: Settings, components: Mapping[str, Any] | None, pins: Any) -> None:
         """The components' contents are kept too, so that the run does not depend on the user's file."""
-        values = {name: stored_form(value) for name, value in vars(settings).items()}
+        values = {name: _stored(value) for name, value in vars(settings).items()}
         write_json(self.path / SETTINGS, {"settings": values, "components": components, "pins": pins})
         if not (self.path / VERSIONS).exists():
             versions = {package: importlib.metadata.version(package) for package in PACKAGES}
@@ -90,7 +90,14 @@ class RunFolder:
         parts = read_json(self.path / SETTINGS).mapping(["format", "settings", "components"], ["pins"], strict=False)
         stored = parts["settings"].mapping(["game"], optional=Settings.__dataclass_fields__)
         values = {name: entry.value for name, entry in stored.items()}
-        values |= {name: value for name, value in objects.items() if values.get(name) == stored_form(value) != value}
+        for name, value in values.items():
+            if isinstance(value, dict) and "object" in value:
+                if _stored(objects.get(name)) != value:
+                    raise FlorentineError(
+                        f"{self.path}: the {name} {quote(value['object'])} was passed as an object, "
+                        f"so pass it again: training.resume(out, {name}=...)"
+                    )
+                values[name] = objects[name]
         try:
             settings = Settings(**(RELEASED if parts["format"].value == 1 else {}) | values)
         except FlorentineError as error:
@@ -136,8 +143,12 @@ class RunFolder:
         return place
 
 
-def stored_form(value: Any) -> Any:
-    """A setting as JSON holds it. Of an object, such as an `Encoder`, that is only its name."""
-    if value is None or isinstance(value, str | int | float | tuple | list):
+def name_of(value: Any) -> str:
+    """Of a network or an encoder, which is given by its name or as an object."""
+    if isinstance(value, str):
         return value
-    return getattr(value, "name", None) or getattr(value, "__name__", type(value).__name__)
+    return str(getattr(value, "name", None) or getattr(value, "__name__", type(value).__name__))
+
+
+def _stored(value: Any) -> Any:
+    return value if value is None or isinstance(value, str | int | float | tuple) else {"object": name_of(value)}

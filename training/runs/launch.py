@@ -93,12 +93,6 @@ def reopen(folder: RunFolder, /, **given: Any) -> tuple[Settings, Game, Pins]:
     """A stored run. An encoder or a network that was passed as an object must be `given` again."""
     settings, components, stored = folder.read_settings(given)
     pins = None if stored is None else Pins.read(folder, stored)
-    for name in ("encoder", "network") if pins else ():
-        if pins and any(pin.kind == "object" for pin in pins.pins[name]) and isinstance(getattr(settings, name), str):
-            raise FlorentineError(
-                f"{folder.path}: the {name} {getattr(settings, name)!r} was passed as an object, "
-                f"so pass it again: training.resume(out, {name}=...)"
-            )
     game = dataclasses.replace(settings, components=None).load_game(components)
     return settings, game, pins or Pins.for_format_1(folder, settings, game)
 

@@ -20,7 +20,7 @@ from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.files import write_whole
 from florentine.envs.engine.jit import Array
 from florentine.training.networks.building import memory_size
-from florentine.training.runs.folder import ONNX, WEIGHTS, stored_form
+from florentine.training.runs.folder import ONNX, WEIGHTS, name_of
 from florentine.training.settings import Settings
 
 TRIAL_ROWS, TRACED_ROWS = 13, 5  # unlike, to show a network that has its batch size built in
@@ -33,7 +33,7 @@ class BotWriter:
 
     def __init__(self, network: Any, game: Game, settings: Settings) -> None:
         self.network, self.game = network, game
-        self.design = dataclasses.replace(settings.design(game), network=stored_form(settings.network))
+        self.design = dataclasses.replace(settings.design(game), network=name_of(settings.network))
         self.exporter = None
         if settings.network not in NETWORKS:
             self.exporter = Exporter(network, game, self.design, settings.layers, settings.table_width)

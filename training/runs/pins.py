@@ -16,7 +16,7 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import tidy
 from florentine.envs.core.files import write_whole
 from florentine.envs.core.parsed import Parsed
-from florentine.training.runs.folder import RunFolder, bot_file, notice, stored_form
+from florentine.training.runs.folder import RunFolder, bot_file, notice
 from florentine.training.runs.starts import existing_path, network_file
 from florentine.training.settings import Settings
 
@@ -25,7 +25,7 @@ CODE = re.compile(r"\w[\w.]*:\w[\w.]*")
 
 
 class Pin(NamedTuple):
-    kind: str  # packaged, file, code, or object for one that was passed in Python
+    kind: str  # packaged, file or code
     name: str  # for a packaged bot, with its version
     path: str = ""  # of the file, or of the code's module
     sha256: str = ""
@@ -47,9 +47,7 @@ class Pins:
         if settings.components is not None and Path(settings.components).is_file():
             pins["components"] = [_pin_file(settings.components, Path(settings.components))]
         for name in ("network", "encoder"):
-            if not isinstance(value := getattr(settings, name), str):
-                pins[name] = [Pin("object", stored_form(value))]
-            elif CODE.fullmatch(value):
+            if isinstance(value := getattr(settings, name), str) and CODE.fullmatch(value):
                 pins[name] = [_pin_code(value)]
         return cls(folder, pins)
 

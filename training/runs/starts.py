@@ -11,7 +11,7 @@ from florentine.baselines.bots.packaged import PRETRAINED, find_packaged
 from florentine.baselines.heuristics.script import file_stem
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, suggestion, tidy
-from florentine.training.runs.folder import bot_file, stored_form
+from florentine.training.runs.folder import bot_file, name_of
 from florentine.training.settings import NETWORKS, Settings
 
 
@@ -61,7 +61,7 @@ def with_design_of_start(settings: Settings, chosen: Iterable[str]) -> Settings:
         return dataclasses.replace(settings, start_from=None)
     game, chosen = settings.load_game(), set(chosen)
     design = design_of(network_file(start, game), game)
-    own = vars(settings) | {"network": stored_form(settings.network), "encoder": game.encoder_name}
+    own = vars(settings) | {"network": name_of(settings.network), "encoder": game.encoder_name}
     if not design["network"]:
         raise FlorentineError(f"{start}: was not written by florentine, so its weights fit no network of the trainer's")
     if design["network"] not in NETWORKS:
