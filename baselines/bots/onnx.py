@@ -83,6 +83,7 @@ class OnnxNetwork:
     def _open(self) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # more would spin beside the workers
+        options.add_session_config_entry("session.load_model_format", "ONNX")  # its other format is not checked
         options.log_severity_level = 4  # errors are raised as well
         try:
             self._session = onnxruntime.InferenceSession(self.contents, options, ["CPUExecutionProvider"])

@@ -123,8 +123,8 @@ def test_a_network_that_cannot_be_exported_is_refused_before_training(own_code, 
 
 
 def test_a_packaged_network_and_a_run_play_the_same_once_exported(florentine, tmp_path):
-    training.train(tiny("florence", steps=256, encoder="raw", history=4), run := tmp_path / "run")
-    for name, bot, flags in (("medici", "pretrained-v0", ["--game", "medici"]), ("florence", run, [])):
+    training.train(tiny(steps=256, encoder="raw", history=4), run := tmp_path / "run")
+    for name, bot, flags in (("florence", "pretrained-v0", ["--game", "florence"]), ("medici", run, [])):
         assert florentine("export", bot, tmp_path / "out.onnx", *flags)[0] == 0
         assert scores(envs.load(name), tmp_path / "out.onnx") == scores(envs.load(name), bot)
 

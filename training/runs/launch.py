@@ -47,7 +47,7 @@ def train(settings: Settings, out: PathLike, *, progress: bool = False, callback
     """Train into a new folder. A callback gets the metrics of each update, and stops the run by returning False."""
     if not isinstance(settings, Settings):
         raise FlorentineError(f"settings must come from Settings.for_game, not {quote(settings)}")
-    usual, plain = vars(Settings.for_game(settings.game)), vars(Settings(settings.game))
+    usual, plain = (vars(make(settings.game, version=settings.version)) for make in (Settings.for_game, Settings))
     chosen = [name for name, value in vars(settings).items() if value not in (usual[name], plain[name])]
     return begin(settings, chosen, out, progress, callbacks)
 

@@ -15,6 +15,7 @@ Row = dict[str, float]
 CSV, EVENTS, PLOT = "progress.csv", "tensorboard", "win_share.png"
 MOST_EVENT_FILES = 8  # there is one for each start, and TensorBoard holds them all open
 PLOT_SECONDS = 30  # between two drawings, at least
+PLOT_POINTS = 500  # at most, so that a drawing takes no longer as the run goes on
 COLUMNS = (
     "steps",
     "minutes",
@@ -83,7 +84,8 @@ class Logs:
 
     def _draw(self) -> None:
         if self._measured:
-            _write_plot(self.folder / PLOT, self._measured, self.title, self.players)
+            spaced = self._measured[:: -(len(self._measured) // PLOT_POINTS + 1)][::-1]
+            _write_plot(self.folder / PLOT, spaced, self.title, self.players)
             self._drawn = time.monotonic()
 
 

@@ -68,11 +68,11 @@ class LocalWorkers:
 
     def wait_until_ready(self) -> None:
         """torch would wait half an hour for a worker that died as it started."""
-        for rank, process in self.processes.items():
-            while not (self.meeting / f"{rank}.ready").exists():
-                if process.poll() is not None:
-                    raise FlorentineError(self.failure())
-                time.sleep(0.02)
+        while all(process.poll() is None for process in self.processes.values()):
+            if all((self.meeting / f"{rank}.ready").exists() for rank in self.processes):
+                return
+            time.sleep(0.02)
+        raise FlorentineError(self.failure())
 
     def failure(self) -> str:
         """Why the workers lost touch. One that only lost touch itself exits with 0."""

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from florentine.baselines.bots.network import load_network_bot
-from florentine.baselines.bots.packaged import PRETRAINED, find_packaged
-from florentine.baselines.heuristics.script import file_stem
+from florentine.baselines.bots.packaged import find_packaged, weights_of
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, suggestion, tidy
 from florentine.training.runs.folder import bot_file, name_of
@@ -18,11 +17,6 @@ from florentine.training.settings import NETWORKS, Settings
 def existing_path(name: str) -> Path | None:
     paths = (Path(text).expanduser() for text in (name, name.strip()) if text)
     return next((path for path in paths if os.path.exists(path)), None)  # noqa: PTH110 (Path.exists raises on a long name)
-
-
-def weights_of(name: str, game: Game) -> Path | None:
-    kind, _, version = getattr(find_packaged(name, game, 0), "name", "").partition("-")
-    return PRETRAINED / f"{file_stem(game.rules)}-{version}.npz" if kind == "pretrained" else None
 
 
 def has_network(name: str, game: Game) -> bool:
@@ -80,6 +74,7 @@ def with_design_of_start(settings: Settings, chosen: Iterable[str]) -> Settings:
             f"leave {name} out, and it is taken from there"
         )
     if "network" in design and "learning_rate" not in chosen:
-        usual = Settings.for_game(settings.game, network=design["network"], optimizer=settings.optimizer)
+        choices = {"version": settings.version, "network": design["network"], "optimizer": settings.optimizer}
+        usual = Settings.for_game(settings.game, **choices)
         design["learning_rate"] = usual.learning_rate
     return dataclasses.replace(settings, **design)

@@ -74,7 +74,8 @@ class Trainer:
     def final_evaluation(self) -> Evaluation:
         """On other deals than those of the curve."""
         seed = stream_seed(self.settings, FINAL_STREAM)
-        return evaluate(self.game, self.folder.path, yardstick(self.game), self.settings.final_games, seed)
+        with self.group.learner.threads():
+            return evaluate(self.game, self.folder.path, yardstick(self.game), self.settings.final_games, seed)
 
     def _train(self, show_progress: bool, callbacks: Sequence[Callback], signals: list[int]) -> None:
         shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
