@@ -8,6 +8,7 @@ from open_spiel.python.algorithms.ismcts import ISMCTSBot
 from open_spiel.python.algorithms.mcts import RandomRolloutEvaluator
 
 from florentine import baselines, envs
+from florentine.baselines.bots.registry import HEURISTIC
 from florentine.training.adapters.open_spiel import SpielState, wrap
 
 
@@ -43,7 +44,7 @@ if __name__ == "__main__":
     parser.add_argument("game", help=", ".join(envs.game_names()))
     parser.add_argument("--players", type=int, default=4, help="seats at the table (default: 4)")
     parser.add_argument("--simulations", type=int, default=100, help="for each decision (default: 100)")
-    parser.add_argument("--against", nargs="+", default=["heuristic"], metavar="BOT", help="(default: heuristic)")
+    parser.add_argument("--against", nargs="+", default=[HEURISTIC], metavar="BOT", help="(default: heuristic)")
     parser.add_argument("--games", type=int, default=24, help="against each bot (default: 24)")
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
     options = parser.parse_args()
