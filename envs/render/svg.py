@@ -13,7 +13,7 @@ ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 
 
 def to_svg(shapes: Iterable[Shape], area: Rect, title: str) -> str:
-    """The part of a drawing that lies in `area`. It is as wide as its place in a page."""
+    """The part of a drawing that lies in `area`."""
     body = "".join(map(_element, [Box(area, PAPER, None, 0, 0), *shapes]))
     return _document(area, title, f"<g {FONT}>{body}</g>")
 
@@ -29,7 +29,8 @@ def lines_to_svg(text: str, title: str) -> str:
 
 def _document(area: Rect, title: str, body: str) -> str:
     box = " ".join(f"{side:.1f}" for side in area)
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" aria-label="{_text(title)}">{body}</svg>'
+    size = f'width="{area.w:.0f}" height="{area.h:.0f}" viewBox="{box}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} aria-label="{_text(title)}">{body}</svg>'
 
 
 def _text(text: str) -> str:

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -82,4 +84,43 @@ def test_gif_writes_an_animation_but_never_over_the_record(replay, tmp_path):
     records = [mid_game(envs.load("medici"), moves=2).to_record()]
     assert replay(records, "--gif", tmp_path / "game.gif", "--json")[0] == 0
     assert (tmp_path / "game.gif").read_bytes().startswith(b"GIF89a")
-    assert "the record itself" in replay(records, "--gif", tmp_path / "games.jsonl")[2]
+    assert "would replace" in replay(records, "--gif", tmp_path / "games.jsonl")[2]
+    (tmp_path / "other.json").write_text(json.dumps(records[0]))
+    np.savez(tmp_path / "weights.npz", np.zeros(1))
+    for name, kind in (("other.json", "a game record"), ("weights.npz", "weights")):
+        before = (tmp_path / name).read_bytes()
+        assert f"holds {kind}" in replay(records, "--gif", tmp_path / name)[2]
+        assert (tmp_path / name).read_bytes() == before
+    assert replay(records, "--gif", tmp_path / "game.gif")[0] == 0
+
+
+COUNTING_BOT = """
+import os
+
+class Counter:
+    def __init__(self, *_):
+        print("made")
+        self.asked = 0
+
+    def sit(self, seat):
+        return Counter()
+
+    def act(self, state):
+        os.write(1, b"thinking")
+        self.asked += 1
+        return state.legal_actions()[self.asked % 2]
+"""
+
+
+def test_a_bot_with_memory_that_prints_reviews_a_piped_record_as_json(tmp_path):
+    (tmp_path / "counting.py").write_text(COUNTING_BOT)
+    game, asked, wanted = envs.load("medici"), [0] * 4, []
+    for _, state in zip(range(25), random_game(game, 0), strict=False):
+        asked[state.player] += 1
+        wanted.append(game.action_name(state.legal_actions()[asked[state.player] % 2]))
+    command = [sys.executable, "-m", "florentine.scripts", "replay", "-", "--bot", "counting:Counter", "--json"]
+    done = subprocess.run(
+        command, input=json.dumps(mid_game(game).to_record()), cwd=tmp_path, capture_output=True, text=True
+    )
+    assert [advice["choice"] for advice in json.loads(done.stdout)["advice"].values()] == wanted
+    assert "thinking" in done.stderr

@@ -1,4 +1,4 @@
-"""The requests that the page makes. `docs/browser.md` lists them."""
+"""The requests that the page makes. They are no public interface, and may change with it."""
 
 import json
 import mimetypes
