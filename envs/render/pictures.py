@@ -7,6 +7,7 @@ A game's `picture.py` supplies:
 - `gestures(state, components, action)`, if moves are made on the board. It yields each `Gesture` for a legal action.
 """
 
+import importlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Array, Record
 from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
 from florentine.envs.render.shapes import GAP, Rect
-from florentine.envs.render.story import Move, Story, game_module, result
+from florentine.envs.render.story import Move, Story, result
 from florentine.envs.render.svg import lines_to_svg, to_svg
 
 PICTURE = Rect(0, 0, 1280, 800)
@@ -60,7 +61,8 @@ def check_viewer(game: Game, seat: int | None) -> int | None:
 
 def picture_module(game: Game) -> Any:
     """The game's `picture.py`, or None."""
-    return game_module(game, "picture")
+    module = game.rules.picture
+    return importlib.import_module(module) if isinstance(module, str) else module
 
 
 def stage(game: Game, position: Record) -> str:

@@ -4,7 +4,6 @@ A game's story module supplies the words, and all of them are optional. words.py
 `narrate(before, after, components, action, viewer)` is not told whether a move was forced, so it cannot give that away.
 """
 
-import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,12 +19,6 @@ from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Record
 
 GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each seat
-
-
-def game_module(game: Game, name: str) -> Any:
-    """The game's `narration` or `picture`; None if it has none."""
-    module = game.rules.picture if name == "picture" else game.rules.story
-    return importlib.import_module(module) if isinstance(module, str) else module
 
 
 def listing(words: Iterable[object]) -> str:

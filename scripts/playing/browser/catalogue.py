@@ -9,8 +9,8 @@ from florentine.baselines.bots.packaged import PACKAGED, packaged_bots, versions
 from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import printable, quote
+from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
 from florentine.envs.core.rules import Rules
-from florentine.envs.games import find_rules
 
 USUAL_PLAYERS = 4
 
@@ -19,9 +19,9 @@ class Catalogue:
     def __init__(self, named: Sequence[str] = ()) -> None:
         """`named` are the bots on the command line. Each is offered in the games that it can play."""
         self.games: dict[str, Game] = {}
-        for name in envs.game_names():
+        for name, version in dict.fromkeys([*INSTALLED, *REGISTERED]):
             try:
-                self.games[name] = _usual_game(find_rules(name))
+                self.games[f"{name}-v{version}" if version else name] = _usual_game(find_rules(name, version))
             except FlorentineError as error:  # another package's broken game should not stop the others
                 print(f"florentine: {printable(str(error))}", file=sys.stderr)
         self._bots: dict[Rules, list[str]] = {}
@@ -51,6 +51,8 @@ class Catalogue:
             return name
         if name in PACKAGED and (versions := versions_of(name, game)):
             return versions[-1]
+        if (bot := name.partition(":")[0]) in packaged_bots(game) and seat_bot(bot, game, 0).name == name:
+            return bot  # a saved game spells out a bot's usual budget
         raise FlorentineError(
             f"the bot {quote(name)} is not offered here; choose from {', '.join(offered)}, "
             "or start the server with --against and its name"
@@ -62,8 +64,7 @@ class Catalogue:
         named = [first] * (first not in packaged_bots(game))
         heuristic, network = (versions_of(bot, game)[-1:] for bot in ("heuristic", "pretrained"))
         return {
-            "game": rules.name,
-            "title": rules.title,
+            "title": title_of(rules),
             "goal": rules.words("GOAL", ""),
             "caveat": "" if game.custom_components else rules.words("CAVEAT", ""),
             "has_secrets": rules.words("HAS_SECRETS", True),
@@ -74,6 +75,10 @@ class Catalogue:
             "rival": [*named, *heuristic, first][0],
             "adviser": [*named, *network, *heuristic, first][0],
         }
+
+
+def title_of(rules: Rules) -> str:
+    return f"{rules.title} (v{rules.version})" if rules.version else rules.title
 
 
 def _usual_game(rules: Rules) -> Game:

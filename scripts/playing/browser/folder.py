@@ -17,7 +17,7 @@ from florentine.envs import FlorentineError, read_records
 from florentine.envs.core.checks import quote
 from florentine.envs.core.files import write_whole, writing
 from florentine.envs.games import find_rules
-from florentine.scripts.playing.browser.catalogue import Catalogue
+from florentine.scripts.playing.browser.catalogue import Catalogue, title_of
 from florentine.scripts.playing.browser.open_game import OpenGame, recorded_bots
 from florentine.scripts.playing.live_game import saved_seating
 
@@ -128,7 +128,7 @@ def _summary(file: Path, stamp: Stamp) -> dict[str, Any] | None:
         seats, rules = saved_seating(record), find_rules(record["game"], record["version"])
         return {
             "name": file.stem,
-            "title": rules.title,
+            "title": title_of(rules),
             "players": int(record["players"]),
             "people": seats.people if seats else None,
             "bots": seats.bots if seats else recorded_bots(record),

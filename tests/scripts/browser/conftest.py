@@ -86,7 +86,7 @@ def open_page(chromium, visitor):
         is_phone = size == "phone"
         contexts.append(chromium.new_context(viewport=SIZES[size], has_touch=is_phone, is_mobile=is_phone))
         page = contexts[-1].new_page()
-        page.set_default_timeout(300_000)  # a game may have to compile
+        page.set_default_timeout(180_000)  # a game may have to compile
         page.add_init_script(f"localStorage.pace = {pace}")
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

@@ -177,9 +177,9 @@ def test_bots_are_watched_paused_stepped_and_skipped(visitor, open_page):
     page.wait_for_selector('.status:has-text("is thinking")')
     page.get_by_role("button", name="Pause").click()
     told = page.locator(".story li").count()
-    page.get_by_role("button", name="Next move").click()
+    page.get_by_role("button", name="Step").click()
     page.wait_for_selector(f".story li:nth-child({told + 1})")
-    page.get_by_role("button", name="Skip to the end").click()
+    page.get_by_role("button", name="Skip").click()
     assert "win" in page.inner_text(".result h2")
 
 

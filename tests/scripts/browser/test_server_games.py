@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ROOT, every_table, mid_game, random_game
+from support import ROOT, every_game, every_table, mid_game, random_game
 
 from florentine import baselines, envs
 from florentine.envs import FlorentineError
@@ -24,6 +24,22 @@ def test_any_table_starts_with_a_person_in_its_last_seat(name, players, visitor)
     frame = visitor.view(visitor.start(name, players, [players - 1]), players - 1)
     assert (frame["next"], frame["player"]) == ("turn", players - 1)
     assert all(action["explain"] for action in frame["actions"].values())
+
+
+@every_game
+def test_every_bot_on_offer_can_be_seated_again_from_the_saved_game(name, visitor):
+    bots = visitor.folder.catalogue.bots(envs.load(name))
+    assert {bot.partition("-")[0] for bot in bots} == {
+        "random",
+        "novice",
+        "heuristic",
+        "search",
+        "pretrained",
+        "expert",
+    }
+    for bot in bots:
+        with visitor.folder.open(visitor.start(name, bots=[bot])) as opened:
+            assert [name.partition(":")[0] for name in opened.live.names.values()] == [bot, bot]
 
 
 def test_a_restart_loses_nothing_and_an_open_tab_goes_on(new_visitor):

@@ -54,7 +54,14 @@ export class Chooser {
     const panel = `seat ${this.frame.player}`;
     if (this.spots.length && this.board.has(panel)) this.board.add("marks", panel, { class: "unseen" }); // to scroll to
     this.board.reveal("marks");
-    if (usesKeyboard()) (this.marks.get(this.aimed) ?? this.table.choices.querySelector("input, [data-pick]") ?? this.marks.values().next().value)?.focus();
+    if (usesKeyboard()) this.firstControl()?.focus();
+  }
+
+  // Where the keyboard starts: if possible, not on a button that would make a move at once.
+  firstControl() {
+    const buttons = [...this.table.choices.querySelectorAll("[data-pick]")];
+    return this.marks.get(this.aimed) ?? this.numbers[0]?.box ?? buttons.find((button) => !this.finished(button.dataset.pick))
+      ?? this.marks.values().next().value ?? buttons[0];
   }
 
   mark(name, gestures) {

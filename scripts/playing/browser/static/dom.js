@@ -29,6 +29,7 @@ export function select(choices, chosen, attributes = {}) {
 }
 
 export function field(label, control) {
+  control.setAttribute("aria-label", label); // or a menu's name would take in its choices
   return el("label", { class: "field" }, el("span", {}, label), control);
 }
 

@@ -41,7 +41,11 @@ class Play {
     this.hintButton = el("button", { disabled: true, title: "H", onclick: () => this.hint() }, "Hint");
     this.undoButton = el("button", { disabled: true, title: "U", "data-once": true, onclick: () => this.undo() }, "Undo");
     this.pauseButton = el("button", { onclick: () => this.pause() }, "Pause");
-    refill(table.tools, isWatching ? this.pauseButton : [this.hintButton, this.undoButton]);
+    this.stepButton = el("button", { hidden: true, onclick: () => this.follow("view", { at: this.frame.at + 1 }) }, "Step");
+    // It is not among the choices, where a click that came just too late would make a move.
+    const skipping = isWatching ? "Skip to the end" : "Skip the rivals' moves";
+    this.skipButton = el("button", { hidden: true, title: `${skipping} (S)`, onclick: () => this.skip() }, "Skip");
+    refill(table.tools, isWatching ? [this.stepButton, this.pauseButton, this.skipButton] : [this.skipButton, this.hintButton, this.undoButton]);
     this.pace = select(PACES, localStorage.pace ?? "900", { onchange: () => (localStorage.pace = this.pace.value) });
     this.adviser = select(about.bots.map((bot) => [bot, bot]), about.adviser);
     const eyes = table.seatMenu(null, (seat) => {
@@ -100,6 +104,8 @@ class Play {
     const isNews = frame.story?.length !== this.frame?.story.length;
     this.stopChoosing();
     table.board.node.dataset.next = frame.next;
+    this.hintButton.hidden = frame.next === "wait";
+    this.skipButton.hidden = frame.next !== "wait";
     if (!frame.story) return this.handOver(frame.player ?? this.about.people[0]);
     this.frame = frame;
     table.show(frame, this.seen.get(this.seat));
@@ -116,9 +122,6 @@ class Play {
     const isOwn = frame.player === this.seat && this.about.people.length > 0;
     const words = isOwn ? "You have no choice here" : `Seat ${frame.player} (${sitter}) is thinking`;
     this.table.say(frame.player, this.isPaused ? `Paused before seat ${frame.player}'s move` : `${words}…`);
-    refill(this.table.choices,
-      this.isPaused && el("button", { onclick: () => this.follow("view", { at: frame.at + 1 }, { waiting: words }) }, "Next move"),
-      el("button", { title: "S", "data-once": true, onclick: () => this.skip() }, this.about.people.length ? "Skip ahead" : "Skip to the end"));
     if (this.isPaused) return;
     const pace = this.isSkipping ? 0 : Number(this.pace.value);
     const next = pace ? frame.at + 1 : this.about.people.length ? null : frame.at + STRIDE;
@@ -136,6 +139,7 @@ class Play {
   pause() {
     this.isPaused = !this.isPaused;
     this.isSkipping = false;
+    this.stepButton.hidden = !this.isPaused;
     this.pauseButton.textContent = this.isPaused ? "Go on" : "Pause";
     this.run += 1;
     if (this.frame?.next === "wait") this.wait(this.frame, false);
@@ -210,7 +214,7 @@ class Play {
   finish(frame) {
     const hasWon = this.about.people.length === 1 && frame.result.winners.includes(this.seat);
     this.table.say(null, hasWon ? "The game is over, and you win" : "The game is over");
-    this.pauseButton.disabled = true;
+    this.pauseButton.hidden = this.stepButton.hidden = true;
     refill(this.table.choices,
       el("a", { class: "button primary", "data-once": true, href: `#review/${this.name}` }, "Review the game"),
       el("a", { class: "button", "data-once": true, href: "#" }, "New game"));
