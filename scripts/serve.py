@@ -1,6 +1,7 @@
 """`florentine serve`: play and review the games in a browser."""
 
 import contextlib
+import gc
 import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -55,5 +56,6 @@ def run(arguments: Namespace) -> None:
     if guard.token:
         print("Whoever has that token can play, read and delete the games. The connection is not encrypted.")
     print(f"Games are kept in {folder.path}. Ctrl-C stops the server.", flush=True)
+    gc.freeze()  # or a click would now and then wait while all of Numba is searched for garbage
     with contextlib.closing(server):
         server.run()

@@ -54,5 +54,5 @@ if __name__ == "__main__":
         path = Path(__file__).with_name(f"{name}.png")
         Image.fromarray(envs.picture(midgame(name))).save(path, optimize=True)
         print(path)
-    photograph_browser(path := Path(__file__).with_name("browser.png"), midgame("princes", "build"))
+    photograph_browser(path := Path(__file__).with_name("browser.png"), midgame("florence", "move"))
     print(path)

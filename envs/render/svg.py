@@ -1,6 +1,7 @@
 """Shapes as SVG. It holds no script, style sheet or link, so it is safe in any page."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 from florentine.envs.core.checks import printable
@@ -37,6 +38,7 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+@lru_cache(maxsize=4096, typed=True)  # a move changes few of a board's shapes
 def _element(shape: Shape) -> str:
     match shape:
         case Box(area, fill, edge, line, radius):

@@ -9,7 +9,7 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 from florentine.baselines.bots.base import Bot
@@ -20,6 +20,8 @@ from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.story import Move, Story
 from florentine.scripts.playing.browser.catalogue import Catalogue
 from florentine.scripts.playing.live_game import LiveGame, saved_seating
+
+Line: TypeAlias = tuple[int, int | None, str]  # the count of moves so far, the last mover, and a sentence
 
 
 class StaleError(FlorentineError):
@@ -39,7 +41,7 @@ class OpenGame:
         self.game = self._recorded.game
         self._recorded_bots = recorded_bots(record)
         self._story = Story()
-        self._words: WeakKeyDictionary[Move, dict[int | None, list[str]]] = WeakKeyDictionary()
+        self._words: WeakKeyDictionary[Move, dict[int | None, list[Line]]] = WeakKeyDictionary()
         self._advisers: dict[str, Bot] = {}
         self.analyses: dict[tuple[str, int | None], Any] = {}  # by bot and seat, of the moves as they now stand
         self.moves = self._story.follow(self._recorded)
@@ -67,15 +69,15 @@ class OpenGame:
         """After that many moves."""
         return self.moves[at].before if at < len(self.moves) else self.state.data[0]
 
-    def story(self, seat: int | None, at: int) -> list[tuple[int, int | None, str]]:
-        """Each sentence of the first `at` moves, after the count of moves that it completes and their last mover."""
+    def story(self, seat: int | None, at: int) -> list[Line]:
+        """What a seat was told of the first `at` moves."""
         opening = self.game.rules.words("opening", lambda *_: ())(self.position(0), self.game.components[0], seat)
-        lines: list[tuple[int, int | None, str]] = [(0, None, line) for line in opening]
+        lines: list[Line] = [(0, None, line) for line in opening]
         for count, move in enumerate(self.moves[:at], 1):
             told = self._words.setdefault(move, {})
             if seat not in told:
-                told[seat] = move.words(seat)
-            lines += [(count, move.seat, line) for line in told[seat]]
+                told[seat] = [(count, move.seat, line) for line in move.words(seat)]
+            lines += told[seat]
         return lines
 
     def fingerprint(self, seat: int | None, at: int) -> str:

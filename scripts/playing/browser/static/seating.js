@@ -15,7 +15,7 @@ export class Seating {
 
   resize(players, sitters = this.menus.map((menu) => menu.value)) {
     const choices = [[PERSON, "a person"], ...this.kind.bots.map((name) => [name, name])];
-    const known = (name) => (choices.some(([value]) => value === name) ? name : this.kind.rival);
+    const known = (name) => choices.find(([value]) => value === name || value === name?.split(":")[0])?.[0] ?? this.kind.rival;
     this.menus = Array.from({ length: players }, (_, seat) => select(choices, known(sitters[seat])));
     refill(this.node, this.menus.map((menu, seat) => field(`Seat ${seat}`, menu)));
   }

@@ -16,6 +16,7 @@ export class Table {
     this.status.setAttribute("role", "status");
     this.story = el("ol", { class: "story", tabindex: 0, "aria-label": "The story so far" });
     this.lines = [];
+    new ResizeObserver(() => (this.story.scrollTop = this.story.scrollHeight)).observe(this.story);
     this.links = el("div", { class: "row" },
       el("button", { onclick: () => showRules(signal, `games/${name}/rules`) }, "Rules"),
       el("a", { class: "button", href: `/api/games/${name}/record`, download: true, title: "The record holds every secret" }, "Download"));
