@@ -122,7 +122,7 @@ class Trainer:
             if measure:
                 self._measure(load_network_bot(checkpoint, self.game, "checkpoint"))
             with write_whole(checkpoint / MODEL) as file:
-                self.model.save(file)  # type: ignore[arg-type]
+                self.model.save(file)
             write_json(checkpoint / PROGRESS, {"rows": self.rows})
         self.rows, checkpoints = [], self.saved.checkpoints
         checkpoints.append(self.folder.checkpoint(self.steps))
@@ -141,8 +141,8 @@ class Trainer:
     def _past_rivals(self) -> list[Bot]:
         """Drawn from the later half of the checkpoints so far."""
         checkpoints, rivals = self.saved.checkpoints, []
-        drawn = self.rng.integers(len(checkpoints) // 2, len(checkpoints), self.settings.past) if checkpoints else []
-        for checkpoint in (checkpoints[index] for index in drawn):
+        for _ in range(self.settings.past if checkpoints else 0):
+            checkpoint = checkpoints[self.rng.integers(len(checkpoints) // 2, len(checkpoints))]
             try:
                 rivals.append(load_network_bot(checkpoint, self.game, checkpoint.name))
             except FlorentineError as error:
