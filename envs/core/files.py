@@ -44,9 +44,10 @@ def open_text(path: PathLike) -> Iterator[IO[str]]:
         if os.fspath(path) == STANDARD_STREAM:
             raw: Any = open(0, "rb", closefd=False)  # noqa: SIM115
         else:
-            raw = packer.open(path) if packer else Path(path).open("rb")  # noqa: SIM115
-        with raw:
-            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
+            raw = Path(path).open("rb")  # noqa: SIM115
+        # Release 0.1 wrote plain records under any suffix.
+        with raw, packer.open(raw) if packer and raw.peek(1)[:1] != b"{" else raw as file:
+            yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
     except EOFError:
         raise FlorentineError(f"{path}: the compressed file is cut off") from None
     except (OSError, zlib.error, getattr(packer, "LZMAError", OSError)) as error:

@@ -145,11 +145,17 @@ def test_a_damaged_compressed_file_is_refused_with_the_cause(tmp_path, suffix, p
     for contents, cause in [
         (packed[:-9], "cut off"),
         (packed[:30] + bytes(20) + packed[50:], ""),
-        (LINES.encode(), "not compressed as its suffix says"),
+        (b"no archive at all", "not compressed as its suffix says"),
     ]:
         path.write_bytes(contents)
         with pytest.raises(envs.FlorentineError, match=f"games.{suffix}.*{cause}"):
             list(envs.read_records(path))
+
+
+@every_compression
+def test_plain_records_that_the_first_release_wrote_under_such_a_suffix_still_open(suffix, packer, tmp_path):
+    (path := tmp_path / f"games.{suffix}").write_text(LINES)
+    assert list(envs.read_records(path)) == RECORDS
 
 
 def test_a_dash_is_standard_input_and_output():
