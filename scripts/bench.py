@@ -2,27 +2,34 @@
 
 from argparse import ArgumentParser, Namespace
 
-from florentine.envs import GAMES
+from florentine.envs import GAMES, game_names
 from florentine.envs.core.checks import check_name
 from florentine.scripts.arguments import add_json, report
 from florentine.scripts.benchmark import runner
 from florentine.scripts.benchmark.timing import Plan
 
-TRAINING = runner.Measure(
-    "Training on two cores, beside stock MaskablePPO",
-    "florentine.scripts.benchmark.training:training",
-    cores=2,
-    extra="train",
-)
-MEASURES = {**runner.MEASURES, "training": TRAINING}
-USUAL = [name for name in MEASURES if name != "cold"]
+TRAINING = {
+    "training": "Training by one worker, beside stock MaskablePPO on two cores",
+    "workers": "Two workers, beside one; and the pace that they keep beside a busy process",
+    "learning": "The win share after three minutes of training, beside stock MaskablePPO",
+}
+MEASURES = runner.MEASURES | {
+    name: runner.Measure(title, f"florentine.scripts.benchmark.training:{name}", cores=2, extra="train")
+    for name, title in TRAINING.items()
+}
+SLOW = ("sizes", "cold", "learning")
+USUAL = [name for name in MEASURES if name not in SLOW]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    doc = f"from {', '.join(MEASURES)} (default: all but cold, which takes minutes)"
+    doc = f"from {', '.join(MEASURES)} (default: all but {', '.join(SLOW)}, which are slow)"
     parser.add_argument("--measures", nargs="+", default=USUAL, metavar="NAME", help=doc)
     parser.add_argument(
-        "--games", nargs="+", default=GAMES, metavar="GAME", help=f"from {', '.join(GAMES)} (default: all)"
+        "--games",
+        nargs="+",
+        default=GAMES,
+        metavar="GAME",
+        help=f"from {', '.join(game_names())} (default: the packaged ones)",
     )
     parser.add_argument("--repeats", type=int, default=Plan.repeats, help="timings of each (default: %(default)s)")
     parser.add_argument(

@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from florentine.scripts.benchmark.loops import BATCH, aec_loop
+from florentine.scripts.benchmark.loops import BATCH, MIDWAY, aec_loop, clone_loop
 from florentine.scripts.benchmark.timing import Loop
 
 FUSED = 32  # steps
@@ -74,3 +74,13 @@ def open_spiel_forms(seed: int) -> dict[str, Loop]:
         return decisions
 
     return {"observing in place": play}
+
+
+def open_spiel_clones(seed: int) -> dict[str, Loop]:
+    import pyspiel
+
+    state, rng, decisions = pyspiel.load_game("hearts").new_initial_state(), random.Random(seed), 0
+    while decisions < MIDWAY:
+        decisions += not state.is_chance_node()
+        state.apply_action(rng.choice(state.legal_actions()))
+    return {"clone": clone_loop(state)}

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from tqdm import tqdm
 
-from florentine.envs import GAMES
-from florentine.envs.core.checks import check_name
 from florentine.envs.core.extras import MissingExtraError, needs_extra
+from florentine.envs.games import find_rules
 from florentine.scripts.benchmark import machine
 from florentine.scripts.benchmark.results import Benchmark, Table
 from florentine.scripts.benchmark.timing import Line, Plan
@@ -29,20 +28,23 @@ class Measure:
 _HERE = "florentine.scripts.benchmark.measures"
 MEASURES = {
     "batch": Measure("A batch of 1,024, beside Pgx's connect_four", f"{_HERE}:batch"),
+    "raw": Measure("A batch of 1,024 with the raw encoder, beside itself with features", f"{_HERE}:raw"),
+    "fork": Measure("Forking, resampling and stepping 1,024 games, beside a plain step", f"{_HERE}:fork"),
     "aec": Measure("The PettingZoo env, beside PettingZoo's connect_four_v3", f"{_HERE}:aec"),
-    "state": Measure("A state stepped from Python, beside OpenSpiel's hearts", f"{_HERE}:state"),
-    "threads": Measure("A batch of 1,024 on two threads, beside itself on one", f"{_HERE}:threads", cores=2),
+    "state": Measure("A state stepped from Python and observed in place, beside OpenSpiel's hearts", f"{_HERE}:state"),
+    "clone": Measure("Cloning a state, beside OpenSpiel's hearts", f"{_HERE}:clone"),
+    "threads": Measure("A batch of 8,192 on two threads, beside itself on one", f"{_HERE}:threads", cores=2),
     "playouts": Measure("Random playouts, without observations", f"{_HERE}:playouts"),
     "sizes": Measure("Time and memory by the size of the batch", f"{_HERE}:sizes"),
     "start": Measure("From import to the first step, with a warm cache", f"{_HERE}:start"),
-    "cold": Measure("From import to the first step, compiling everything (one run)", f"{_HERE}:cold"),
+    "cold": Measure("From an empty cache to the first step, and to the end of `evaluate`", f"{_HERE}:cold", cores=2),
 }
 
 
 def run_benchmark(
     measures: Mapping[str, Measure], games: Sequence[str], plan: Plan, progress: bool = False
 ) -> Benchmark:
-    games = list(dict.fromkeys(check_name("game", game, GAMES) for game in games))
+    games = list(dict.fromkeys(rules.full_name if rules.version else rules.name for rules in map(find_rules, games)))
     tables = {name: Table(measure.title, {}) for name, measure in measures.items()}
     jobs = [(name, game) for name in measures for game in games]
     with tqdm(jobs, disable=None if progress else True, leave=False) as bar:

@@ -65,22 +65,27 @@ def rates(loops: Mapping[str, Loop], plan: Plan) -> dict[str, list[float]]:
     return {name: [repeat[name] for repeat in repeats] for name in loops}
 
 
-def compare(ours: Loop, make_peer: Callable[[], Mapping[str, Loop]], plan: Plan) -> Line:
-    """Our rate beside that of the peer's fastest form. Each repeat gives a ratio of its own."""
+def compare(ours: Loop, make_peer: Callable[[], Mapping[str, Loop]], plan: Plan, **variants: Loop) -> Line:
+    """Our rate beside that of the peer's fastest form, and the ratio of each of our variants. Each repeat gives one."""
     try:
         with needs_extra("bench"):
             forms, notes = make_peer(), []
     except MissingExtraError as error:
         forms, notes = {}, [f"The peer was skipped: {error}."]
-    measured = rates({"": ours, **forms}, plan)
-    own = measured.pop("")
+    measured = rates({"": ours, **variants, **forms}, plan)
+    own, others = measured.pop(""), {name: measured.pop(name) for name in variants}
     figures = {"steps_a_second": Figure.of(own)}
     if measured:
-        ratios = {form: Figure.of(a / b for a, b in zip(own, measured[form], strict=True)) for form in measured}
+        ratios = {form: _ratio(own, measured[form]) for form in measured}
         fastest = max(measured, key=lambda form: statistics.median(measured[form]))
         figures |= {"peer_steps_a_second": Figure.of(measured[fastest]), "ratio": ratios.pop(fastest)}
+        figures |= {f"ratio_{name}": _ratio(other, measured[fastest]) for name, other in others.items()}
         notes += [
             f"The peer is fastest with {fastest}; with {form} the ratio is {ratios[form].median:.2f}."
             for form in ratios
         ]
     return Line(figures, notes)
+
+
+def _ratio(ours: list[float], theirs: list[float]) -> Figure:
+    return Figure.of(a / b for a, b in zip(ours, theirs, strict=True))

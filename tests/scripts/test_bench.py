@@ -7,7 +7,7 @@ import pytest
 from support import run_python
 
 from florentine.envs import medici_v0
-from florentine.scripts.benchmark import loops, machine, peers, runner, timing
+from florentine.scripts.benchmark import loops, machine, measures, peers, runner, timing
 from florentine.scripts.benchmark.results import Table
 from florentine.scripts.benchmark.timing import Figure, Line, Plan
 
@@ -61,6 +61,26 @@ def test_the_ratio_is_taken_repeat_by_repeat_against_the_fastest_form(monkeypatc
     line = timing.compare(lambda: 1, dict, BRIEF)
     assert line.figures["ratio"] == Figure(3, 1, 4)
     assert line.notes == ["The peer is fastest with fast; with slow the ratio is 10.00."]
+
+
+def test_a_variant_of_ours_is_compared_with_the_same_form(monkeypatch):
+    monkeypatch.setattr(timing, "rates", lambda loops, plan: {"": [8], "careful": [2], "peer": [4]})
+    figures = timing.compare(lambda: 1, dict, BRIEF, careful=lambda: 1).figures
+    assert (figures["ratio"].median, figures["ratio_careful"].median) == (2, 0.5)
+
+
+@pytest.mark.parametrize("measure", ["raw", "fork", "threads", "state", "clone"])
+def test_a_measure_gives_a_ratio(measure, monkeypatch):
+    if measure in ("state", "clone"):
+        pytest.importorskip("pyspiel")
+    monkeypatch.setattr(loops, "SETTLING", 3)
+    line = getattr(measures, measure)("medici", BRIEF)
+    assert line.figures["ratio"].median > 0 and not line.notes
+
+
+def test_the_code_of_the_cold_start_runs():
+    for code in (*measures.FIRST_STEPS.values(), measures.FIRST_EVALUATE):
+        assert measures._first_step(code, "medici", BRIEF) > 0
 
 
 def test_an_absent_peer_or_extra_is_skipped_with_a_note(monkeypatch):
