@@ -6,6 +6,7 @@ import os
 import pickle
 import secrets
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.misc.appdirs import user_cache_dir
 
+from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.files import write_whole
 from florentine.envs.engine.compiler import OPTIONS, Pipeline
 from florentine.envs.engine.fingerprint import fingerprint
@@ -35,6 +37,33 @@ def folders() -> list[Path]:
     if numba.config.CACHE_DIR:
         return [Path(numba.config.CACHE_DIR, "florentine")]
     return [Path(__file__).with_name("__pycache__"), Path(user_cache_dir("numba", False), "florentine")]
+
+
+def is_compiling() -> bool:
+    return not numba.config.DISABLE_JIT
+
+
+def check_writable() -> None:
+    """For `florentine compile`. A game runs whether or not its kernels can be saved."""
+    for folder in folders():
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            return tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            trouble = error
+    raise _unwritable(trouble)
+
+
+def saved_in() -> list[Path]:
+    """The folders that hold the kernels of this process, all of which must have been saved."""
+    for outcome in used:
+        if isinstance(outcome, Exception):
+            raise _unwritable(outcome)
+    return sorted({path.parent for path in used if isinstance(path, Path)})
+
+
+def _unwritable(error: Exception) -> FlorentineError:
+    return FlorentineError(f"the cache cannot be written: {error}; set NUMBA_CACHE_DIR to a folder that can")
 
 
 class _Cache(NullCache):
