@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from florentine.envs.engine.kernels import Engine
 
 NO_OBSERVER = 0  # in place of an address
+GROUP = 8  # rows that are played before they are observed, or each move would wait for the last observation's stores
 
 _entry = kernel()
 
@@ -111,7 +112,7 @@ def build_step(engine: "Engine") -> Callable[..., None]:
         final_scores: Array,
         win_shares: Array,
     ) -> None:
-        tally = scratch(TALLY)
+        tally, unshown = scratch(TALLY), first
         for index in range(first, last):
             assume(index >= 0)
             row, action = rows[index], actions[index]
@@ -139,9 +140,15 @@ def build_step(engine: "Engine") -> Callable[..., None]:
                 forget_all(recent)
                 call_at(play, state, components[0], mask, packed, recent, action)
             movers[row], done[row] = state.player, ended
-            # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
-            copy_record(as_record(masks[row], mask_dtype), mask)
-            show(observe, state, components[0], recent, length, max(state.player, 0), observations[row])
+            if index + 1 == min(unshown + GROUP, last):
+                for played in range(unshown, index + 1):
+                    row = rows[played]
+                    assume(row >= 0)
+                    # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
+                    copy_record(as_record(masks[row], mask_dtype), as_record(legal[row], mask_dtype))
+                    seat = max(states[row].player, 0)
+                    show(observe, states[row], components[0], recents[row], length, seat, observations[row])
+                unshown = index + 1
 
     return step_rows
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from florentine.envs.engine.bits import BITS, nth_member, size
+from florentine.envs.engine.bits import BITS, lowest, nth_member, size
 from florentine.envs.engine.jit import Array, Record, inlined, record_dtype
 from florentine.envs.engine.rng import below
 
@@ -19,6 +20,24 @@ def words_for(actions: int) -> int:
 def mask_dtypes(actions: int) -> tuple[np.dtype[Any], np.dtype[Any]]:
     """The records that hold a mask, plain and packed. Numba has no records with arrays of bools."""
     return record_dtype(legal=(np.uint8, actions)), record_dtype(words=(np.int64, words_for(actions)))
+
+
+def as_flags(mask: Record) -> Array:
+    """The mask as the array of bools that a game marks. Numba's own `view` is slow to compile."""
+    return mask.legal.view(np.bool_)
+
+
+@type_callable(as_flags)
+def _type_as_flags(context: Any) -> Any:
+    return lambda mask: types.Array(types.boolean, 1, "C")
+
+
+@lower_builtin(as_flags, types.Record)
+def _lower_as_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    flags, one = context.make_array(signature.return_type)(context, builder), cgutils.intp_t(1)
+    start, length = builder.bitcast(arguments[0], flags.data.type), cgutils.intp_t(signature.args[0].size)
+    context.populate_array(flags, data=start, shape=[length], strides=[one], itemsize=one, meminfo=None)
+    return flags._getvalue()
 
 
 def pack(mask: Record, packed: Record) -> None:
@@ -71,6 +90,15 @@ def nth_legal(words: Array, skip: int) -> int:
         index += count <= skip
         before = count if count <= skip else before
     return BITS * index + nth_member(words[index], skip - before)
+
+
+@inlined
+def only_legal(words: Array) -> int:
+    """The action of a mask that allows just one."""
+    action = 0
+    for index in range(len(words)):
+        action += BITS * index + lowest(words[index]) if words[index] else 0
+    return action
 
 
 @inlined

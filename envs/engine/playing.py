@@ -10,7 +10,7 @@ from florentine.envs.core.rules import MOST_SEATS, Encoding, Rules
 from florentine.envs.engine.hints import assume, assume_apart
 from florentine.envs.engine.history import remember
 from florentine.envs.engine.jit import NOBODY, Array, Record, as_record, clear_record, jit, record_dtype, scratch
-from florentine.envs.engine.masks import count_legal, nth_legal, pack
+from florentine.envs.engine.masks import as_flags, count_legal, only_legal, pack
 from florentine.envs.engine.rng import DEAL_STREAM, RESAMPLE_STREAM, RNG, seed_rng
 
 TALLY = record_dtype(scores=MOST_SEATS, standings=(np.int64, MOST_SEATS), shares=(np.float64, MOST_SEATS))
@@ -37,11 +37,11 @@ def build_play(rules: Rules) -> Callable[..., None]:
                 apply(state, components, action)
             clear_record(mask)
             if state.player != NOBODY:
-                mark_legal(state, components, mask.legal.view(np.bool_))
+                mark_legal(state, components, as_flags(mask))
             pack(mask, packed)
             if count_legal(packed.words) != 1:
                 return
-            action = nth_legal(packed.words, 0)
+            action = only_legal(packed.words)
 
     return play
 

@@ -5,7 +5,7 @@ A seed must give the same deal for ever, which NumPy's generators do not promise
 
 import numpy as np
 
-from florentine.envs.engine.jit import Array, Record, jit, record_dtype, scratch
+from florentine.envs.engine.jit import Array, Record, copy_record, jit, record_dtype, scratch
 
 RNG = record_dtype(a=(np.int64, ()), b=(np.int64, ()), c=(np.int64, ()), counter=(np.int64, ()))
 MAX_SEED = 2**63 - 1
@@ -58,9 +58,12 @@ def following_seed(seed: int) -> int:
 @jit
 def shuffle_range(rng: Record, items: Array, start: int, stop: int) -> None:
     """Shuffle `items[start:stop]` in place."""
+    own = scratch(RNG)  # a local copy stays in registers
+    copy_record(own, rng)
     for last in range(stop - 1, start, -1):
-        other = start + below(rng, last - start + 1)
+        other = start + below(own, last - start + 1)
         items[last], items[other] = items[other], items[last]
+    copy_record(rng, own)
 
 
 @jit

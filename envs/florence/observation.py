@@ -3,7 +3,8 @@
 import numpy as np
 
 from florentine.envs.core.layout import column_starts
-from florentine.envs.engine.hints import keep_scalar
+from florentine.envs.engine.bits import size
+from florentine.envs.engine.hints import assume, keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, scratch
 from florentine.envs.florence import forecast
 from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has
@@ -16,7 +17,7 @@ from florentine.envs.florence.forecast import (
     pay_after_swap,
     pay_now,
 )
-from florentine.envs.florence.queues import FIGURES, behind_rivals, queue_length, rank_places
+from florentine.envs.florence.queues import behind_rivals, queue_length, rank_places
 from florentine.envs.florence.rules import seat_after
 from florentine.envs.florence.scandals import earns_scandal
 from florentine.envs.florence.scoring import (
@@ -61,8 +62,9 @@ HELD, POINTS, IN_PLAY = column_starts(SCANDAL_TABLE)
 PLACES_CODE = np.array(
     [sum(has(places, place) / 2**place for place in range(7)) for places in range(PLACE_SETS)], np.float32
 )
-HALF_FIGURES = (FIGURES / 2).astype(np.float32)
 HALF_DISTANCE = (DISTANCE / 2).astype(np.float32)
+# Looking a scaled count up is quicker than working it out.
+HALVES, THIRDS, SIXTHS = (np.arange(16) * np.array([[0.5], [1 / 3], [1 / 6]])).astype(np.float32)
 
 
 def _owner_codes() -> Array:
@@ -75,6 +77,21 @@ def _owner_codes() -> Array:
 
 
 OWNER_CODES = _owner_codes()
+
+
+@inlined
+def flag(is_set: int) -> float:
+    return HALVES[2 * is_set]
+
+
+@inlined
+def thirds(count: int) -> float:
+    return THIRDS[count & 15]
+
+
+@inlined
+def sixths(count: int) -> float:
+    return SIXTHS[count & 15]
 
 
 @inlined
@@ -109,17 +126,17 @@ def observe_calendar(state: Record, seat: int, out: Record) -> None:
 @inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
-    row[TIME] = state.time[seat] * (1 / 6)
-    row[TO_MOVE] = seat == state.player
-    row[STARTER] = seat == state.starter
-    row[PASSED] = state.rings[seat] != NOWHERE
+    row[TIME] = sixths(state.time[seat])
+    row[TO_MOVE] = flag(seat == state.player)
+    row[STARTER] = flag(seat == state.starter)
+    row[PASSED] = flag(state.rings[seat] != NOWHERE)
     for rank in range(RANKS):
-        row[SUPPLY + rank] = state.supply[seat, rank] * (1 / 3)
+        row[SUPPLY + rank] = thirds(state.supply[seat, rank])
     for noble in range(NOBLES):
-        row[HAND + noble] = state.held[seat, noble] * (1 / 3)
-    row[GIFTS] = state.gifts[seat] * (1 / 3)
-    row[BRAGS] = state.brags[seat] * (1 / 3)
-    row[DISCOUNTS] = state.discounts[seat] * (1 / 6)
+        row[HAND + noble] = thirds(state.held[seat, noble])
+    row[GIFTS] = thirds(state.gifts[seat])
+    row[BRAGS] = thirds(state.brags[seat])
+    row[DISCOUNTS] = sixths(state.discounts[seat])
 
 
 @inlined
@@ -141,19 +158,19 @@ def observe_locations(state: Record, components: Record, seat: int, counts: Reco
     codes, scheme = OWNER_CODES[state.players, seat], components.scheme_locations[state.schemes[seat]]
     for location in range(LOCATIONS):
         row, own = out.locations[location], state.places[location, seat]
-        row[ROOM] = (components.queue_size[state.players] - queue_length(state, location)) * (1 / 3)
-        row[SENIORS] = HALF_FIGURES[rank_places(state, location, DONNA)]
-        row[SENIORS + 1] = HALF_FIGURES[rank_places(state, location, MAESTRO)]
+        row[ROOM] = thirds(components.queue_size[state.players] - queue_length(state, location))
+        row[SENIORS] = HALVES[size(rank_places(state, location, DONNA)) & 15]
+        row[SENIORS + 1] = HALVES[size(rank_places(state, location, MAESTRO)) & 15]
         for rank in range(RANKS):
-            row[FAMILY + rank] = HALF_FIGURES[own & rank_places(state, location, rank)]
-        row[PRIME] = own & 1
-        row[SWAPPING] = (behind_rivals(state, location, seat) != 0) * 0.25
-        row[SCHEME] = has(scheme, location)
+            row[FAMILY + rank] = HALVES[size(own & rank_places(state, location, rank)) & 15]
+        row[PRIME] = flag(own & 1)
+        row[SWAPPING] = min(behind_rivals(state, location, seat), 1) * 0.25
+        row[SCHEME] = flag(has(scheme, location))
         row[TILE] = state.tiles[location] * 0.125
         points = brag_points(state, components, counts, location)
         row[BRAG] = min(points, 50) * 0.1
-        row[CAN_BRAG] = tile_takes(state, seat, location, points)
-        row[DRAWS] = earns_scandal(state, components, seat, location)
+        row[CAN_BRAG] = flag(tile_takes(state, seat, location, points))
+        row[DRAWS] = flag(earns_scandal(state, components, seat, location))
         for band in range(BANDS):
             row[MARKERS + band] = codes[state.markers[location, band] + 1]
         row[SPY] = codes[state.guards[SPIES + location] + 1]
@@ -197,9 +214,10 @@ def observe_stop(state: Record, components: Record, seat: int, noble: int, out: 
     for row in range(state.players):
         out.players[row, DUE] += pay_now(state, components, stop, seat_after(state, seat, row)) * (1 / 30)
     entered = components.entered[state.carriages[noble], location]
-    column, weight = PASSES + (ahead > 0), 0.5 if ahead > 0 else 1.0
+    later = int(ahead > 0)
+    assume((ahead >= 0) & (location >= 0))
     for other in range(LOCATIONS):
-        out.locations[other, column] += has(entered, other) * weight
+        out.locations[other, PASSES + later] += HALVES[has(entered, other) * (2 - later)]
         out.locations[other, STEPS_TO + ahead] = HALF_DISTANCE[location, other]
 
 

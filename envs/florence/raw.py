@@ -6,9 +6,10 @@ from florentine.envs.core.seats import row_of
 from florentine.envs.engine.bits import lowest
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
+from florentine.envs.engine.rows import members_between
 from florentine.envs.florence import fields
 from florentine.envs.florence import state as game
-from florentine.envs.florence.board import LOCATIONS, NOWHERE, SIDE, STREETS, has
+from florentine.envs.florence.board import LOCATIONS, NOWHERE, SIDE, STREETS
 from florentine.envs.florence.queues import rank_at
 from florentine.envs.florence.state import BANDS, NOBLES, RANKS, ROUNDS, ROUNDS_SHOWN, SEATS
 
@@ -94,11 +95,6 @@ def put(out: Record, location: int, column: int, value: float) -> None:
 
 
 @inlined
-def put_owner(state: Record, seat: int, out: Record, location: int, column: int, owner: int) -> None:
-    put(out, location, column + row_of(state, max(owner, 0), seat), 1.0 if owner != NOBODY else 0.0)
-
-
-@inlined
 def observe_calendar(state: Record, out: Record) -> None:
     keep_scalar()
     now = state.round_index
@@ -165,14 +161,29 @@ def observe_locations(state: Record, components: Record, seat: int, out: Record)
     keep_scalar()
     scheme = components.scheme_locations[state.schemes[seat]]
     for location in range(LOCATIONS):
-        for band in range(BANDS):
-            put_owner(state, seat, out, location, MARKERS + band * SEATS, state.markers[location, band])
-        put_owner(state, seat, out, location, SPY, state.guards[game.SPIES + location])
-        put_owner(state, seat, out, location, BOUNCER, state.guards[game.BOUNCERS + location])
         put(out, location, TILE + state.tiles[location], 1.0)
-        put(out, location, SCHEME, 1.0 * has(scheme, location))
-    for street in range(STREETS):
-        out.streets[street, row_of(state, max(state.guards[street], 0), seat)] = state.guards[street] != NOBODY
+    while scheme:
+        put(out, lowest(scheme), SCHEME, 1.0)
+        scheme &= scheme - 1
+    markers = members_between(state.markers, 0, SEATS)
+    while markers:
+        location, band = lowest(markers) // BANDS, lowest(markers) % BANDS
+        markers &= markers - 1
+        put(out, location, MARKERS + band * SEATS + row_of(state, state.markers[location, band], seat), 1.0)
+
+
+@inlined
+def observe_guards(state: Record, seat: int, out: Record) -> None:
+    taken = members_between(state.guards, 0, SEATS)
+    streets, shields = taken & ((1 << STREETS) - 1), taken >> STREETS
+    while streets:
+        out.streets[lowest(streets), row_of(state, state.guards[lowest(streets)], seat)] = 1
+        streets &= streets - 1
+    while shields:
+        shield = lowest(shields)
+        shields &= shields - 1
+        column = SPY if shield < LOCATIONS else BOUNCER
+        put(out, shield % LOCATIONS, column + row_of(state, state.guards[STREETS + shield], seat), 1.0)
 
 
 @inlined
@@ -180,6 +191,7 @@ def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     keep_scalar()
     observe_calendar(state, out)
     observe_locations(state, components, seat, out)
+    observe_guards(state, seat, out)
     for other in range(state.players):
         row = row_of(state, other, seat)
         observe_player(state, other, out.players[row])

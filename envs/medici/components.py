@@ -25,6 +25,8 @@ def read_components(file: Parsed, components: Record) -> None:
     values = sorted(cards["values"].integers(0, MOST_VALUE, CARDS_A_COMMODITY))
     components.card_value = [*values * COMMODITIES, cards["gold"].integer(0, MOST_VALUE)]
     components.card_kind = [card // CARDS_A_COMMODITY for card in range(CARDS)]
+    names = card_names(components)
+    components.first_copy = [names.index(name) for name in names]
     components.bonus = tables["tracks"].mapping(["bonus"])["bonus"].integers(0, MOST_PAY, TOP_LEVEL + 1)
     for count, entry in tables["players"].mapping(map(str, PLAYER_COUNTS)).items():
         players = int(count)

@@ -10,24 +10,15 @@ from florentine.envs.medici.state import CARDS, DAYS
 
 
 @jit
-def first_copy(components: Record, card: int) -> int:
-    """Like cards share the lowest of their numbers, so that a written deal gives the same state."""
-    while (
-        card > 0
-        and components.card_kind[card - 1] == components.card_kind[card]
-        and components.card_value[card - 1] == components.card_value[card]
-    ):
-        card -= 1
-    return card
-
-
-@jit
 def shuffle_pile(state: Record, components: Record, rng: Record, day: int, turned: int) -> None:
     """Shuffle the cards that follow the first `turned`, and forget those that are left out."""
     deck = state.decks[day]
     shuffle_range(rng, deck, turned, CARDS)
-    for place in range(turned, CARDS):
-        deck[place] = first_copy(components, deck[place]) if place < components.cards[state.players] else 0
+    in_play = components.cards[state.players]
+    for place in range(turned, in_play):
+        deck[place] = components.first_copy[deck[place]]
+    for place in range(in_play, CARDS):
+        deck[place] = 0
 
 
 @jit
@@ -48,9 +39,9 @@ def shuffle(state: Record, components: Record, rng: Record) -> None:
 def resample(state: Record, components: Record, rng: Record) -> None:
     place = state.turned
     for card in range(CARDS):
-        if state.unseen[card]:
+        if place < CARDS:  # a card that was seen is written over by the next
             state.decks[state.day, place] = card
-            place += 1
+        place += state.unseen[card]
     shuffle_pile(state, components, rng, state.day, state.turned)
     shuffle_days(state, components, rng, state.day + 1)
 

@@ -4,6 +4,7 @@ from florentine.envs.core.layout import Column, Field, Layout, column_starts, ta
 from florentine.envs.core.seats import row_of
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
+from florentine.envs.engine.rows import copy_counts
 from florentine.envs.medici.rules import left_of, pile_size, room
 from florentine.envs.medici.scoring import cargo_pay
 from florentine.envs.medici.state import AUCTION, CARDS, COMMODITIES, DAYS, LARGEST_LOT, SEATS, TOP_LEVEL
@@ -147,18 +148,12 @@ def observe_table(state: Record, components: Record, seat: int, out: Record) -> 
 
 
 @inlined
-def observe_unseen(state: Record, out: Record) -> None:
-    for card in range(CARDS):
-        out.unseen[card] = state.unseen[card]
-
-
-@inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     out.day[state.day] = 1
     out.auction = state.phase == AUCTION
     out.pile = pile_size(state, components) * 0.1
     out.high_bid = state.high_bid * 0.1
-    observe_unseen(state, out)
+    copy_counts(out.unseen, 0, state.unseen, CARDS)
     mean = state.unseen_value / max(CARDS - state.turned, 1)
     out.unseen_value = mean * (1 / 3)
     observe_table(state, components, seat, out)

@@ -5,6 +5,7 @@ from florentine.envs.core.rules import Encoding
 from florentine.envs.core.seats import row_of
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
+from florentine.envs.engine.rows import mark_members, members_between
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.medici.state import AUCTION, CARDS, COMMODITIES, DAYS, LARGEST_LOT, SEATS
 
@@ -82,8 +83,8 @@ def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     out.auction = state.phase == AUCTION and state.player != NOBODY
     out.pile = pile_size(state, components) * 0.1
     out.high_bid = state.high_bid * 0.1
-    for card in range(CARDS):
-        out.turned_up[card] = state.unseen[card] == 0
+    turned_up = members_between(state.unseen, 0, 1)
+    mark_members(out.turned_up, turned_up, turned_up)
     observe_table(state, components, seat, out)
 
 

@@ -2,7 +2,6 @@
 
 from florentine.envs.engine.jit import NOBODY, Array, Record, jit
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
-from florentine.envs.medici.deal import first_copy
 from florentine.envs.medici.scoring import add_lot_gain, update_outlook
 from florentine.envs.medici.state import (
     AUCTION,
@@ -64,7 +63,7 @@ def turn_up(state: Record, components: Record) -> None:
     state.lot_goods[kind] += 1
     if kind != GOLD:
         add_lot_gain(state, components, kind)
-    copy = first_copy(components, card)
+    copy = components.first_copy[card]
     while not state.unseen[copy]:
         copy += 1
     state.unseen[copy] = 0

@@ -24,32 +24,61 @@ def cargo_pay(state: Record, components: Record, seat: int, cargo: int) -> int:
 
 
 @inlined
+def reached(level: int) -> int:
+    """A 1 for each level up to this one, as the digits of a hexadecimal number. Their sums count seats by level."""
+    return 0x11111111 >> (4 * (TOP_LEVEL - level))
+
+
+@inlined
+def count_by_level(state: Record, commodity: int) -> int:
+    """How many seats have reached each level of a commodity."""
+    counts = state.players - SEATS
+    for seat in range(SEATS):  # empty seats are on level 0, and a fixed loop unrolls
+        counts += reached(state.levels[commodity, seat])
+    return counts
+
+
+@inlined
+def level_pay(state: Record, components: Record, rivals: int, level: int) -> int:
+    """What a level pays for its place and its bonus, given how many rivals have reached each level."""
+    ahead = (rivals >> (4 * level + 4)) & 15
+    tied = ((rivals >> (4 * level)) & 15) - ahead
+    assume((state.players > 0) & (tied >= 0) & (level >= 0))
+    return components.commodity_pay[state.players, ahead, tied] + components.bonus[level]
+
+
+@jit
 def track_pay(state: Record, components: Record, seat: int, commodity: int, level: int) -> int:
-    place = place_pay(components.commodity_pay, state.levels[commodity], state.players, seat, level)
-    return place + components.bonus[level]
+    rivals = count_by_level(state, commodity) - reached(state.levels[commodity, seat])
+    return level_pay(state, components, rivals, level)
 
 
 @jit
 def update_outlook(state: Record, components: Record) -> None:
     """Work out what each seat would be paid if the day ended now."""
     keep_scalar()
+    for seat in range(SEATS):
+        state.track_outlook[seat] = 0
+    for commodity in range(COMMODITIES):
+        counts = count_by_level(state, commodity)
+        for seat in range(state.players):
+            level = state.levels[commodity, seat]
+            state.track_outlook[seat] += level_pay(state, components, counts - reached(level), level)
     for seat in range(state.players):
-        pay = 0
-        for commodity in range(COMMODITIES):
-            pay += track_pay(state, components, seat, commodity, state.levels[commodity, seat])
-        state.track_outlook[seat] = pay
-        state.outlook[seat] = pay + cargo_pay(state, components, seat, state.cargo[seat])
+        state.outlook[seat] = state.track_outlook[seat] + cargo_pay(state, components, seat, state.cargo[seat])
 
 
 @jit
 def add_lot_gain(state: Record, components: Record, commodity: int) -> None:
     """Count what the lot's newest card, which is of this commodity, would add to each seat's pay."""
     keep_scalar()
+    counts = count_by_level(state, commodity)
     for seat in range(state.players):
+        rivals = counts - reached(state.levels[commodity, seat])
         level = state.levels[commodity, seat] + state.lot_goods[commodity]
         if level <= TOP_LEVEL:
-            before = track_pay(state, components, seat, commodity, level - 1)
-            state.lot_gain[seat] += track_pay(state, components, seat, commodity, level) - before
+            before = level_pay(state, components, rivals, level - 1)
+            state.lot_gain[seat] += level_pay(state, components, rivals, level) - before
 
 
 @jit

@@ -48,6 +48,7 @@ STATE = record_dtype(
 COMPONENTS = record_dtype(
     card_kind=CARDS,
     card_value=CARDS,
+    first_copy=CARDS,  # like cards share the lowest of their numbers, so that a written deal gives the same state
     bonus=TOP_LEVEL + 1,
     florins=SEATS + 1,
     cards=SEATS + 1,

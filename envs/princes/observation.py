@@ -5,6 +5,7 @@ import numpy as np
 from florentine.envs.core.layout import column_starts
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, record_dtype, scratch
+from florentine.envs.engine.rows import copy_counts, mark_members, members_between
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, has_room_for, on_offer
 from florentine.envs.princes.bits import has, lowest, size
@@ -36,10 +37,21 @@ AT_STAKE, SUPPLY, AVAILABLE, PRICE, POINTS, ADDS, BEST_WITH, BONUS_GAIN, WANTED 
 PRESENT, LEAD, FLORINS, OWNED, IN_HAND, BONUS_CARDS, WORKS, BASE, PLOTS = column_starts(PLAYER_TABLE)[:9]
 BEST_WORK, ORDER, TO_MOVE, STILL_IN, BIDDING, HIGH_BIDDER = column_starts(PLAYER_TABLE)[9:]
 
-HALF = np.float32(0.5)
+# Looking a scaled count up is quicker than working it out. No count here reaches 256.
+FIFTHS, TENTHS = (np.arange(256) * np.array([[0.2], [0.1]])).astype(np.float32)
 
 # For each thing: what it would add to all the professions in hand, and the best of those that it adds to.
 HAND = record_dtype(adds=game.THINGS, best=game.THINGS)
+
+
+@inlined
+def fifths(count: int) -> float:
+    return FIFTHS[count & 255]
+
+
+@inlined
+def tenths(count: int) -> float:
+    return TENTHS[count & 255]
 
 
 @inlined
@@ -62,9 +74,11 @@ def observe_deck(state: Record, seat: int, deck: int, rows: Array) -> None:
     flag(rows, HELD, (state.hands[seat] & cards) >> first, 1.0)
     if seat == state.player:
         flag(rows, OFFERED, (state.offer & cards) >> first, 1.0)
-    for depth in range(state.pile_sizes[deck]):
-        if state.put_by[deck, depth] == seat:
-            rows[np.int64(state.piles[deck, depth]) - first, DEPTH] = (depth + 1) * 0.1
+    remembered = members_between(state.put_by[deck], seat, seat + 1)
+    while remembered:
+        depth = lowest(remembered)
+        remembered &= remembered - 1
+        rows[np.int64(state.piles[deck, depth]) - first, DEPTH] = (depth + 1) * 0.1
 
 
 @inlined
@@ -100,9 +114,9 @@ def observe_professions(state: Record, components: Record, seat: int, hand: Reco
         overlap = has(state.hands[seat], profession) * (matched - FULL_MATCH)
         for need in range(3):
             overlap += hand.adds[components.needs[profession, need]]
-        rows[profession, MATCHED] = matched * 0.2
-        rows[profession, WORK_VALUE] = (matched + base) * 0.1
-        rows[profession, OVERLAP] = overlap * 0.2
+        rows[profession, MATCHED] = fifths(matched)
+        rows[profession, WORK_VALUE] = tenths(matched + base)
+        rows[profession, OVERLAP] = fifths(overlap)
     other = seat
     for distance in range(state.players):
         flag(rows, FACE_UP, state.face_up[other], 1.0)
@@ -116,7 +130,7 @@ def observe_bonus_cards(state: Record, components: Record, seat: int, out: Recor
     keep_scalar()
     flag(out.bonus_cards, PLAYED, state.played >> game.FIRST_BONUS, 1.0)
     for bonus in range(game.BONUSES):
-        out.bonus_cards[bonus, BONUS_VALUE] = min(bonus_value(state, components, seat, bonus), 100) * 0.2
+        out.bonus_cards[bonus, BONUS_VALUE] = fifths(min(bonus_value(state, components, seat, bonus), 100))
     total, gains = 0, scratch(HAND).adds
     cards = (state.hands[seat] & game.BONUS_CARDS) >> game.FIRST_BONUS
     while cards:
@@ -126,27 +140,29 @@ def observe_bonus_cards(state: Record, components: Record, seat: int, out: Recor
         for thing in range(game.THINGS):
             gains[thing] += components.bonus_gain[bonus, thing]
     out.bonus_in_hand = min(total * 0.2, CAP)
-    for thing in range(game.THINGS):
-        out.things[thing, BONUS_GAIN] = min(gains[thing], 60) * (1 / 3)
+    if state.hands[seat] & game.BONUS_CARDS:
+        for thing in range(game.THINGS):
+            out.things[thing, BONUS_GAIN] = min(gains[thing], 60) * (1 / 3)
 
 
 @inlined
 def observe_prestige_cards(state: Record, components: Record, seat: int, out: Record) -> None:
     keep_scalar()
-    total = 0
+    total, cards = 0, state.hands[seat] >> game.FIRST_PRESTIGE
     for prestige in range(game.PRESTIGES):
         margin = prestige_margin(state, components, seat, prestige)
         pay = prestige_pay(state, components, seat, prestige, margin)
         out.prestige_cards[prestige, PRIZE] = components.prize[prestige, 0] * 0.125
-        out.prestige_cards[prestige, PAY] = pay * 0.2
+        out.prestige_cards[prestige, PAY] = fifths(pay)
         out.prestige_cards[prestige, MARGIN] = max(-6, min(margin, 6)) * (1 / 3)
-        if has(state.hands[seat], game.FIRST_PRESTIGE + prestige):
-            total += pay
-            wanted = components.prestige_wants[prestige]
-            while wanted:
-                out.things[lowest(wanted), WANTED] += 1
-                wanted &= wanted - 1
+        total += pay * has(cards, prestige)
     out.prestige_in_hand = min(total * 0.2, CAP)
+    while cards:
+        wanted = components.prestige_wants[lowest(cards)]
+        cards &= cards - 1
+        while wanted:
+            out.things[lowest(wanted), WANTED] += 1
+            wanted &= wanted - 1
 
 
 @inlined
@@ -162,9 +178,9 @@ def observe_things(state: Record, components: Record, seat: int, hand: Record, o
     keep_scalar()
     rows = out.things
     for thing in range(game.THINGS):
-        rows[thing, SUPPLY] = state.supply[thing] * 0.2
-        rows[thing, ADDS] = hand.adds[thing] * 0.2
-        rows[thing, BEST_WITH] = hand.best[thing] * 0.1
+        rows[thing, SUPPLY] = fifths(state.supply[thing])
+        rows[thing, ADDS] = fifths(hand.adds[thing])
+        rows[thing, BEST_WITH] = tenths(hand.best[thing])
     for building in range(game.BUILDINGS):
         observe_ware(state, components, seat, building, rows[building])
     for freedom in range(game.FIRST_FREEDOM, game.THINGS):
@@ -211,8 +227,7 @@ def observe_placing(state: Record, components: Record, seat: int, out: Record) -
 @inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
-    for thing in range(game.THINGS):
-        row[OWNED + thing] = state.counts[seat, thing]
+    copy_counts(row, OWNED, state.counts[seat], game.THINGS)
     row[IN_HAND] = size(state.hands[seat] & game.PROFESSION_CARDS) * (1 / 3)
     row[BONUS_CARDS] = size(state.hands[seat] & game.BONUS_CARDS) * 0.5
     row[WORKS] = state.counts[seat, game.WORKS] * (1 / 3)
@@ -228,9 +243,7 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
 
 @inlined
 def observe_estate(state: Record, seat: int, grid: Array) -> None:
-    for cell in range(game.CELLS):
-        piece = state.grids[seat, cell]
-        grid.flat[cell] = HALF * np.float32(piece != game.EMPTY) + HALF * np.float32(piece < game.BUILDINGS)
+    mark_members(grid, ~state.free[seat], members_between(state.grids[seat], game.PALAZZO, game.BUILDINGS))
 
 
 @inlined

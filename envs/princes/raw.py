@@ -7,11 +7,12 @@ from florentine.envs.core.rules import Encoding
 from florentine.envs.core.seats import row_of
 from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
+from florentine.envs.engine.rows import copy_counts
 from florentine.envs.princes import fields
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, lowest, size
 from florentine.envs.princes.estate import ESTATE
-from florentine.envs.princes.observation import flag, observe_deck
+from florentine.envs.princes.observation import fifths, flag, observe_deck
 
 CAP = 100.0  # florins, PP and values have no useful bound; this is 100,000 florins, 2,500 PP or a work of 1,000
 PLANES = game.PIECES + 1  # of each estate
@@ -119,7 +120,7 @@ def observe_pile(state: Record, seat: int, deck: int, rows: Array, out: Record) 
 def observe_things(state: Record, seat: int, rows: Array) -> None:
     keep_scalar()
     for thing in range(game.THINGS):
-        rows[thing, SUPPLY] = state.supply[thing] * 0.2
+        rows[thing, SUPPLY] = fifths(state.supply[thing])
         rows[thing, OWN] = state.counts[seat, thing]
     flag(rows, SOLD, state.sold, 1.0)
     if state.thing != game.NOTHING:
@@ -130,8 +131,7 @@ def observe_things(state: Record, seat: int, rows: Array) -> None:
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
     row[POINTS] = min(state.scores[seat] * 0.04, CAP)
-    for thing in range(game.THINGS):
-        row[OWNED + thing] = state.counts[seat, thing]
+    copy_counts(row, OWNED, state.counts[seat], game.THINGS)
     row[IN_HAND] = size(state.hands[seat] & game.PROFESSION_CARDS) * 0.25
     row[BONUS_CARDS] = size(state.hands[seat] & game.BONUS_CARDS) * 0.25
     row[WORKS] = state.counts[seat, game.WORKS] * 0.25

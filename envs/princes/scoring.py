@@ -77,9 +77,8 @@ def prestige_margin(state: Record, components: Record, seat: int, prestige: int)
 def prestige_pay(state: Record, components: Record, seat: int, prestige: int, margin: int) -> int:
     """What a prestige card pays at that margin. Having none of a thing is no lead."""
     feature = components.most[prestige]
-    if margin < 0 or (feature != NOTHING and state.counts[seat, feature] == 0):
-        return 0
-    return components.prize[prestige, 1 if margin == 0 else 0]
+    is_met = (margin >= 0) & ((feature == NOTHING) | (state.counts[seat, max(feature, 0)] > 0))
+    return is_met * components.prize[prestige, 1 if margin == 0 else 0]
 
 
 @jit

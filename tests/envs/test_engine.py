@@ -22,6 +22,8 @@ def list_legal(mask, packed, out):
     count = masks.count_legal(packed[0].words)
     for skip in range(count):
         out[skip] = masks.nth_legal(packed[0].words, skip)
+    if count == 1:
+        out[0] = masks.only_legal(packed[0].words)
     return count
 
 

@@ -13,16 +13,16 @@ import gc, sys
 from numba.core.dispatcher import Dispatcher
 from florentine import baselines, envs
 from florentine.baselines.bots.packaged import packaged_bots
-from florentine.envs import princes_v0
+from florentine.envs import medici_v0
 from florentine.envs.engine import cache
 from florentine.scripts.main import main
 
-assert main(["compile", "Princes"]) == 0
+assert main(["compile", "Medici"]) == 0
 ready = len(cache.used)
 kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher) and hasattr(each.py_func, "game")]
 print("unused:", [kernel.__name__ for kernel in kernels if not kernel.overloads])
 
-game = envs.load("princes", 5, encoder="raw", history=4, open_money=True)
+game = envs.load("medici", 5, encoder="raw", history=4)
 batch = envs.Batch(game, 40, reward="lead", threads=2, keep_history=True)
 batch.reset()
 batch.step(batch.random_actions()[:3], [0, 1, 2])
@@ -31,22 +31,22 @@ state = batch.state(0)
 state.story(0)
 for bot in packaged_bots(game):
     baselines.load_bot(bot, game).act(state)
-env = princes_v0.env()
+env = medici_v0.env()
 env.reset(seed=0), env.reset(), env.last()
-assert main(["evaluate", "princes", "pretrained", "--games", "4"]) == 0
+assert main(["evaluate", "medici", "pretrained", "--games", "4"]) == 0
 if sys.argv[1:]:
     from florentine import training
 
     for network in ("sets", "mlp", "gru"):
         sizes = dict(steps=256, envs=16, rollout=16, minibatch=64, eval_games=4, final_games=4)
-        training.train(training.Settings.for_game("princes", network=network, **sizes), f"{sys.argv[1]}/{network}")
+        training.train(training.Settings.for_game("medici", network=network, **sizes), f"{sys.argv[1]}/{network}")
 print("later:", cache.used[ready:])
 """
 
 
 def test_no_kernel_is_wanted_afterwards_that_the_command_did_not_make(tmp_path):
     lines = run_python("-c", AFTERWARDS, *[tmp_path] * bool(importlib.util.find_spec("torch"))).splitlines()
-    assert lines[0].startswith("princes-v0: ready in") and any(line.startswith("The cache is in") for line in lines)
+    assert lines[0].startswith("medici-v0: ready in") and any(line.startswith("The cache is in") for line in lines)
     assert "later: []" in lines
     assert not importlib.util.find_spec("torch") or "unused: []" in lines
 
