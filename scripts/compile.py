@@ -57,7 +57,7 @@ def _seat_bots(game: envs.Game) -> None:
     for name in versions_of("heuristic", game):
         evaluate(game, name, name, games=game.players)
     for name in versions_of("search", game):
-        bot, state = load_bot(f"{name}:64", game), game.new_state(seed=0)
+        bot, state = load_bot(f"{name}:4", game), game.new_state(seed=0)
         while not state.is_over:  # it plays out only where the heuristic is in doubt
             state.apply(bot.act(state))
 

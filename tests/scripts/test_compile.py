@@ -20,7 +20,7 @@ from florentine.scripts.main import main
 assert main(["compile", "Medici"]) == 0
 ready = len(cache.used)
 kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher) and hasattr(each.py_func, "game")]
-print("unused:", [kernel.__name__ for kernel in kernels if not kernel.overloads])
+print("unused:", *(kernel.__name__ for kernel in kernels if not kernel.overloads))
 
 game = envs.load("medici", 5, encoder="raw", history=4)
 batch = envs.Batch(game, 40, reward="lead", threads=2, keep_history=True)
@@ -48,7 +48,8 @@ def test_no_kernel_is_wanted_afterwards_that_the_command_did_not_make(tmp_path):
     lines = run_python("-c", AFTERWARDS, *[tmp_path] * bool(importlib.util.find_spec("torch"))).splitlines()
     assert lines[0].startswith("medici-v0: ready in") and any(line.startswith("The cache is in") for line in lines)
     assert "later: []" in lines
-    assert not importlib.util.find_spec("torch") or "unused: []" in lines
+    (unused,) = (line.split()[1:] for line in lines if line.startswith("unused:"))
+    assert set(unused) <= {"score", "score_backward"}  # these are for links, of which Medici has none
 
 
 def test_an_unknown_game_is_refused_before_any_work(florentine):
