@@ -71,7 +71,7 @@ def _add_records(app: Flask, folder: GameFolder) -> None:
     @app.get("/api/games/<name>")
     def about(name: str) -> Any:
         with folder.open(name) as opened:
-            people = opened.seats.people if opened.seats else []
+            people = [seat for seat in range(opened.game.players) if opened.seats and seat in opened.seats.people]
             sitters = {"seats": seats(opened), "people": people, "is_over": opened.state.is_over}
             return {**folder.catalogue.describe(opened.game), **sitters}
 

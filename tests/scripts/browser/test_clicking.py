@@ -45,7 +45,7 @@ def pick_at_random(page, rng, device):
         target.evaluate("node => node.scrollIntoView({block: 'center'})")
         target.tap()
         if confirm := page.query_selector(".choices .primary:visible"):
-            confirm.click()
+            confirm.tap()
     else:
         target.click()
     return True

@@ -94,7 +94,7 @@ export class Chooser {
   aiming(name, stays = false) {
     return {
       onpointerenter: (event) => event.pointerType === "mouse" && this.aim(name),
-      onpointerleave: (event) => event.pointerType === "mouse" && !stays && this.aim(null),
+      onpointerleave: (event) => event.pointerType === "mouse" && !stays && !usesFinger() && this.aim(null),
       onfocus: () => usesKeyboard() && this.aim(name),
     };
   }
