@@ -114,7 +114,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_leaves_nothing(visitor):
         (text, "?index=1", "holds 1 game"),
         (text, "?index=10000", "from 0 to 9999"),
         (text, "?index=-1", "from 0 to 9999"),
-        (text, "?suffix=.gz", "not compressed"),
+        (b"\x1f\x8b" + text.encode(), "?suffix=.gz", "damaged"),
         (b" " * (16 * 2**20 + 1), "", "over the limit of 16,777,216 bytes"),
         (gzip.compress(b" " * (64 * 2**20 + 1), 1), "?suffix=.gz", "unpacks to more than the limit"),
     ]:

@@ -20,6 +20,7 @@ export function markAdvice(board, advice, mover) {
     const words = [move.chance !== null && `${percent(move.chance)}:`, move.name, move.name === advice.played && "(played)"];
     board.badge("advice", place, words.filter(Boolean).join(" "), kind);
   }
+  board.layers.advice.append(...board.layers.advice.querySelectorAll(".badge")); // above all the outlines
 }
 
 export function listAdvice(advice) {

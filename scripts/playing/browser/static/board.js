@@ -11,7 +11,7 @@ export class Board {
     this.node = el("div", { class: "board" });
     this.regions = {};
     this.onPoint = this.onClick = () => {};
-    this.layers = Object.fromEntries(["regions", "trace", "covers", "marks", "badges", "advice"].map((name) => [name, svg("g", { class: name })]));
+    this.layers = Object.fromEntries(["regions", "trace", "marks", "covers", "badges", "advice"].map((name) => [name, svg("g", { class: name })]));
   }
 
   // Which of the server's layouts suits the room that there is.
