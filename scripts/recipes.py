@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from florentine import baselines, envs
+from florentine.baselines.arena.evaluation import MOST_GAMES
 from florentine.baselines.bots.registry import HEURISTIC
 from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.rewards import REWARDS
@@ -37,7 +38,7 @@ class RecipeParser(ArgumentParser):
             options.game = game = envs.load(options.game, options.players, **observed)
             options.reward = check_name("reward", options.reward, REWARDS)
             check_integer("steps", options.steps, 0, 10**12)
-            check_integer("games", options.games, 1, baselines.arena.evaluation.MOST_GAMES)
+            check_integer("games", options.games, 1, MOST_GAMES)
             check_integer("seed", options.seed, 0, 2**31 - 1)
             for bot in [*options.against, getattr(options, "opponent", "random")]:
                 baselines.load_bot(bot, game)

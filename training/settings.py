@@ -18,7 +18,8 @@ from florentine.envs.games import find_encoder, find_rules
 
 MOST_ROLLOUT = 2**22
 NETWORKS = ("sets", "mlp", "gru")
-RELEASED = {"network": "mlp", "optimizer": "adam", "workers": 1}  # what a run of format 1 has, and does not say
+# What a run of format 1 has, and does not say.
+RELEASED: dict[str, Any] = {"network": "mlp", "optimizer": "adam", "workers": 1}
 CAUTIOUS_RATE = 0.002  # for a network or an optimiser that the defaults were not tuned with
 SMALLEST_SHARE = 512  # of a minibatch; with less, a worker would mostly wait for the others
 SHORTEST_SHARED = {"steps": 200_000, "minutes": 0.25}  # a shorter run would be over before its workers had started

@@ -74,7 +74,7 @@ def _repeated(builder: Any, number: Any, width: int) -> Any:
 @lower_builtin(_sixteen_between, types.Array, types.int64, types.int64, types.int64)
 def _lower_between(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
-    numbers = builder.load(_vector_at(context, builder, kind, *arguments[:2], 16), align=1)
+    numbers = builder.load(_vector_at(context, builder, kind, arguments[0], arguments[1], 16), align=1)
     low, high = (_repeated(builder, context.cast(builder, each, types.int64, kind.dtype), 16) for each in arguments[2:])
     inside = builder.and_(builder.icmp_signed(">=", numbers, low), builder.icmp_signed("<", numbers, high))
     return builder.zext(builder.bitcast(inside, ir.IntType(16)), ir.IntType(BITS))
@@ -82,8 +82,8 @@ def _lower_between(context: Any, builder: Any, signature: Any, arguments: Any) -
 
 @lower_builtin(_copy_four, types.Array, types.int64, types.Array, types.int64)
 def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    counts = builder.load(_vector_at(context, builder, signature.args[2], *arguments[2:], 4), align=1)
-    target = _vector_at(context, builder, signature.args[0], *arguments[:2], 4)
+    counts = builder.load(_vector_at(context, builder, signature.args[2], arguments[2], arguments[3], 4), align=1)
+    target = _vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 4)
     builder.store(builder.sitofp(counts, ir.VectorType(ir.FloatType(), 4)), target, align=1)
     return context.get_dummy_value()
 
@@ -99,5 +99,5 @@ def _lower_mark(context: Any, builder: Any, signature: Any, arguments: Any) -> A
         for members in arguments[2:]
     )
     marks = builder.fmul(builder.sitofp(builder.add(first, second), floats), floats([0.5] * 8))
-    builder.store(marks, _vector_at(context, builder, signature.args[0], *arguments[:2], 8), align=1)
+    builder.store(marks, _vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 8), align=1)
     return context.get_dummy_value()

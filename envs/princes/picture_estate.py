@@ -22,7 +22,7 @@ def middle_cell(cells: list[int]) -> int:
     return min(cells, key=lambda a: sum((a // SIDE - b // SIDE) ** 2 + (a % SIDE - b % SIDE) ** 2 for b in cells))
 
 
-def draw_piece(canvas: Canvas, area: Rect, piece: int, cells: list[int], largest_square: int) -> None:
+def draw_piece(canvas: Canvas, area: Rect, piece: int, cells: list[int], largest_square: float) -> None:
     """A piece by itself, in the middle of an area."""
     width, height = max(cell % SIDE for cell in cells) + 1, cells[-1] // SIDE + 1
     side, (x, y) = min(largest_square, area.w // width, area.h // height), area.centre

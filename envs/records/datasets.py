@@ -53,7 +53,8 @@ def records_to_arrays(
     played = list(_read(records, encoder, history))
     if not played:
         raise FlorentineError("there are no records to make arrays from")
-    rows, start, columns = sum(len(each.actions) for each in played), 0, []
+    rows, start = sum(len(each.actions) for each in played), 0
+    columns: list[Array] = []
     for index, each in enumerate(played):
         part = _transitions(each, reward, gamma, index)
         columns = columns or [np.empty((rows, *column.shape[1:]), column.dtype) for column in part]

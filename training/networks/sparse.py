@@ -70,17 +70,17 @@ class Pool(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, observations: Tensor, start: int, weight: Tensor, places: Tensor) -> Tensor:
-        context.inputs = inputs = (
+        context.inputs = (
             start,
             *arrays(observations),
             np.arange(weight.shape[1], dtype=np.uint32),
             *_padded(weight.T, places),
         )
-        loops.pool(*inputs, sums := _zeros(observations.shape[0], inputs[-1].shape[1]))
+        loops.pool(*context.inputs, sums := _zeros(observations.shape[0], context.inputs[-1].shape[1]))
         return _cut(len(weight), sums)[0]
 
     @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
         gradients = [_zeros(*each.shape) for each in context.inputs[-2:]]
         loops.pool_backward(*context.inputs, *_padded(slopes), *gradients)
         by_weight, by_places = _cut(slopes.shape[1], *gradients)
@@ -97,7 +97,7 @@ class LegalLinear(torch.autograd.Function):
         return logits
 
     @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
         gradients, by_bias = [_zeros(*each.shape) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
         loops.legal_linear_backward(*context.inputs, *arrays(slopes), *gradients, *arrays(by_bias))
         return None, *_cut(context.width, *gradients), by_bias
@@ -124,7 +124,7 @@ class Score(torch.autograd.Function):
         return logits
 
     @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
         gradients = [_zeros(*each.shape) for each in context.inputs[-3:]]
         by_role_bias, room = torch.zeros(len(gradients[-1])), [*_room(context), *_room(context)]
         loops.score_backward(*context.inputs, *arrays(slopes), *room, *gradients, *arrays(by_role_bias))

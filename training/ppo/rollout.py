@@ -80,7 +80,7 @@ class SeatRollout:
         columns = self.observations, self.masks, self.actions, self.log_chances, advantages, returns
         for rows, counts in self._sequences(count) if self.memory.shape[1] else self._single_rows(count):
             memory = self.memory.index_select(0, rows[: counts[0]])
-            yield Minibatch(*(column.index_select(0, rows) for column in columns), memory, counts)  # type: ignore[call-arg]
+            yield Minibatch._make([*(column.index_select(0, rows) for column in columns), memory, counts])
 
     def _single_rows(self, count: int) -> Iterator[tuple[Tensor, list[int]]]:
         """A seat's last decision in a rollout has no advantage, and is left out unless too few would be left."""

@@ -29,7 +29,8 @@ def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[s
         (at, move) for at, move in enumerate(opened.moves) if move.index is not None and seat in (None, move.seat)
     ]
     # Taken out meanwhile, so that one whose bot fails is not kept.
-    found, rest = opened.analyses.pop(key, None) or ([], None)
+    kept: tuple[list[dict[str, Any]], Any] = opened.analyses.pop(key, ([], None))
+    found, rest = kept
     rest = rest or advise_each(seat_bot(key[0], opened.game, 0), opened.state.to_record(), seat)
     deadline = time.monotonic() + SECONDS_A_REQUEST
     for at, move in decisions[len(found) :]:

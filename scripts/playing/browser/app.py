@@ -63,7 +63,9 @@ def _add_lobby(app: Flask, folder: GameFolder, deals: np.random.Generator | None
         options = [item.text() for item in body["options"].items(0, len(kind.options))] if "options" in body else []
         game = Game(kind.rules, body["players"].value, dict.fromkeys(options, True))
         people, bots = _seating(body, game, folder)
-        seed = body["seed"].integer(0, MAX_SEED) if "seed" in body else deals and int(deals.integers(MAX_SEED))
+        seed = body["seed"].integer(0, MAX_SEED) if "seed" in body else None
+        if seed is None and deals is not None:
+            seed = int(deals.integers(MAX_SEED))
         return {"name": folder.add(LiveGame.deal(game, people, bots, seed).to_record())}
 
 
