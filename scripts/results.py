@@ -62,7 +62,7 @@ def _table(words: str, results: Sequence[object]) -> Table:
     if not (asked := re.fullmatch(r"(\S+)(?: (\D\S*))?(?: ([0-9]{1,3}))?", words)):
         raise FlorentineError("it must name a kind of table, then a game, and optionally the players")
     kind, game, players = check_name("kind of table", asked[1], KINDS), asked[2], int(asked[3] or 4)
-    if game is None and kind != "ladder":
+    if game is None and kind not in ("duels", "ladder"):
         raise FlorentineError(f"it must name a game after {kind}")
     own = [each for each in results if isinstance(each, Evaluation | Tournament)]
     return KINDS[kind]([each for each in own if game in (None, each.game, f"{each.game}-v{each.version}")], players)
@@ -114,6 +114,29 @@ def _sizes(results: Sequence[Evaluation | Tournament], players: int) -> Table:
     return Table(caption, ["", "rival", *(f"{size} players" for size in sizes)], rows)
 
 
+def _duels(results: Sequence[Evaluation | Tournament], players: int) -> Table:
+    """Each evaluation of one bot against another, for bots that are too slow for a whole tournament."""
+    played = [each for each in results if isinstance(each, Evaluation) and each.players == players]
+    rows = [
+        [
+            f"{each.game}-v{each.version}",
+            each.agent,
+            each.opponent,
+            f"{each.games:,}",
+            share_cell(each.win_share, each.interval),
+        ]
+        for each in played
+        if each.agent != each.opponent
+    ]
+    if not rows:
+        raise FlorentineError(f"it needs a stored evaluation of one bot against another at {players} players")
+    return Table(
+        f"Win share alone against {players - 1} copies of the rival",
+        ["game", "bot", "rival", "games", "win share"],
+        rows,
+    )
+
+
 def _ladder(results: Sequence[Evaluation | Tournament], players: int) -> Table:
     """The ratings in every game, side by side."""
     found = [each for each in results if isinstance(each, Tournament) and each.players == players]
@@ -147,5 +170,6 @@ KINDS: dict[str, Callable[[Sequence[Evaluation | Tournament], int], Table]] = {
     "ratings": lambda results, players: tables_of(_tournament(results, players))["ratings"],
     "seats": _seats,
     "sizes": _sizes,
+    "duels": _duels,
     "ladder": _ladder,
 }

@@ -46,7 +46,7 @@ def random_player(game):
 
 
 def soak(name, games, seed=0):
-    check_invariants = importlib.import_module(f"{name}.{name}_invariants").check_invariants
+    check_invariants = importlib.import_module(f"envs.{name}.{name}_invariants").check_invariants
     rules, rng, counts = envs.load(name).rules, np.random.default_rng(seed), Counter()
     play_rows, layout = random_player(envs.load(name)), rules.observation
     choices = itertools.product([False, True], repeat=len(rules.options))

@@ -198,8 +198,8 @@ def _player(
     if note := _standing(state, seat):
         canvas.tag(note, Rect(area.right - 84, area.y + 40, 76, 19), GLOW if "bids" in note else SHADE, 11)
     inner = Rect(area.x + 7, area.y + 62, area.w - 14, area.h - 68)
-    if inner.w > inner.h:
-        estate, holdings = inner.cut_left(inner.h)
+    if inner.w > 1.2 * inner.h:
+        estate, holdings = inner.cut_left(min(inner.h, 0.62 * inner.w))
     else:
         estate, holdings = inner.cut_top(min(inner.w, 0.56 * inner.h), 6)
     draw_estate(canvas, estate, state.grids[seat], seat == state.player)

@@ -47,6 +47,12 @@ def test_the_ratings_come_best_first(write, kind):
     assert [row[0] for row in table] == [each["bot"] for each in stored("tournament")["ratings"]]
 
 
+def test_duels_list_the_evaluations_of_one_bot_against_another(write):
+    duel, shown = stored("release-0.1"), rows(write(PAGE.format("duels"))[1])
+    assert [row[:3] for row in shown[1:]] == [["medici-v0", duel["agent"], duel["opponent"]]]
+    assert shown[1][-1].startswith(f"{duel['win_share']:.1%} (")
+
+
 def test_seats_and_sizes_take_in_evaluations(write):
     shares = [f"{share:.1%}" for share in stored("seats")["win_share_by_seat"]]
     row = rows(write(PAGE.format("seats medici"))[1])[-1]

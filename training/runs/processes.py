@@ -87,7 +87,7 @@ class LocalWorkers:
         return "a worker exited or stopped answering"
 
 
-def end_with_parent(meeting: Path) -> None:
+def end_with_parent(meeting: Path) -> threading.Thread:
     """In a worker. Its standard input is a pipe from the parent, which closes however the parent ends."""
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -97,4 +97,6 @@ def end_with_parent(meeting: Path) -> None:
         shutil.rmtree(meeting, ignore_errors=True)
         os._exit(0)
 
-    threading.Thread(target=watch, daemon=True).start()
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    return watcher

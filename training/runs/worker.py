@@ -10,7 +10,7 @@ from florentine.training.runs.processes import end_with_parent
 
 
 def main(meeting: Path, rank: int, count: int) -> None:
-    end_with_parent(meeting)
+    watcher = end_with_parent(meeting)
     from florentine.training.runs import group  # slow, so only once the parent is watched
 
     (meeting / f"{rank}.ready").touch()
@@ -18,7 +18,9 @@ def main(meeting: Path, rank: int, count: int) -> None:
         group.join_locally(meeting, rank, count)
         group.follow()
     except BaseException as error:
-        if not group.is_lost_touch(error):
+        if group.is_lost_touch(error):
+            watcher.join(1)  # if it is the parent that died, the watcher tidies up
+        else:
             if not isinstance(error, FlorentineError):
                 traceback.print_exc()
             cause = str(error) if isinstance(error, FlorentineError) else f"{type(error).__name__}: {error}"
