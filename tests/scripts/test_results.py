@@ -48,7 +48,7 @@ def test_the_ratings_come_best_first(write, kind):
 
 
 def test_duels_list_the_evaluations_of_one_bot_against_another(write):
-    duel, shown = stored("release-0.1"), rows(write(PAGE.format("duels"))[1])
+    duel, shown = stored("release-0.1"), rows(write(PAGE.format("duels 3"))[1])
     assert [row[:3] for row in shown[1:]] == [["medici-v0", duel["agent"], duel["opponent"]]]
     assert shown[1][-1].startswith(f"{duel['win_share']:.1%} (")
 
