@@ -16,7 +16,7 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, tidy
 
 PRETRAINED = Path(__file__).with_name("pretrained")
-EXPERT_GUIDES = [0]  # for each version of `expert`, that of the `pretrained` which guides it
+EXPERT_GUIDES = [1]  # for each version of `expert`, that of the `pretrained` which guides it
 
 
 class Packaged(NamedTuple):
