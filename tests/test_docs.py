@@ -67,3 +67,8 @@ def test_the_exports_page_lists_just_what_each_package_exports():
         listed.setdefault(package, set()).update(re.findall(r"`(\w+)`", exports))
     packages = [f"florentine.{name}" for name in ("envs", "baselines", "training")]
     assert listed == {name: set(importlib.import_module(name).__all__) for name in packages}
+
+
+def test_the_tables_of_results_are_those_of_the_stored_files(florentine, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert florentine("results", "docs/results.md", "README.md", "--check")[0] == 0

@@ -55,7 +55,7 @@ class Settings:
     )
     table_width: int = _setting(32, int, "width of the layers shared by a table's rows; 0 for none", 0, 1024)
 
-    envs: int = _setting(512, int, "games played side by side, over all the workers", 1, 65_536)
+    envs: int = _setting(1024, int, "games played side by side, over all the workers", 1, 65_536)
     rollout: int = _setting(32, int, "decisions from each of them between updates", 2, 65_536)
     minibatch: int = _setting(2048, int, "decisions in a gradient step, over all the workers", 2, MOST_ROLLOUT)
     epochs: int = _setting(1, int, "passes over each rollout", 1, 100)
