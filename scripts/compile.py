@@ -8,10 +8,10 @@ import numpy as np
 from florentine import envs
 from florentine.baselines import evaluate, load_bot
 from florentine.baselines.bots.packaged import versions_of
-from florentine.envs.core.batch import seed_after
 from florentine.envs.core.checks import printable
 from florentine.envs.core.extras import MissingExtraError, needs_extra
 from florentine.envs.engine import cache
+from florentine.envs.engine.batch_kernels import seed_after
 from florentine.envs.games import find_rules
 
 

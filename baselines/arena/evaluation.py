@@ -10,9 +10,9 @@ from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, Match, O
 from florentine.baselines.arena.tables import Table, html_lines, share_cell
 from florentine.baselines.bots.registry import HEURISTIC, BotLike
 from florentine.envs import Game
-from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed, printable
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.seeds import deal_seeds
 
 MOST_GAMES = 10_000_000
 

@@ -16,10 +16,11 @@ from florentine.baselines.arena.seating import BatchSeating
 from florentine.baselines.arena.workers import Portable, run_tasks
 from florentine.baselines.bots.base import Bot, UserBot
 from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
+from florentine.baselines.heuristics.first_start import compile_side_by_side
 from florentine.envs import Batch, FlorentineError, Game
-from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 
 RESULT_FORMAT = 1  # of an evaluation, a comparison or a tournament as JSON
@@ -104,6 +105,8 @@ class Entrants:
             for number, chunk in enumerate(chunks)
             if number not in done
         }
+        if tasks and options.executor is None:
+            compile_side_by_side(self.game, self._seated)
         total, before = (sum(chunks[number].lineups.size for number in each) for each in (range(len(chunks)), done))
         with tqdm(total=total, initial=before, unit=" games", disable=not options.progress or None, leave=False) as bar:
 

@@ -8,8 +8,9 @@ from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list, seat_bot
 from florentine.baselines.bots.text import TextBot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.batch import deal_seeds, seed_after
 from florentine.envs.core.checks import check_integer, check_seed
+from florentine.envs.core.seeds import deal_seeds
+from florentine.envs.engine.batch_kernels import seed_after
 
 MOST_GAMES = 10**12
 

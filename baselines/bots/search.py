@@ -10,8 +10,8 @@ import numpy as np
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.heuristics.script import HeuristicBot, script_folder
 from florentine.envs import Game, State
-from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed
+from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 
 MOST_PLAYOUTS = 1_000_000

@@ -1,6 +1,7 @@
 """The bots that fill the other seats of a single-seat env."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer
+from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 
@@ -39,3 +41,24 @@ class Rivals:
         seats = rng.integers(table_sizes) if self.seat is None else self.seat
         seating[np.arange(len(table_sizes)), seats] = LEARNER
         return seating
+
+
+class HasRivals(Guarded):
+    """An env whose opponent can be changed between games."""
+
+    _rivals: Rivals
+    np_random: Any  # Gymnasium's
+
+    @property
+    def opponent(self) -> BotLike | Sequence[BotLike]:
+        """Setting it takes effect from the next game."""
+        return self._rivals.opponent
+
+    @opponent.setter
+    def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        self.set_opponent(opponent)
+
+    @locked
+    def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
+        """The same as setting `opponent`, for vector envs that can only call methods."""
+        self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))

@@ -9,17 +9,16 @@ import numpy as np
 
 from florentine.baselines.arena.seating import LEARNER, BotError, Seating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
-from florentine.baselines.gym.rivals import Rivals
+from florentine.baselines.gym.rivals import HasRivals, Rivals
 from florentine.envs import Encoder, FlorentineError, State, load
 from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
 from florentine.envs.core.rules import Rules
-from florentine.envs.core.threads import Guarded, locked
+from florentine.envs.core.threads import locked
 from florentine.envs.engine.jit import Array
-from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.render.screen import METADATA, Screen
 
 
-class SingleSeatEnv(Guarded, gymnasium.Env[Any, Any]):
+class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
     """A step is the learner's move and the rivals' moves after it, and pays all that the seat got from them."""
 
     metadata = METADATA
@@ -52,20 +51,6 @@ class SingleSeatEnv(Guarded, gymnasium.Env[Any, Any]):
         self.seat = seat or 0  # the learner's, in this game
         self._seating = Seating({})
         self._owed = 0.0
-
-    @property
-    def opponent(self) -> BotLike | Sequence[BotLike]:
-        """Setting it takes effect from the next game."""
-        return self._rivals.opponent
-
-    @opponent.setter
-    def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
-        self.set_opponent(opponent)
-
-    @locked
-    def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
-        """The same as setting `opponent`, for vector envs that can only call methods."""
-        self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
 
     @property
     def game_state(self) -> State:

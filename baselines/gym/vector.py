@@ -11,22 +11,20 @@ from gymnasium.vector.utils import batch_space
 
 from florentine.baselines.arena.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
-from florentine.baselines.gym.rivals import Rivals
+from florentine.baselines.gym.rivals import HasRivals, Rivals
 from florentine.envs import Batch, Encoder, FlorentineError, IllegalActionError, Step, load
-from florentine.envs.core.batch import whole_numbers
-from florentine.envs.core.checks import check_name, check_seed
+from florentine.envs.core.checks import check_name, check_seed, whole_numbers
 from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
 from florentine.envs.core.rewards import forfeit_penalty, reward_mode
 from florentine.envs.core.rules import Rules
-from florentine.envs.core.threads import Guarded, locked
+from florentine.envs.core.threads import locked
 from florentine.envs.engine.jit import Array
-from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.render.screen import METADATA, Screen
 
 AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 
 
-class SingleSeatVectorEnv(Guarded, VectorEnv):
+class SingleSeatVectorEnv(HasRivals, VectorEnv):
     """Many single-seat games on one `Batch`, with the keywords of the single env."""
 
     def __init__(
@@ -73,19 +71,6 @@ class SingleSeatVectorEnv(Guarded, VectorEnv):
     def seats(self) -> Array:
         """The learner's seat in each game."""
         return self._seats.copy()
-
-    @property
-    def opponent(self) -> BotLike | Sequence[BotLike]:
-        """Setting it takes effect in each env from its next game."""
-        return self._rivals.opponent
-
-    @opponent.setter
-    def opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
-        self.set_opponent(opponent)
-
-    @locked
-    def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
-        self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))
 
     @locked
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:

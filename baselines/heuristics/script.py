@@ -140,19 +140,19 @@ class HeuristicBot(Bot):
 
     def ratings(self, state: State) -> Array:
         """Only those of the legal actions mean anything."""
-        return self._rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[1]
+        return self.rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[1]
 
     def choose(self, state: State) -> int:
-        return int(self._rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[0][0])
+        return int(self.rate(state.game, state.data, state.action_mask()[None], np.zeros(1, np.int64))[0][0])
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
-        return self._rate(batch.game, batch.data, batch.legal, rows)[0]
+        return self.rate(batch.game, batch.data, batch.legal, rows)[0]
 
     def check_game(self, game: Game) -> None:
         if game.rules is not self.game.rules:
             raise FlorentineError(f"this bot was loaded for {self.game.name}, and cannot play {game.name}")
 
-    def _rate(self, game: Game, states: Array, legal: Array, rows: Array) -> tuple[Array, Array]:
+    def rate(self, game: Game, states: Array, legal: Array, rows: Array) -> tuple[Array, Array]:
         """The best action of each row, and the ratings of the last row."""
         self.check_game(game)
         out, ratings = np.empty(len(rows), np.int64), np.zeros(game.num_actions)

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.core.checks import check_integer, check_seed, quote, whole_numbers
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.past import Origin
 from florentine.envs.core.rewards import reward_mode
+from florentine.envs.core.seeds import check_seeds, deal_seeds, new_generator
 from florentine.envs.core.state import State, check_same_rules
 from florentine.envs.core.threads import MOST_THREADS, Guarded, in_slices, locked
 from florentine.envs.core.transcripts import Transcripts
@@ -20,22 +21,11 @@ from florentine.envs.engine.history import no_moves
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.masks import words_for
 from florentine.envs.engine.playing import START
-from florentine.envs.engine.rng import MAX_SEED, RNG
+from florentine.envs.engine.rng import MAX_SEED
 
-__all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after", "whole_numbers"]
+__all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after"]  # release 0.1 had the last two here
 
 MOST_GAMES = 1_000_000
-
-
-def deal_seeds(seed: int, count: int) -> Array:
-    """The seeds of `count` unrelated deals. A longer list starts with the shorter one."""
-    seeds = np.empty(count, np.int64)
-    seed_rows(check_seed(seed), seeds, _new_generator())
-    return seeds
-
-
-def _new_generator() -> Array:
-    return np.zeros(RNG.itemsize // 8, np.int64)
 
 
 class Step(NamedTuple):
@@ -92,7 +82,7 @@ class Batch(Guarded):
         self._games = {game.players: game}  # by table size
         self.table_sizes = _read_only(np.tile(np.array(counts, np.int64), -(-size // len(counts)))[:size])
         self._seeds = np.empty(size, np.int64)  # with every bit inverted for a game that was not dealt from it
-        self._choices, self._forks = _new_generator(), 0
+        self._choices, self._forks = new_generator(), 0
         seed_rows(check_seed(seed), self._seeds, self._choices)
         self.data = np.zeros(size, game.rules.state)  # the engine's records, secrets included
         self.legal = np.zeros((size, game.num_actions), np.bool_)  # the engine's own masks
@@ -169,7 +159,7 @@ class Batch(Guarded):
             self.check_started()
         chosen = self._check_rows(rows)
         if seeds is not None:
-            self._seeds[chosen] = _check_seeds(seed, seeds, len(chosen))
+            self._seeds[chosen] = check_seeds(seed, seeds, len(chosen))
         elif seed is not None:
             self._seeds[chosen] = self._reseed(seed)[chosen]
         elif self._started:
@@ -284,7 +274,7 @@ class Batch(Guarded):
             fork._shown = self._shown[0].take(chosen, 0), fork.legal.copy()
         fork._outcomes = tuple(outcome.take(chosen, 0) for outcome in self._outcomes)
         # Every fork draws other random actions, and takes none from this batch.
-        fork._choices, fork._forks, self._forks = _new_generator(), 0, self._forks + 1
+        fork._choices, fork._forks, self._forks = new_generator(), 0, self._forks + 1
         seed_rows(hash((*self._choices.tolist(), self._forks)) & MAX_SEED, fork._seeds[:0], fork._choices)
         return fork
 
@@ -292,7 +282,7 @@ class Batch(Guarded):
     def resample(self, seed: int | None = None, *, seeds: ArrayLike | None = None) -> Step:
         """Deal each row's secrets afresh for its mover, differently in each row: from `seed`, or from `seeds`."""
         self.check_started()
-        each = self._reseed(seed) if seeds is None else _check_seeds(seed, seeds, self.size)
+        each = self._reseed(seed) if seeds is None else check_seeds(seed, seeds, self.size)
         if self._transcripts is not None:
             for row in range(self.size):
                 self._transcripts.set(row, self.state(row).resample(each[row])._origin, b"")
@@ -424,23 +414,3 @@ def _observed_as(game: Game, other: Game | None) -> Game:
         return game
     check_same_rules(game, other)
     return other if other.plays_like(game) else game.with_encoder(other.encoder, other.history)
-
-
-def _check_seeds(seed: int | None, seeds: ArrayLike, count: int) -> Array:
-    if seed is not None:
-        raise FlorentineError("give a seed or seeds, not both")
-    return whole_numbers("seeds", seeds, count, MAX_SEED)
-
-
-def whole_numbers(name: str, values: ArrayLike, count: int | None, most: int | None = None) -> Array:
-    """A private copy, so that another thread cannot change it between the check and the kernel."""
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise FlorentineError(f"{name} must be {count or 'a list of'} whole numbers, not {quote(values)}") from None
-    count = array.size if count is None else count
-    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
-        raise FlorentineError(f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}")
-    if most is not None and count and not 0 <= array.min() <= array.max() <= most:
-        raise FlorentineError(f"{name} must be from 0 to {most}, not {array.min()} to {array.max()}")
-    return array.astype(np.int64)

@@ -7,8 +7,10 @@ import secrets
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 
 _NUMBER = re.compile(r"-?\d\w*")
@@ -74,3 +76,17 @@ def check_integer(name: str, value: object, low: int, high: int) -> int:
 def check_seed(seed: object) -> int:
     """The seed as an integer; a new one from the system if it is None."""
     return secrets.randbits(63) if seed is None else check_integer("seed", seed, 0, MAX_SEED)
+
+
+def whole_numbers(name: str, values: ArrayLike, count: int | None, most: int | None = None) -> Array:
+    """A private copy, so that another thread cannot change it between the check and the kernel."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise FlorentineError(f"{name} must be {count or 'a list of'} whole numbers, not {quote(values)}") from None
+    count = array.size if count is None else count
+    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+        raise FlorentineError(f"{name} must be {count} whole numbers, not {array.dtype} of shape {array.shape}")
+    if most is not None and count and not 0 <= array.min() <= array.max() <= most:
+        raise FlorentineError(f"{name} must be from 0 to {most}, not {array.min()} to {array.max()}")
+    return array.astype(np.int64)

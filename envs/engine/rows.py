@@ -61,12 +61,12 @@ def _type_write(context: Any) -> Any:
     return lambda row, first, second, third: types.none if row.dtype == types.float32 else None
 
 
-def _vector_at(context: Any, builder: Any, kind: Any, array: Any, start: Any, width: int) -> Any:
+def vector_at(context: Any, builder: Any, kind: Any, array: Any, start: Any, width: int) -> Any:
     first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
     return builder.bitcast(first, ir.VectorType(context.get_data_type(kind.dtype), width).as_pointer())
 
 
-def _repeated(builder: Any, number: Any, width: int) -> Any:
+def repeated(builder: Any, number: Any, width: int) -> Any:
     one = builder.insert_element(ir.VectorType(number.type, width)(ir.Undefined), number, cgutils.int32_t(0))
     return builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, width)(None))
 
@@ -74,16 +74,16 @@ def _repeated(builder: Any, number: Any, width: int) -> Any:
 @lower_builtin(_sixteen_between, types.Array, types.int64, types.int64, types.int64)
 def _lower_between(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
-    numbers = builder.load(_vector_at(context, builder, kind, arguments[0], arguments[1], 16), align=1)
-    low, high = (_repeated(builder, context.cast(builder, each, types.int64, kind.dtype), 16) for each in arguments[2:])
+    numbers = builder.load(vector_at(context, builder, kind, arguments[0], arguments[1], 16), align=1)
+    low, high = (repeated(builder, context.cast(builder, each, types.int64, kind.dtype), 16) for each in arguments[2:])
     inside = builder.and_(builder.icmp_signed(">=", numbers, low), builder.icmp_signed("<", numbers, high))
     return builder.zext(builder.bitcast(inside, ir.IntType(16)), ir.IntType(BITS))
 
 
 @lower_builtin(_copy_four, types.Array, types.int64, types.Array, types.int64)
 def _lower_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    counts = builder.load(_vector_at(context, builder, signature.args[2], arguments[2], arguments[3], 4), align=1)
-    target = _vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 4)
+    counts = builder.load(vector_at(context, builder, signature.args[2], arguments[2], arguments[3], 4), align=1)
+    target = vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 4)
     builder.store(builder.sitofp(counts, ir.VectorType(ir.FloatType(), 4)), target, align=1)
     return context.get_dummy_value()
 
@@ -93,11 +93,11 @@ def _lower_mark(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     numbers, floats = ir.VectorType(cgutils.int32_t, 8), ir.VectorType(ir.FloatType(), 8)
     first, second = (
         builder.and_(
-            builder.lshr(_repeated(builder, builder.trunc(members, numbers.element), 8), numbers(list(range(8)))),
+            builder.lshr(repeated(builder, builder.trunc(members, numbers.element), 8), numbers(list(range(8)))),
             numbers([1] * 8),
         )
         for members in arguments[2:]
     )
     marks = builder.fmul(builder.sitofp(builder.add(first, second), floats), floats([0.5] * 8))
-    builder.store(marks, _vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 8), align=1)
+    builder.store(marks, vector_at(context, builder, signature.args[0], arguments[0], arguments[1], 8), align=1)
     return context.get_dummy_value()

@@ -13,6 +13,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from florentine.envs.engine.jit import Array
+from florentine.envs.engine.rows import repeated, vector_at
 
 LANES = 32
 Vector: TypeAlias = Any
@@ -62,8 +63,7 @@ def _type_arithmetic(context: Any) -> Any:
 
 
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    row = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(row.data, [arguments[1]]), _FLOATS.as_pointer())
+    return vector_at(context, builder, signature.args[0], arguments[0], arguments[1], LANES)
 
 
 @lower_builtin(load, types.Array, types.Integer)
@@ -79,9 +79,7 @@ def _lower_store(context: Any, builder: Any, signature: Any, arguments: Any) -> 
 
 @lower_builtin(splat, types.Number)
 def _lower_splat(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    number = context.cast(builder, arguments[0], signature.args[0], types.float32)
-    first = builder.insert_element(_FLOATS(None), number, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
+    return repeated(builder, context.cast(builder, arguments[0], signature.args[0], types.float32), LANES)
 
 
 @lower_builtin(where_positive, _VectorType, _VectorType)
