@@ -232,6 +232,17 @@ def test_the_exchanges_are_kept_with_the_record(tmp_path):
     assert "exchanges" not in next(baselines.play_records(game, baselines.TextBot(first_legal)))
 
 
+def test_stored_exchanges_still_open():
+    [record] = envs.read_records(ROOT / "tests/fixtures/exchanges-1.json.gz")
+    first, second, *others = baselines.TextBot.exchanges(record)
+    assert [(each["move"], each["seat"], each["answer"]) for each in (first, second)] == [
+        (1, 0, "Let me think."),
+        (1, 0, "Move: pass"),
+    ]
+    assert all("# Medici" in each["prompt"] and "Move:" in each["prompt"] for each in (first, second, *others))
+    assert envs.replay(record).is_over
+
+
 def test_the_example_plays_through_a_chat_server():
     requests = []
 

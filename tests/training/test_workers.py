@@ -128,7 +128,8 @@ def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_wit
     with subprocess.Popen(words, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as script:
         try:
             assert script.stdout.readline() == "the script runs\n"
-            (worker,) = script.stdout.readline().split()
+            children = script.stdout.readline().split()  # from Python 3.14, a resource tracker is among them
+            (worker,) = [each for each in children if "runs.worker" in Path(f"/proc/{each}/cmdline").read_text()]
         finally:
             script.kill()
     assert {path.name for path in tmp_path.glob("seated-*")} == {f"seated-in-{each}" for each in (script.pid, worker)}
