@@ -68,8 +68,11 @@ def _table(words: str, results: Sequence[object]) -> Table:
     return KINDS[kind]([each for each in own if game in (None, each.game, f"{each.game}-v{each.version}")], players)
 
 
-def _tournament(results: Sequence[object], players: int) -> Tournament:
+def _tournament(results: Sequence[object], players: int, with_table: bool = False) -> Tournament:
+    """Of several, the one with the most bots."""
     found = [each for each in results if isinstance(each, Tournament) and each.players == players]
+    found = [each for each in found if each.table or not with_table]
+    found = [each for each in found if len(each.bots) == max(len(other.bots) for other in found)]
     if len(found) != 1:
         raise FlorentineError(f"it needs one stored tournament of the game at {players} players, not {len(found)}")
     return found[0]
@@ -81,7 +84,7 @@ def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
     for each in sorted(results, key=lambda each: each.players):
         if isinstance(each, Tournament):
             shares = [share_cell(seat.win_share, seat.interval) for seat in each.seats]
-            rows.append(["mixed tables", str(each.players), f"{each.mixed_games:,}", *shares])
+            rows.append([f"{len(each.bots)} bots mixed", str(each.players), f"{each.mixed_games:,}", *shares])
         elif each.agent == each.opponent:
             deals = max(each.games // each.players, 1)  # a bot without chance plays the same game from every seat
             shares = [
@@ -166,7 +169,7 @@ def _rating(rating: Rating | None) -> str:
 
 
 KINDS: dict[str, Callable[[Sequence[Evaluation | Tournament], int], Table]] = {
-    "table": lambda results, players: tables_of(_tournament(results, players))["table"],
+    "table": lambda results, players: tables_of(_tournament(results, players, with_table=True))["table"],
     "ratings": lambda results, players: tables_of(_tournament(results, players))["ratings"],
     "seats": _seats,
     "sizes": _sizes,

@@ -25,6 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("bots", nargs="+", metavar="bot", help=f"two or more: {BOT_HELP}")
     doc = "in each cell of the table, and for each bot at mixed tables (default: 100)"
     parser.add_argument("--games", type=int, default=100, help=doc)
+    doc = "play the mixed tables alone, which is far quicker with a slow bot"
+    parser.add_argument("--ratings-only", action="store_true", help=doc)
     parser.add_argument("--csv", metavar="FILE", help="also write the figures here")
     parser.add_argument("--plot", metavar="FILE", help="also draw them, as .png, .svg or .pdf")
     add_play_options(parser, min(loky.cpu_count(), 16))
@@ -36,7 +38,8 @@ def run(arguments: Namespace) -> None:
     with reserved_output():
         game = load_game(arguments)
         check_outputs(arguments, arguments.bots)
-        result = tournament(game, arguments.bots, arguments.games, arguments.seed, **play_options(arguments))
+        options = play_options(arguments) | {"ratings_only": arguments.ratings_only}
+        result = tournament(game, arguments.bots, arguments.games, arguments.seed, **options)
     report(result, arguments)
     if arguments.csv is not None:
         write_csv(result, arguments.csv)

@@ -35,6 +35,7 @@ class GamePolicy(MaskableActorCriticPolicy):
         players: int | None = None,
         options: Sequence[str] = (),
         components: Mapping[str, Any] | None = None,
+        norm: str = "none",
     ) -> None:
         self.design: dict[str, Any] = {
             "game": game,
@@ -49,6 +50,7 @@ class GamePolicy(MaskableActorCriticPolicy):
             "players": players,
             "options": list(options),
             "components": components,
+            "norm": norm,
         }
         super().__init__(observation_space, action_space, lr_schedule)
 
@@ -59,7 +61,7 @@ class GamePolicy(MaskableActorCriticPolicy):
         players = design["players"] or rules.player_counts[-1]
         game = Game(rules, players, options, design["components"], encoder=encoder, history=design["history"])
         self.network = build_network(
-            game, *(design[name] for name in ("network", "layers", "table_width", "leave_out"))
+            game, *(design[name] for name in ("network", "layers", "table_width", "leave_out", "norm"))
         )
         self.optimizer = make_optimizer(design["optimizer"], self.parameters(), lr_schedule(1))
 

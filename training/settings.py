@@ -10,7 +10,7 @@ from typing import Any
 
 import loky
 
-from florentine.baselines.bots.weights import Design
+from florentine.baselines.bots.weights import NORMS, Design
 from florentine.envs import GAMES, Encoder, FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.engine.rng import MAX_SEED
@@ -82,6 +82,9 @@ class Settings:
     network: str | Callable[[Game], Any] = _setting("sets", str, "sets, mlp, gru or module:attribute")  # noqa: RUF009
     leave_out: tuple[str, ...] = _setting((), str, "fields that the trunk of sets and gru does not get", many=True)
     optimizer: str = _setting("soap", str, "soap or adam")
+    norm: str = _setting(None, str, "of the trunk, layer or none; unless given, what suits the game and the network")
+    early: int = _setting(0, int, "how many of the run's first checkpoints stay among the rivals to its end", 0, 64)
+    quirks: float = _setting(0.0, float, "spread of the noise, new in each game, on the checkpoints' logits", 0, 100)
 
     @classmethod
     def for_game(cls, game: str, **changes: Any) -> "Settings":
@@ -90,7 +93,11 @@ class Settings:
         given = cls(game, **changes)
         defaults = game_defaults().get(given.game, {})
         raw = defaults.pop("raw", {})
-        if given.network not in ("sets", "gru") or given.optimizer != "soap":
+        norm = defaults.setdefault("norm", "layer")
+        if given.network not in ("sets", "gru"):
+            defaults["norm"] = "none"
+        is_bare = norm == "layer" and changes.get("norm") and given.norm == "none"
+        if given.network not in ("sets", "gru") or given.optimizer != "soap" or is_bare:
             defaults["learning_rate"] = CAUTIOUS_RATE
         if given.network not in ("sets", "gru") or given.encoder != "features" or given.version:
             defaults.pop("leave_out", None)
@@ -108,7 +115,7 @@ class Settings:
     def design(self, game: Game) -> Design:
         """What a weights file of this run says of its network."""
         rewards = self.lead_weight, self.score_weight
-        return Design(str(self.network), game.encoder_name, self.history, self.leave_out, *rewards)
+        return Design(str(self.network), game.encoder_name, self.history, self.leave_out, *rewards, self.norm)
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -122,6 +129,7 @@ class Settings:
         self._set("game", rules.name)
         self._set("version", rules.version)
         self._set("optimizer", check_name("optimizer", self.optimizer, ("soap", "adam")))
+        self._set("norm", check_name("norm", self.norm or "none", NORMS))
         for name, packaged in (("network", NETWORKS), ("encoder", ("features", "raw"))):
             if isinstance(value := getattr(self, name), str):
                 self._set(name, value.strip() if ":" in value else _packaged(name, value, packaged))

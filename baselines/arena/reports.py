@@ -72,11 +72,15 @@ def save_figure(figure: Any, path: PathLike) -> None:
 def write_plot(result: Tournament, path: PathLike) -> None:
     """The table and the ratings side by side, with the best bot on top."""
     bots = len(result.bots)
-    figure = new_figure(7 + 0.9 * bots, 2.4 + 0.55 * bots)
+    figure = new_figure(7 + 0.9 * bots * bool(result.table), 2.4 + 0.55 * bots)
     figure.suptitle(f"{result.game}-v{result.version}, {result.players} players, with 95% intervals")
-    table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
-    _draw_table(table, result)
+    if result.table:
+        table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
+        _draw_table(table, result)
+    else:
+        (ratings := figure.subplots()).invert_yaxis()
     _draw_ratings(ratings, result)
+    figure.axes[0].set_yticks(range(bots), [short_label(each.bot) for each in result.ratings], parse_math=False)
     save_figure(figure, path)
 
 
@@ -92,7 +96,6 @@ def _draw_table(axes: Any, result: Tournament) -> None:
     axes.imshow(shares, cmap="RdBu", norm=TwoSlopeNorm(1 / result.players, 0, 1), alpha=0.55, aspect="auto")
     labels = [short_label(name) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=25, ha="right", parse_math=False)
-    axes.set_yticks(range(len(names)), labels, parse_math=False)
     axes.set_title(f"win share alone against {result.players - 1} × the column", fontsize="medium")
 
 

@@ -14,10 +14,10 @@ from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, Match, O
 from florentine.baselines.arena.tables import Table, html_lines, share_cell
 from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.extras import import_extra
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 
 MOST_BOTS = 32
@@ -54,7 +54,7 @@ class Tournament:
     games: int  # in each cell of the table
     mixed_games: int
     seed: int
-    table: tuple[Evaluation, ...]  # each bot alone against copies of each other one
+    table: tuple[Evaluation, ...]  # each bot alone against copies of each other one; empty with `ratings_only`
     anchor: str  # the bot that is rated 0
     ratings: tuple[Rating, ...]  # best first
     seats: tuple[Seat, ...]
@@ -95,6 +95,8 @@ def tables_of(result: Tournament) -> dict[str, Table]:
             [[f"seat {each.seat}", share_cell(each.win_share, each.interval)] for each in result.seats],
         ),
     }
+    if not result.table:
+        del tables["table"]
     if result.errors:
         rows = [[bot, f"{count:,}"] for bot, count in zip(result.bots, result.errors_by_bot, strict=True) if count]
         tables["errors"] = Table("Failed moves that were replaced at random", [], rows)
@@ -113,6 +115,7 @@ def tournament(
     on_error: str = "raise",
     move_seconds: float | None = None,
     keep: PathLike | None = None,
+    ratings_only: bool = False,
 ) -> Tournament:
     """Each cell has the deals of `evaluate` for `games` and `seed`. Each bot plays as many at mixed tables."""
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
@@ -120,8 +123,9 @@ def tournament(
     entrants = _enter(game, bots)
     import_extra("choix", "tournament")  # before the games are played, not after
     names, rng = entrants.names, np.random.default_rng(seed)
-    pairs = list(itertools.permutations(range(len(names)), 2))
-    lineups = mixed_lineups(len(names), game.players, -(-games // game.players), rng)
+    pairs = [] if ratings_only else list(itertools.permutations(range(len(names)), 2))
+    rounds = -(-games // game.players)
+    lineups = mixed_lineups(len(names), game.players, rounds, rng)
     *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
     mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
     duels = [one_against_copies(game, agent, opponent, games, seed) for agent, opponent in pairs]
@@ -137,7 +141,7 @@ def tournament(
         version=game.version,
         players=game.players,
         bots=tuple(names),
-        games=table[0].games,
+        games=rounds * game.players,
         mixed_games=lineups.size,
         seed=seed,
         table=table,

@@ -14,8 +14,8 @@ from florentine.baselines.bots.network import NetworkBot, load_network_bot
 from florentine.baselines.bots.rollouts import Assess, Rollouts
 from florentine.baselines.bots.search import decision_seed
 from florentine.envs import Batch, FlorentineError, Game, State, Step
-from florentine.envs.core.batch import deal_seeds
 from florentine.envs.core.checks import check_integer, check_seed, quote
+from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 
 MOST_ROLLOUTS = 100_000
@@ -112,8 +112,8 @@ class ExpertBot(Bot):
         self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
         self.name = f"expert-v0:{self.rollouts}@{getattr(network, 'name', 'policy')}"
         self._view, assess, design = _parts_of(network, game)
-        lead_weight = _weight("lead_weight", lead_weight, design, settings)
-        score_weight = _weight("score_weight", score_weight, design, settings)
+        lead_weight = _weight("lead_weight", lead_weight, design, game)
+        score_weight = _weight("score_weight", score_weight, design, game)
         self._unit = 1 + settings.spread * (lead_weight + score_weight)
 
         # A larger budget looks wider and deeper, as well as at more worlds.
@@ -189,12 +189,15 @@ def _parts_of(network: Any, game: Game) -> tuple[Game, Assess, Any]:
     return game, network, None
 
 
-def _weight(name: str, given: float | None, design: Any, settings: ExpertSettings) -> float:
+def _weight(name: str, given: float | None, design: Any, game: Game) -> float:
     """As given, else as the network's file says. The value of a plain function is by default the win share."""
     if given is not None:
         if not isinstance(given, Real) or not 0 <= given <= 100:
             raise FlorentineError(f"{name} must be a number from 0 to 100, not {quote(given)}")
         return float(given)
-    if design is None:
-        return 0.0
-    return float(getattr(settings if getattr(design, name) is None else design, name))
+    return 0.0 if design is None else reward_weight(name, design, game)
+
+
+def reward_weight(name: str, design: Any, game: Game) -> float:
+    """`lead_weight` or `score_weight`. A file that does not say is taken to have that of `pretrained-v0`."""
+    return float(getattr(read_settings(game) if getattr(design, name) is None else design, name))

@@ -51,7 +51,8 @@ class Network:
         scaled = observations * self.arrays["scale"] if "scale" in self.arrays else observations
         hidden = scaled if self.design.network == "mlp" else self._trunk_inputs(observations, scaled)
         for layer in range(len(self.layers)):
-            hidden = _relu(self._linear(f"trunk.{layer}", hidden))
+            hidden = self._linear(f"trunk.{layer}", hidden)
+            hidden = _relu(_layer_norm(hidden) if self.design.norm == "layer" else hidden)
         logits = self._linear("policy", hidden)
         for name in self._tables:
             self._add_scores(name, scaled, hidden, masks, logits)
@@ -115,6 +116,12 @@ class Network:
 
 def _relu(array: Array) -> Array:
     return np.maximum(array, 0, out=array)
+
+
+def _layer_norm(rows: Array) -> Array:
+    rows -= rows.mean(axis=1, keepdims=True)
+    rows *= ((np.vecdot(rows, rows) / rows.shape[1] + 1e-5) ** -0.5)[:, None]
+    return rows
 
 
 def _take(arrays: dict[str, Array], name: str, *shape: int) -> None:

@@ -17,6 +17,7 @@ from florentine.envs.engine.jit import Array
 FORMAT = 2
 FILE_NAME = "weights.npz"
 NETWORKS = ("mlp", "sets")
+NORMS = ("none", "layer")
 MOST_ARRAYS = 256
 MOST_BYTES = 2**30
 
@@ -32,6 +33,7 @@ class Design:
     # The value is the win share to come, plus these for each point of lead and of score to come.
     lead_weight: float | None = None
     score_weight: float | None = None
+    norm: str = "none"
 
 
 def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> None:
@@ -84,7 +86,8 @@ def _open(path: Path) -> tuple[Path, dict[str, Array], Parsed]:
 
 
 def read_design(about: Parsed) -> Design:
-    parts = about.mapping(vars(Design()), strict=False)
+    parts = about.mapping([name for name in vars(Design()) if name != "norm"], strict=False)
+    norm = about.fields().get("norm")
     for weight in (parts["lead_weight"], parts["score_weight"]):
         if weight.value is not None and not (isinstance(weight.value, int | float) and 0 <= weight.value <= 100):
             weight.fail("must be a number from 0 to 100, or null")
@@ -95,6 +98,7 @@ def read_design(about: Parsed) -> Design:
         leave_out=tuple(name.text() for name in parts["leave_out"].items(0, MOST_ARRAYS)),
         lead_weight=parts["lead_weight"].value,
         score_weight=parts["score_weight"].value,
+        norm="none" if norm is None else NORMS[norm.choice("norm", NORMS)],
     )
 
 

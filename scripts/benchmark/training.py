@@ -65,18 +65,26 @@ def workers(name: str, plan: Plan) -> Line:
 
 
 def learning(name: str, plan: Plan) -> Line:
-    """A training seed for each repeat. Both agents meet the same deals."""
-    shares: dict[str, list[float]] = {"win_percent": [], "peer_win_percent": []}
+    """A training seed for each repeat. The peer trains once, and meets the deals of our last run."""
+    shares, steps = [], []
     for seed in range(plan.seed % 2**30, plan.seed % 2**30 + plan.repeats):
         settings = Settings.for_game(name, players=PLAYERS, minutes=MINUTES, seed=seed)
         with tempfile.TemporaryDirectory() as folder:
-            ours = train(settings, folder).evaluation
+            run = train(settings, folder)
+        ours = run.evaluation
         assert ours is not None
-        peer = baselines.PolicyBot(stock_policy(settings, ours.opponent, seed))
-        theirs = baselines.evaluate(settings.load_game(), peer, ours.opponent, ours.games, ours.seed)
-        for figure, result in zip(shares.values(), (ours, theirs), strict=True):
-            figure.append(100 * result.win_share)
-    return Line({figure: Figure.of(values) for figure, values in shares.items()})
+        shares.append(100 * ours.win_share)
+        steps.append(float(run.steps))
+    assert ours is not None
+    peer = baselines.PolicyBot(stock_policy(settings, ours.opponent, seed))
+    theirs = baselines.evaluate(settings.load_game(), peer, ours.opponent, ours.games, ours.seed)
+    figures: dict[str, list[float]] = {
+        "win_percent": shares,
+        "mean_win_percent": [float(np.mean(shares))],
+        "steps": steps,
+        "peer_win_percent": [100 * theirs.win_share],
+    }
+    return Line({figure: Figure.of(values) for figure, values in figures.items()})
 
 
 def _pace(name: str, plan: Plan, count: int) -> float:

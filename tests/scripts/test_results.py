@@ -47,6 +47,18 @@ def test_the_ratings_come_best_first(write, kind):
     assert [row[0] for row in table] == [each["bot"] for each in stored("tournament")["ratings"]]
 
 
+def test_the_ratings_are_those_of_the_most_bots_and_the_table_is_that_of_a_whole_tournament(
+    write, florentine, tmp_path
+):
+    bots = "random", "novice", "heuristic", "pretrained-v0", "pretrained-v1"
+    flags = "--games", "4", "--workers", "1", "--ratings-only", "--plot", tmp_path / "ratings.png", "--json"
+    status, out, _ = florentine("tournament", "medici", *bots, *flags)
+    (tmp_path / "stored/more.json").write_text(out)
+    assert (status, json.loads(out)["table"], (tmp_path / "ratings.png").exists()) == (0, [], True)
+    assert len(rows(write(PAGE.format("ratings medici"))[1])) == 1 + len(bots)
+    assert rows(write(PAGE.format("table medici"))[1])[0][1:] == stored("tournament")["bots"]
+
+
 def test_duels_list_the_evaluations_of_one_bot_against_another(write):
     duel, shown = stored("release-0.1"), rows(write(PAGE.format("duels 3"))[1])
     assert [row[:3] for row in shown[1:]] == [["medici-v0", duel["agent"], duel["opponent"]]]

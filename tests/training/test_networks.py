@@ -18,11 +18,11 @@ def positions(game, size=48):
     return step
 
 
-def stirred(game, network, width=32):
+def stirred(game, network, width=32, norm="layer"):
     from florentine.training.networks.building import build_network
 
     torch.manual_seed(0)
-    module = build_network(game, network, (40, 24), width, ())
+    module = build_network(game, network, (40, 24), width, (), norm)
     with torch.no_grad():
         for parameter in module.parameters():
             parameter += 0.1 * torch.randn_like(parameter)
@@ -48,22 +48,22 @@ DOUBLED = envs.Encoder("doubled", 190, lambda observations: 2 * observations)
 
 
 @pytest.mark.parametrize(
-    ("name", "network", "encoder", "history"),
+    ("name", "network", "encoder", "history", "norm"),
     [
-        ("medici", "mlp", "features", 4),
-        ("medici", "sets", DOUBLED, 2),
-        ("princes", "sets", "features", 0),
-        ("princes", "sets", "raw", 8),
-        ("florence", "mlp", "features", 0),
-        ("florence", "sets", "raw", 0),
+        ("medici", "mlp", "features", 4, "layer"),
+        ("medici", "sets", DOUBLED, 2, "layer"),
+        ("princes", "sets", "features", 0, "none"),
+        ("princes", "sets", "raw", 8, "layer"),
+        ("florence", "mlp", "features", 0, "none"),
+        ("florence", "sets", "raw", 0, "layer"),
     ],
 )
-def test_saved_weights_play_in_numpy_as_in_torch_and_load_back(name, network, encoder, history, tmp_path):
+def test_saved_weights_play_in_numpy_as_in_torch_and_load_back(name, network, encoder, history, norm, tmp_path):
     from florentine.training.networks.building import from_weights
 
     game, path = envs.load(name, encoder=encoder, history=history), tmp_path / "weights.npz"
-    step, module = positions(game), stirred(game, network)
-    save_weights(path, game, module.arrays(), Design(network, game.encoder_name, history))
+    step, module = positions(game), stirred(game, network, norm=norm)
+    save_weights(path, game, module.arrays(), Design(network, game.encoder_name, history, norm=norm))
     table = game if encoder is DOUBLED else envs.load(name)  # the bot observes through its own encoder
     probabilities, values = baselines.load_bot(path, table).assess_many(step.observation, step.action_mask)
     for twin in (module, from_weights(path, table)):
@@ -116,4 +116,4 @@ def test_a_network_of_the_wrong_shape_is_refused_with_what_was_expected(make, me
     from florentine.training.networks.building import build_network
 
     with pytest.raises(envs.FlorentineError, match=message):
-        build_network(envs.load("medici"), make, (8,), 0, ())
+        build_network(envs.load("medici"), make, (8,), 0, (), "none")

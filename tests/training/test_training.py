@@ -103,6 +103,41 @@ def test_rivals_mixed_tables_imitation_and_a_warm_start(run, tmp_path):
     assert [bool(row["train/imitation_loss"]) for row in rows] == [True, False, False, False]
 
 
+def test_the_first_checkpoints_stay_among_the_rivals(tmp_path, monkeypatch):
+    from florentine.training.runs.learner import Learner
+
+    seated, seat_rivals = [], Learner.seat_rivals
+
+    def note(learner, past):
+        seated.append([int(bot.name) for bot in past])
+        seat_rivals(learner, past)
+
+    monkeypatch.setattr(Learner, "seat_rivals", note)
+    training.train(tiny(early=2, past=1, quirks=1, self_play=0.5, checkpoint_every=1, steps=1800), tmp_path)
+    saved = sorted(int(path.name) for path in tmp_path.glob("checkpoints/*"))
+    assert seated[:2] == [[], [saved[0], saved[0]]]
+    assert len(saved) > 5 and seated[-1][:2] == saved[:2] and seated[-1][2] > saved[1]
+
+
+def test_a_quirky_rival_plays_legally_and_differently_from_deal_to_deal():
+    from florentine.training.runs.quirks import QuirkyBot
+
+    game = envs.load("medici")
+    plain, batch, rows = baselines.load_bot("pretrained-v0", game), envs.Batch(game, 64), np.arange(64)
+    batch.reset()
+    step = batch.step(np.full(64, game.action_id("stop")))
+    usual, calm, wild = (
+        bot.choose_rows(batch, step, rows) for bot in (plain, QuirkyBot(plain, 0), QuirkyBot(plain, 50))
+    )
+    assert (calm == usual).all() and step.action_mask[rows, wild].all() and (wild != usual).mean() > 0.5
+
+
+def test_quirks_are_refused_for_a_network_with_a_memory(tmp_path):
+    with pytest.raises(envs.FlorentineError, match="quirks need a network without a memory"):
+        training.train(tiny(network="gru", past=1, quirks=1), tmp_path / "run")
+    assert not list(tmp_path.glob("run/*.json"))
+
+
 def test_a_packaged_start_brings_its_design(tmp_path):
     training.train(
         training.Settings.for_game(

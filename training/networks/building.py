@@ -20,13 +20,18 @@ TRIAL_SIZES = (3, 1)  # a network that squeezes its output fails on a single row
 
 
 def build_network(
-    game: Game, network: str | Callable[[Game], Any], layers: Sequence[int], table_width: int, leave_out: Sequence[str]
+    game: Game,
+    network: str | Callable[[Game], Any],
+    layers: Sequence[int],
+    table_width: int,
+    leave_out: Sequence[str],
+    norm: str,
 ) -> nn.Module:
     if network == "mlp":
-        return Mlp(game, layers, table_width)
+        return Mlp(game, layers, table_width, norm=norm)
     if network in ("sets", "gru"):
         fields = [check_name("field to leave out", name, game.layout.fields) for name in leave_out]
-        return (Sets if network == "sets" else Gru)(game, layers, table_width, fields)
+        return (Sets if network == "sets" else Gru)(game, layers, table_width, fields, norm)
     name = network if isinstance(network, str) else getattr(network, "__name__", quote(network))
     try:
         module = (pkgutil.resolve_name(network) if isinstance(network, str) else network)(game)
@@ -45,7 +50,9 @@ def from_weights(path: Path, game: Game) -> Mlp:
     """The torch form of a weights file."""
     played = load_network(path, game)
     design = played.design
-    network = build_network(played.game, design.network, played.layers, played.table_width, design.leave_out)
+    network = build_network(
+        played.game, design.network, played.layers, played.table_width, design.leave_out, design.norm
+    )
     assert isinstance(network, Mlp)
     try:
         network.load_arrays(played.arrays)

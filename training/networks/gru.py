@@ -17,9 +17,11 @@ class Gru(nn.Module):
 
     memory_size = MEMORY_SIZE
 
-    def __init__(self, game: Game, layers: Sequence[int], table_width: int, leave_out: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game, layers: Sequence[int], table_width: int, leave_out: Sequence[str], norm: str
+    ) -> None:
         super().__init__()
-        self.sets = Sets(game, layers, table_width, leave_out)
+        self.sets = Sets(game, layers, table_width, leave_out, norm)
         self.cell = nn.GRUCell(layers[-1], MEMORY_SIZE)
         self.recall = nn.Linear(MEMORY_SIZE, layers[-1], bias=False)
 

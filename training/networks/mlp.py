@@ -1,4 +1,4 @@
-"""`mlp`: ReLU layers over the whole observation. `baselines.bots.network` plays the same network in NumPy."""
+"""`mlp`: ReLU layers over the whole observation. `baselines.bots.numpy_network` plays the same network in NumPy."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -23,8 +23,11 @@ class Mlp(nn.Module):
 
     scale: Tensor | None
 
-    def __init__(self, game: Game, layers: Sequence[int], table_width: int, inputs: int | None = None) -> None:
+    def __init__(
+        self, game: Game, layers: Sequence[int], table_width: int, inputs: int | None = None, norm: str = "none"
+    ) -> None:
         super().__init__()
+        self.norm = norm
         sizes = [inputs or game.observation_size, *layers]
         self.trunk = nn.ModuleList(linear(*pair, 2**0.5) for pair in pairwise(sizes))
         self.policy = PolicyLayer(sizes[-1], game.rules.actions)
@@ -45,7 +48,10 @@ class Mlp(nn.Module):
         scaled = observations if self.scale is None else observations * self.scale
         hidden = self.trunk_inputs(observations, scaled, compiled)
         for layer in self.trunk:
-            hidden = layer(hidden).relu_()
+            hidden = layer(hidden)
+            if self.norm == "layer":  # without it, half the units die at the rates that SOAP allows
+                hidden = nn.functional.layer_norm(hidden, hidden.shape[1:])
+            hidden = hidden.relu_()
         return scaled, hidden
 
     def trunk_inputs(self, observations: Tensor, scaled: Tensor, compiled: bool) -> Tensor:

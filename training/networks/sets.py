@@ -16,9 +16,11 @@ class Sets(Mlp):
 
     flat: Tensor
 
-    def __init__(self, game: Game, layers: Sequence[int], table_width: int, leave_out: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game, layers: Sequence[int], table_width: int, leave_out: Sequence[str], norm: str
+    ) -> None:
         flat, pooled, has_history = split_inputs(game, leave_out, pooling=table_width > 0)
-        super().__init__(game, layers, table_width, len(flat) + table_width * (len(pooled) + has_history))
+        super().__init__(game, layers, table_width, len(flat) + table_width * (len(pooled) + has_history), norm)
         self.register_buffer("flat", torch.from_numpy(flat), persistent=False)
         self.pools = nn.ModuleDict({name: TablePool(rows, table_width) for name, rows in pooled.items()})
         self.history = HistoryPool(game, table_width) if has_history else None

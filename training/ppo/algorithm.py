@@ -34,7 +34,7 @@ STOCK = {"n_steps": 2048, "batch_size": 512, "n_epochs": 2, "learning_rate": 2e-
 
 def policy_design(settings: Settings, env: SeatVecEnv) -> dict[str, Any]:
     """The keywords of `GamePolicy`."""
-    names = ("layers", "table_width", "network", "optimizer", "leave_out", "encoder", "history", "options")
+    names = ("layers", "table_width", "network", "optimizer", "leave_out", "norm", "encoder", "history", "options")
     game = env.batch.game
     loaded = {"game": game.name, "version": game.version, "players": game.players, "components": game.custom_components}
     return loaded | {name: getattr(settings, name) for name in names}

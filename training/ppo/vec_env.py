@@ -24,7 +24,7 @@ class SeatVecEnv(VecEnv):
 
     def __init__(self, game: Game, settings: Settings, rng: np.random.Generator) -> None:
         self._settings, self._rng, self._seed = settings, rng, int(rng.integers(MAX_SEED))
-        self._make_batch(game, keep_history=bool(settings.against or settings.past))
+        self._make_batch(game, keep_history=bool(settings.against or settings.past or settings.early))
         self.render_mode = None
         super().__init__(settings.envs, observation_space(game), spaces.Discrete(game.num_actions))
         self.rivals: Sequence[Bot] = []

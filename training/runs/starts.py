@@ -44,7 +44,7 @@ def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
 def design_of(path: Path, game: Game) -> dict[str, Any]:
     """The settings that make the network of a file, with its encoder by name."""
     network = load_network_bot(path, game, path.name).network
-    design = {name: getattr(network.design, name) for name in ("network", "encoder", "history", "leave_out")}
+    design = {name: getattr(network.design, name) for name in ("network", "encoder", "history", "leave_out", "norm")}
     return design | {"layers": network.layers, "table_width": network.table_width}
 
 
@@ -73,8 +73,7 @@ def with_design_of_start(settings: Settings, chosen: Iterable[str]) -> Settings:
             f"{start}: holds a network of another shape, with {name} {design[name]!r}, not {own[name]!r}; "
             f"leave {name} out, and it is taken from there"
         )
-    if "network" in design and "learning_rate" not in chosen:
-        choices = {"version": settings.version, "network": design["network"], "optimizer": settings.optimizer}
-        usual = Settings.for_game(settings.game, **choices)
-        design["learning_rate"] = usual.learning_rate
+    if design.keys() & {"network", "norm"} and "learning_rate" not in chosen:
+        choices = {name: (own | design)[name] for name in ("version", "network", "norm", "optimizer")}
+        design["learning_rate"] = Settings.for_game(settings.game, **choices).learning_rate
     return dataclasses.replace(settings, **design)

@@ -18,6 +18,7 @@ from florentine.baselines.bots.network import load_network_bot
 from florentine.baselines.bots.packaged import yardstick
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import write_whole
+from florentine.training.networks.building import memory_size
 from florentine.training.runs.checkpoints import Saved, tidy_up
 from florentine.training.runs.folder import KEPT_MODELS, MODEL, PROGRESS, RunFolder, notice, write_json
 from florentine.training.runs.group import Group
@@ -25,6 +26,7 @@ from florentine.training.runs.launch import Callback
 from florentine.training.runs.learner import FINAL_STREAM, PAST_STREAM, Learner, stream_seed
 from florentine.training.runs.logs import COLUMNS, Logs, Row
 from florentine.training.runs.network_files import BotWriter, load_into
+from florentine.training.runs.quirks import QuirkyBot
 from florentine.training.runs.signals import caught_signals
 
 LOG_SECONDS = 10  # between two progress bars in a file
@@ -43,6 +45,8 @@ class Trainer:
         self.rows: list[Row] = []  # since the last checkpoint
         self.signal: int | None = None  # that stopped the run
         self.rng = np.random.default_rng([self.settings.seed, PAST_STREAM, self.steps])
+        if self.settings.quirks and memory_size(self.network):
+            raise FlorentineError("quirks need a network without a memory")
         if saved.parameters is not None:
             self._restore(saved.parameters)
         elif start is not None:
@@ -110,7 +114,7 @@ class Trainer:
                 self._checkpoint(measure=True)
         finally:
             self.logs.add(row)
-        if not self.rows and self.settings.past and self.progress < 1:
+        if not self.rows and (self.settings.past or self.settings.early) and self.progress < 1:
             self.group.call(Learner.seat_rivals, self._past_rivals())
         return row
 
@@ -139,15 +143,16 @@ class Trainer:
         self._standing = f", wins {share:.0%} against {yardstick(self.game)}"
 
     def _past_rivals(self) -> list[Bot]:
-        """Drawn from the later half of the checkpoints so far."""
+        """The first checkpoints, and some that are drawn from the later half of those so far."""
         checkpoints, rivals = self.saved.checkpoints, []
-        for _ in range(self.settings.past if checkpoints else 0):
-            checkpoint = checkpoints[self.rng.integers(len(checkpoints) // 2, len(checkpoints))]
+        later = checkpoints[len(checkpoints) // 2 :]
+        drawn = [later[self.rng.integers(len(later))] for _ in range(self.settings.past if later else 0)]
+        for checkpoint in checkpoints[: self.settings.early] + drawn:
             try:
                 rivals.append(load_network_bot(checkpoint, self.game, checkpoint.name))
             except FlorentineError as error:
                 notice(f"{error}; it is left out of the rivals")
-        return list(rivals)
+        return [QuirkyBot(bot, self.settings.quirks) if self.settings.quirks else bot for bot in rivals]
 
     def _check_finite(self) -> None:
         tensors = [each for weight in self.network.parameters() for each in (weight, weight.grad) if each is not None]
