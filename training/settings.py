@@ -99,6 +99,7 @@ class Settings:
         is_bare = norm == "layer" and changes.get("norm") and given.norm == "none"
         if given.network not in ("sets", "gru") or given.optimizer != "soap" or is_bare:
             defaults["learning_rate"] = CAUTIOUS_RATE
+            defaults.pop("minibatch", None)  # a larger one suits only a high rate
         if given.network not in ("sets", "gru") or given.encoder != "features" or given.version:
             defaults.pop("leave_out", None)
         if given.network in ("sets", "gru") and given.encoder == "raw" and not given.version:
