@@ -3,6 +3,7 @@
 import dataclasses
 import pkgutil
 import signal
+import threading
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -69,6 +70,7 @@ def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
 
 
 def _run_here(measure: Measure, game: str, plan: Plan) -> Line:
+    tqdm.set_lock(threading.RLock())  # its usual lock is a semaphore, which would leak when this process is killed
     notes = [] if machine.pin(measure.cores) else ["This system cannot pin a process, so a peer may use more cores."]
     try:
         with needs_extra(measure.extra):
