@@ -54,7 +54,7 @@ def _play(game: envs.Game) -> None:
 
 
 def _seat_bots(game: envs.Game) -> None:
-    for name in versions_of("heuristic", game):
+    for name in versions_of("heuristic", game) + versions_of("pretrained", game):
         evaluate(game, name, name, games=game.players)
     for name in versions_of("search", game):
         bot, state = load_bot(f"{name}:4", game), game.new_state(seed=0)

@@ -87,7 +87,7 @@ class ExpertBot(Bot):
     The bot's move depends only on its seed and on what the player to move knows.
     """
 
-    deals_at_once = 16
+    deals_at_once = 50  # with fewer, most of the time goes to the calls and not to their rows
 
     def __init__(
         self,

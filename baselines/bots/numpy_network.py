@@ -1,14 +1,18 @@
-"""`mlp` and `sets` in NumPy: the twins of those in `training.networks`, which explain the layers."""
+"""`mlp` and `sets` without torch: the twins of those in `training.networks`, which explain the layers."""
+
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from florentine.baselines.bots.inputs import Inputs, PooledRows, split_inputs
+from florentine.baselines.bots.compiled_sets import CompiledSets
+from florentine.baselines.bots.inputs import Inputs, split_inputs
 from florentine.baselines.bots.weights import Design
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
 
-ROWS_AT_ONCE = 256  # so that a table's encoded rows stay in the processor's cache
+MOST_LINKS = 16  # of one action to one role of a row
 
 
 class Network:
@@ -43,13 +47,17 @@ class Network:
                 _take_layer(unused, f"tables.{name}.context", hidden, width)
                 roles = _take_layer(unused, f"tables.{name}.roles", width)
                 _take(unused, f"tables.{name}.links", shape[0] * roles, game.num_actions)
+                links = self.arrays[f"tables.{name}.links"]
+                if self.design.network == "sets" and not np.isin(links, range(MOST_LINKS + 1)).all():
+                    raise FlorentineError(f"the array 'tables.{name}.links' must hold counts from 0 to {MOST_LINKS}")
         if unused:
             raise FlorentineError(f"the array {quote(min(unused))} belongs to no whole layer or table")
 
     def forward(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
         """The logits of all the actions, and the values. Given masks, only the logits of legal actions are right."""
-        scaled = observations * self.arrays["scale"] if "scale" in self.arrays else observations
-        hidden = scaled if self.design.network == "mlp" else self._trunk_inputs(observations, scaled)
+        if self.design.network == "sets":
+            return self._compiled.forward(observations, masks)
+        hidden = scaled = observations * self.arrays["scale"] if "scale" in self.arrays else observations
         for layer in range(len(self.layers)):
             hidden = self._linear(f"trunk.{layer}", hidden)
             hidden = _relu(_layer_norm(hidden) if self.design.norm == "layer" else hidden)
@@ -64,6 +72,15 @@ class Network:
         logits, _ = self.forward(observations, None if self.design.network == "mlp" else masks)
         return np.where(masks, np.nan_to_num(logits), -np.inf).argmax(axis=1)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has cached, which would also change a bot's fingerprint."""
+        return {name: value for name, value in vars(self).items() if name != "_compiled"} | {"_linked": {}}
+
+    @cached_property
+    def _compiled(self) -> CompiledSets:
+        self.check()  # compiled loops trust the shapes
+        return CompiledSets(self.game, self.arrays, self._inputs, self._tables, self.design.norm == "layer")
+
     def _check_pools(self, unused: dict[str, Array]) -> int:
         """How many inputs the trunk has."""
         (flat, pooled, has_history), width = self._inputs, self.table_width
@@ -75,26 +92,6 @@ class Network:
             for name, count in {"movers": movers + 1, "actions": actions + 1, "places": self.game.history}.items():
                 _take(unused, f"history.{name}", count, width)
         return len(flat) + width * (len(pooled) + has_history)
-
-    def _trunk_inputs(self, observations: Array, scaled: Array) -> Array:
-        flat, pooled, has_history = self._inputs
-        parts = [scaled.take(flat, axis=1), *(self._pool(name, rows, scaled) for name, rows in pooled.items())]
-        if has_history:
-            history, arrays = self.game.describe(observations)["history"].astype(np.int64), self.arrays
-            entries = arrays["history.movers"][history[..., 0]] + arrays["history.actions"][history[..., 1]]
-            parts.append(_relu(entries + arrays["history.places"]).sum(axis=1) * self.game.history**-0.5)
-        return np.concatenate(parts, axis=1)
-
-    def _pool(self, name: str, rows: PooledRows, scaled: Array) -> Array:
-        weight, places = self.arrays[f"pools.{name}.weight"].T, self.arrays[f"pools.{name}.places"]
-        sums = np.empty((len(scaled), self.table_width), np.float32)
-        for start in range(0, len(scaled), ROWS_AT_ONCE):
-            table = rows.of(scaled[start : start + ROWS_AT_ONCE])
-            encoded = (table.reshape(-1, rows.columns) @ weight).reshape(len(table), -1)
-            # relu(x + p) is max(x, -p) + p, which saves a sweep.
-            np.maximum(encoded, -places.ravel(), out=encoded)
-            sums[start : start + ROWS_AT_ONCE] = np.ones(rows.count, np.float32) @ encoded.reshape(-1, *places.shape)
-        return (sums + places.sum(axis=0)) * rows.scale
 
     def _add_scores(self, name: str, scaled: Array, hidden: Array, masks: Array | None, logits: Array) -> None:
         layout, links = self.game.layout, self.arrays[f"tables.{name}.links"]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
+from florentine.baselines.arena.fingerprints import digest
 from florentine.baselines.bots.weights import save_weights
 from florentine.envs import FlorentineError
 
@@ -72,3 +73,35 @@ def test_a_huge_array_is_refused_from_its_header(file):
         np.lib.format.write_array_header_1_0(member, {"descr": "<f4", "fortran_order": False, "shape": (10**6, 10**6)})
     with pytest.raises(FlorentineError, match="passes the limit of 1 GiB"):
         baselines.load_bot(file, envs.load("medici"))
+
+
+@pytest.mark.parametrize("count", [0.5, -1, 1e9])
+def test_the_links_of_sets_must_be_counts(tmp_path, count):
+    game = envs.load("florence")
+    network = baselines.load_bot("pretrained-v1", game).network
+    network.arrays["tables.streets.links"][0, 0] = count
+    save_weights(tmp_path / "weights.npz", game, network.arrays, network.design)
+    with pytest.raises(FlorentineError, match=r"'tables\.streets\.links' must hold counts from 0 to 16"):
+        baselines.load_bot(tmp_path, game)
+
+
+def test_compiled_layers_take_any_array_of_the_right_shape_and_no_other():
+    game = envs.load("florence")
+    network, step = baselines.load_bot("pretrained-v1", game).network, envs.Batch(game, 3).reset()
+    seen, masks = step.observation, step.action_mask
+    logits, values = network.forward(seen, masks)
+    for other in (network.forward(np.asfortranarray(seen, np.float64), masks.astype(np.int8)), network.forward(seen)):
+        assert (other[0][masks], other[1]) == (pytest.approx(logits[masks]), pytest.approx(values))
+    assert network(seen[:0], masks[:0]).shape == (0,)
+    for wrong in ((seen[:, 1:], masks), (seen, masks[1:]), (seen, masks[:, 1:])):
+        with pytest.raises(FlorentineError, match=r"takes observations \[n, 587\] and masks \[n, 237\]"):
+            network.forward(*wrong)
+
+
+@pytest.mark.parametrize("name", ["pretrained-v0", "pretrained-v1"])
+def test_a_network_has_the_same_digest_once_it_has_played(name):
+    game = envs.load("florence")
+    bot = baselines.load_bot(name, game)
+    before = digest(bot.network)
+    bot.assess(game.new_state(seed=0))
+    assert digest(bot.network) == before

@@ -1,34 +1,19 @@
-"""The layers over a table's rows and over the actions, compiled for a CPU.
+"""The compiled layers as torch functions, for a CPU.
 
-Few actions are legal, and a row's numbers fit in registers. Loops that use both facts are several times faster than
-torch's sweeps. `tables.py` and `layers.py` hold the plain forms, which other devices and ONNX use.
+`tables.py` and `layers.py` hold the plain forms, which other devices and ONNX use.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from florentine.baselines.bots import loops
+from florentine.baselines.bots.compiled_sets import Legal, Links, legal_of
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.vectors import LANES
-from florentine.training.networks import loops
-
-
-class Legal(NamedTuple):
-    """The legal actions of game `g` are `actions[ends[g] : ends[g + 1]]`."""
-
-    actions: Array
-    ends: Array
-
-
-class Links(NamedTuple):
-    """A table's place in the observation, and the (row, role) pairs `pairs[ends[a] : ends[a + 1]]` of action `a`."""
-
-    start: int
-    rows: int
-    pairs: Array
-    ends: Array
+from florentine.training.networks import gradients
 
 
 def list_legal(observations: Tensor, masks: Tensor | None) -> Legal | None:
@@ -36,9 +21,7 @@ def list_legal(observations: Tensor, masks: Tensor | None) -> Legal | None:
     plain = observations.device.type == "cpu" and observations.dtype == torch.float32
     if masks is None or not plain or observations.requires_grad or torch.is_autocast_enabled("cpu"):
         return None
-    legal = Legal(np.empty(masks.numel() + 1, np.uint32), np.empty(len(masks) + 1, np.int64))
-    loops.list_legal(*arrays(masks), *legal)
-    return legal
+    return legal_of(*arrays(masks))
 
 
 def arrays(*tensors: Tensor) -> list[Array]:
@@ -81,9 +64,9 @@ class Pool(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
-        gradients = [_zeros(*each.shape) for each in context.inputs[-2:]]
-        loops.pool_backward(*context.inputs, *_padded(slopes), *gradients)
-        by_weight, by_places = _cut(slopes.shape[1], *gradients)
+        by_inputs = [_zeros(*each.shape) for each in context.inputs[-2:]]
+        gradients.pool_backward(*context.inputs, *_padded(slopes), *by_inputs)
+        by_weight, by_places = _cut(slopes.shape[1], *by_inputs)
         return None, None, by_weight.T, by_places
 
 
@@ -98,9 +81,9 @@ class LegalLinear(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
-        gradients, by_bias = [_zeros(*each.shape) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
-        loops.legal_linear_backward(*context.inputs, *arrays(slopes), *gradients, *arrays(by_bias))
-        return None, *_cut(context.width, *gradients), by_bias
+        by_inputs, by_bias = [_zeros(*each.shape) for each in context.inputs[-2:]], torch.zeros(slopes.shape[1])
+        gradients.legal_linear_backward(*context.inputs, *arrays(slopes), *by_inputs, *arrays(by_bias))
+        return None, *_cut(context.width, *by_inputs), by_bias
 
 
 class Score(torch.autograd.Function):
@@ -125,10 +108,10 @@ class Score(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
-        gradients = [_zeros(*each.shape) for each in context.inputs[-3:]]
-        by_role_bias, room = torch.zeros(len(gradients[-1])), [*_room(context), *_room(context)]
-        loops.score_backward(*context.inputs, *arrays(slopes), *room, *gradients, *arrays(by_role_bias))
-        by_weight, by_shift, by_roles = _cut(context.width, *gradients)
+        by_inputs = [_zeros(*each.shape) for each in context.inputs[-3:]]
+        by_role_bias, room = torch.zeros(len(by_inputs[-1])), [*_room(context), *_room(context)]
+        gradients.score_backward(*context.inputs, *arrays(slopes), *room, *by_inputs, *arrays(by_role_bias))
+        by_weight, by_shift, by_roles = _cut(context.width, *by_inputs)
         return slopes, None, None, None, by_weight.T, by_shift, by_roles, by_role_bias
 
 

@@ -1,9 +1,9 @@
 """Layers that treat every row of an observation's table with the same weights."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
+from florentine.baselines.bots.compiled_sets import links_of
 from florentine.baselines.bots.inputs import PooledRows
 from florentine.envs import Game
 from florentine.training.networks import sparse
@@ -58,13 +58,11 @@ class TableHead(nn.Module):
         self.row = linear(self.shape[1], width, 2**0.5)
         self.context = linear(context, width, 0.5)
         self.roles = linear(width, len(roles), 0.01)
-        listed = np.array(sorted((link.action, link.row, roles.index(link.role)) for link in links))
         matrix = torch.zeros(self.shape[0], len(roles), game.num_actions)
-        for action, row, role in listed:
-            matrix[row, role, action] += 1
+        for link in links:
+            matrix[link.row, roles.index(link.role), link.action] += 1
         self.register_buffer("links", matrix.flatten(0, 1))
-        ends = np.searchsorted(listed[:, 0], np.arange(game.num_actions + 1))
-        self.listed = sparse.Links(self.where.start, self.shape[0], listed[:, 1:].astype(np.uint32), ends)
+        self.listed = links_of(game, name, self.links.numpy())
 
     def forward(self, logits: Tensor, observations: Tensor, hidden: Tensor, legal: sparse.Legal | None) -> Tensor:
         """The logits with the scores added: given the legal actions, only theirs."""
