@@ -11,6 +11,7 @@ from pathlib import Path
 from florentine.envs import FlorentineError, game_names
 from florentine.envs.core.checks import printable
 from florentine.envs.core.files import STANDARD_STREAM
+from florentine.envs.core.rules import usual_players
 from florentine.envs.games import find_rules
 from florentine.scripts.arguments import BOT_HELP, add_rules, apply_encoder, load_game
 from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, unused_path
@@ -48,8 +49,8 @@ def run(arguments: Namespace) -> None:
 def _deal(arguments: Namespace) -> LiveGame:
     if arguments.game is None:
         raise FlorentineError(f"name a game ({', '.join(game_names())}), or pass --resume FILE")
-    counts = find_rules(arguments.game).player_counts
-    game = load_game(arguments, min(max(4, counts[0]), counts[-1]) if arguments.players is None else arguments.players)
+    usual = usual_players(find_rules(arguments.game))
+    game = load_game(arguments, usual if arguments.players is None else arguments.players)
     return LiveGame.deal(game, arguments.seat, arguments.against, arguments.seed)
 
 

@@ -2,12 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import Any
 
 from florentine import baselines, envs
 from florentine.baselines.arena.evaluation import MOST_GAMES
 from florentine.baselines.bots.registry import HEURISTIC
 from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.rewards import REWARDS
+from florentine.envs.games import find_encoder
 from florentine.scripts.arguments import BOT_HELP, add_seed
 
 POINTS = 30  # to one unit of reward, which keeps value targets near 1
@@ -33,8 +35,8 @@ class RecipeParser(ArgumentParser):
     def read(self, words: Sequence[str] | None = None) -> Namespace:
         """The options, with `game` loaded, its `env_id` and `env_keywords`, and the `scale` to multiply rewards by."""
         options = self.parse_args(words)
-        observed = {"encoder": options.encoder, "history": options.history}
         try:
+            observed: dict[str, Any] = {"encoder": find_encoder(options.encoder), "history": options.history}
             options.game = game = envs.load(options.game, options.players, **observed)
             options.reward = check_name("reward", options.reward, REWARDS)
             check_integer("steps", options.steps, 0, 10**12)

@@ -3,14 +3,14 @@
 import os
 from typing import Any
 
-from florentine.baselines.bots.network import load_network_bot
+from florentine.baselines.bots.network import bot_file, load_network_bot
+from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.bots.weights import read_about
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike, check_target, write_whole
 from florentine.envs.games import find_encoder, find_rules
-from florentine.training.runs.folder import bot_file
-from florentine.training.runs.starts import existing_path, network_file
+from florentine.training.runs.starts import network_file
 
 
 def export(bot: PathLike, out: PathLike, game: Game | None = None) -> None:

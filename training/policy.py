@@ -57,7 +57,7 @@ class GamePolicy(MaskableActorCriticPolicy):
     def _build(self, lr_schedule: Any) -> None:
         design = self.design
         rules, options = find_rules(design["game"], design["version"]), dict.fromkeys(design["options"], True)
-        encoder = find_encoder(design["encoder"]) if isinstance(design["encoder"], str) else design["encoder"]
+        encoder = find_encoder(design["encoder"])
         players = design["players"] or rules.player_counts[-1]
         game = Game(rules, players, options, design["components"], encoder=encoder, history=design["history"])
         self.network = build_network(

@@ -18,6 +18,7 @@ from florentine.envs.games import find_encoder, find_rules
 
 MOST_ROLLOUT = 2**22
 NETWORKS = ("sets", "mlp", "gru")
+TUNED_NETWORKS = ("sets", "gru")  # those that defaults.toml was tuned with
 # What a run of format 1 has, and does not say.
 RELEASED: dict[str, Any] = {"network": "mlp", "optimizer": "adam", "workers": 1}
 CAUTIOUS_RATE = 0.002  # for a network or an optimiser that the defaults were not tuned with
@@ -92,26 +93,22 @@ class Settings:
             check_name("setting", name, [setting.name for setting in fields(cls)])
         given = cls(game, **changes)
         defaults = game_defaults().get(given.game, {})
-        raw = defaults.pop("raw", {})
-        norm = defaults.setdefault("norm", "layer")
-        if given.network not in ("sets", "gru"):
-            defaults["norm"] = "none"
-        is_bare = norm == "layer" and changes.get("norm") and given.norm == "none"
-        if given.network not in ("sets", "gru") or given.optimizer != "soap" or is_bare:
+        is_tuned, tuned_norm = given.network in TUNED_NETWORKS, defaults.get("norm", "layer")
+        defaults["norm"] = tuned_norm if is_tuned else "none"
+        norm = given.norm if changes.get("norm") else defaults["norm"]
+        if not is_tuned or given.optimizer != "soap" or norm not in (tuned_norm, "layer"):
             defaults["learning_rate"] = CAUTIOUS_RATE
             defaults.pop("minibatch", None)  # a larger one suits only a high rate
-        if given.network not in ("sets", "gru") or given.encoder != "features" or given.version:
-            defaults.pop("leave_out", None)
-        if given.network in ("sets", "gru") and given.encoder == "raw" and not given.version:
-            defaults |= raw
+        by_encoder = {"features": {"leave_out": defaults.pop("leave_out", ())}, "raw": defaults.pop("raw", {})}
+        if is_tuned and not given.version and isinstance(given.encoder, str):  # these name an encoder's fields
+            defaults |= by_encoder.get(given.encoder, {})
         return cls(game, **{**defaults, **changes})
 
     def load_game(self, components: Mapping[str, Any] | None = None) -> Game:
         """At the largest table size. `components` are the contents that a stored run keeps of its file."""
         rules, options = find_rules(self.game, self.version), dict.fromkeys(self.options, True)
-        encoder = find_encoder(self.encoder) if isinstance(self.encoder, str) else self.encoder
         source = self.components if components is None else components
-        return Game(rules, max(self.players), options, source, encoder=encoder, history=self.history)
+        return Game(rules, max(self.players), options, source, encoder=find_encoder(self.encoder), history=self.history)
 
     def design(self, game: Game) -> Design:
         """What a weights file of this run says of its network."""

@@ -11,7 +11,7 @@ import numpy as np
 from florentine.baselines.arena.comparison import Comparison
 from florentine.baselines.arena.intervals import student_t
 from florentine.baselines.arena.reports import new_figure, save_figure, short_label
-from florentine.baselines.bots.registry import BotLike, bot_path
+from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import tidy
 from florentine.envs.core.files import PathLike, open_text
@@ -22,7 +22,7 @@ COLUMNS = ("steps", "eval/win_share", "eval/low", "eval/high")  # of a run's pro
 
 def read_curves(bots: Iterable[BotLike]) -> list[Array]:
     """The curve of each bot that is a training run with a measured checkpoint, or a file in such a run."""
-    paths = [Path(name).expanduser() for bot in bots if (name := bot_path(bot))]
+    paths = filter(None, map(existing_path, bots))
     files = [(path if path.is_dir() else path.parent) / "progress.csv" for path in paths]
     return [curve for file in files if file.exists() and (curve := _read_curve(file)).size]
 

@@ -11,21 +11,13 @@ import numpy as np
 
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote
-from florentine.envs.core.files import PathLike, read_text, write_whole, writing
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.files import PathLike, write_whole, writing
+from florentine.envs.core.parsed import read_json
 from florentine.envs.engine.jit import Array
 
 FORMAT = 1
 ABOUT = "about.json"
 COLUMNS = {"win_shares": np.float64, "scores": np.int64, "errors": np.int64}
-MOST_CHARACTERS = 2**28
-
-
-def read_json(path: PathLike) -> Parsed:
-    try:
-        return Parsed(json.loads(read_text(path, MOST_CHARACTERS)), str(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise FlorentineError(f"{path}: is damaged, or is not JSON: {error}") from None
 
 
 class KeptGames:

@@ -6,11 +6,10 @@ from typing import Any
 
 from florentine.baselines.arena.comparison import Comparison
 from florentine.baselines.arena.evaluation import MOST_GAMES, Evaluation
-from florentine.baselines.arena.kept_games import read_json
 from florentine.baselines.arena.matches import RESULT_FORMAT
 from florentine.baselines.arena.tournaments import Tournament
 from florentine.envs.core.files import PathLike
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.core.parsed import Parsed, read_json
 
 KINDS = {"ratings": Tournament, "difference": Comparison, "win_share_by_seat": Evaluation}  # by a key of its own
 

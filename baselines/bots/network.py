@@ -86,12 +86,17 @@ def load_network(path: Path, game: Game) -> Network:
     return network
 
 
+def bot_file(path: Path) -> Path:
+    """The file that a run or a checkpoint plays from."""
+    if not path.is_dir():
+        return path
+    return path / (ONNX_NAME if (path / ONNX_NAME).exists() and not (path / FILE_NAME).exists() else FILE_NAME)
+
+
 def load_network_bot(path: Path, game: Game, name: str) -> NetworkBot:
     """From weights, an ONNX file, or a run or checkpoint that holds either."""
-    if path.is_dir() and not (path / FILE_NAME).exists() and (path / ONNX_NAME).exists():
-        path /= ONNX_NAME
-    if path.suffix.lower() == ".onnx" and not path.is_dir():
+    if (file := bot_file(path)).suffix.lower() == ".onnx":
         from florentine.baselines.bots.onnx import load_onnx_bot  # which builds on this module
 
-        return load_onnx_bot(path, game, name)
+        return load_onnx_bot(file, game, name)
     return NetworkBot(load_network(path, game), name)

@@ -60,10 +60,14 @@ def bot_path(bot: BotLike) -> str | None:
     return next(found, None)
 
 
+def existing_path(bot: BotLike) -> Path | None:
+    """The same as a path."""
+    return Path(name).expanduser() if (name := bot_path(bot)) else None
+
+
 def weights_path(bot: BotLike) -> Path | None:
     """The file or run that a bot's name holds: all of it, or the PATH of `expert@PATH`."""
-    name = bot_path(bot) or (bot_path(bot.partition("@")[2]) if isinstance(bot, str) else None)
-    return Path(name).expanduser() if name else None
+    return existing_path(bot) or (existing_path(bot.partition("@")[2]) if isinstance(bot, str) else None)
 
 
 def bot_files(name: str) -> list[str]:

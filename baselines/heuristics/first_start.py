@@ -1,6 +1,5 @@
 """Compiling a game's scripts in other processes while this one compiles the game. Numba uses one core a process."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -12,13 +11,13 @@ import numpy as np
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.envs import Batch, FlorentineError, Game, load
+from florentine.envs.core.child_processes import module_command, same_imports
 from florentine.envs.engine import cache
 
 
 def compile_side_by_side(game: Game, bots: Sequence[Bot]) -> None:
     """Only at a game's very first start. Whatever another process fails to compile is compiled when it is used."""
     versions = {bot.version for bot in bots if isinstance(bot, HeuristicBot)}
-    variables = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     quiet = subprocess.DEVNULL
     with suppress(FlorentineError, OSError), ExitStack() as stack:
         if not versions or not cache.is_compiling() or cache.has_kernels(game.name) or loky.cpu_count() < 2:
@@ -26,8 +25,8 @@ def compile_side_by_side(game: Game, bots: Sequence[Bot]) -> None:
         cache.check_writable()
         helpers = []
         for version in versions:
-            words = [sys.executable, "-Pm", __name__, game.rules.full_name, str(version)]
-            helper = subprocess.Popen(words, stdin=quiet, stdout=quiet, stderr=quiet, env=variables)
+            words = module_command(__name__, game.rules.full_name, version)
+            helper = subprocess.Popen(words, stdin=quiet, stdout=quiet, stderr=quiet, env=same_imports())
             stack.callback(stack.enter_context(helper).kill)
             helpers.append(helper)
         Batch(game, 1).reset()

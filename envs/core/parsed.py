@@ -1,5 +1,6 @@
 """Checked reading of parsed JSON and TOML, with errors that name the entry."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
@@ -8,6 +9,9 @@ import numpy as np
 
 from florentine.envs.core.checks import check_integer, check_name, quote, suggestion, tidy
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.files import PathLike, read_text
+
+MOST_JSON = 2**28  # characters in a file
 
 
 class Parsed:
@@ -95,3 +99,10 @@ class Parsed:
         """Refuse a format number that this release cannot read."""
         if self.integer(1, 2**31) > newest:
             self.fail(f"is {self.value}, newer than the {newest} that this release reads; upgrade florentine")
+
+
+def read_json(path: PathLike) -> Parsed:
+    try:
+        return Parsed(json.loads(read_text(path, MOST_JSON)), str(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise FlorentineError(f"{path}: is damaged, or is not JSON: {error}") from None

@@ -18,6 +18,7 @@ from florentine.envs.core.registry import MOST_VERSION, reduce_rules
 from florentine.envs.engine.jit import Array, Record
 
 MOST_SEATS = 8
+USUAL_PLAYERS = 4
 MOST_ACTIONS = 8000  # so that a move fits in 16 bits
 
 
@@ -119,3 +120,8 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules of {self.full_name}>"
+
+
+def usual_players(rules: Rules) -> int:
+    """Four, or as near as the game allows."""
+    return min(max(USUAL_PLAYERS, rules.player_counts[0]), rules.player_counts[-1])

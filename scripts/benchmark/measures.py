@@ -8,10 +8,11 @@ import tracemalloc
 
 from florentine import envs
 from florentine.envs.aec import GameEnv
+from florentine.envs.core.rules import usual_players
 from florentine.envs.games import find_rules
 from florentine.scripts.benchmark import loops, peers
 from florentine.scripts.benchmark.loops import BATCH, batch_loop, opening_loop, settled_batch
-from florentine.scripts.benchmark.timing import PLAYERS, Figure, Line, Plan, compare, rates
+from florentine.scripts.benchmark.timing import Figure, Line, Plan, compare, rates
 
 SIZES = (1, BATCH, 100_000)
 SMALL_BATCH, LARGE_BATCH = 256, 8192
@@ -32,8 +33,7 @@ FIRST_EVALUATE = (
 
 
 def _load(name: str) -> envs.Game:
-    """With four players, or as near as the game allows."""
-    return envs.load(name, min(find_rules(name).player_counts, key=lambda players: abs(players - PLAYERS)))
+    return envs.load(name, usual_players(find_rules(name)))
 
 
 def batch(name: str, plan: Plan) -> Line:

@@ -66,22 +66,21 @@ def workers(name: str, plan: Plan) -> Line:
 
 def learning(name: str, plan: Plan) -> Line:
     """A training seed for each repeat. The peer trains once, and meets the deals of our last run."""
-    shares, steps = [], []
+    runs = []
     for seed in range(plan.seed % 2**30, plan.seed % 2**30 + plan.repeats):
         settings = Settings.for_game(name, players=PLAYERS, minutes=MINUTES, seed=seed)
         with tempfile.TemporaryDirectory() as folder:
-            run = train(settings, folder)
-        ours = run.evaluation
-        assert ours is not None
-        shares.append(100 * ours.win_share)
-        steps.append(float(run.steps))
-    assert ours is not None
+            runs.append(train(settings, folder))
+        if not runs[-1].finished:  # a signal stopped it
+            raise KeyboardInterrupt
+    evaluations = [run.evaluation for run in runs if run.evaluation]
+    ours, shares = evaluations[-1], [100 * each.win_share for each in evaluations]
     peer = baselines.PolicyBot(stock_policy(settings, ours.opponent, seed))
     theirs = baselines.evaluate(settings.load_game(), peer, ours.opponent, ours.games, ours.seed)
     figures: dict[str, list[float]] = {
         "win_percent": shares,
         "mean_win_percent": [float(np.mean(shares))],
-        "steps": steps,
+        "steps": [float(run.steps) for run in runs],
         "peer_win_percent": [100 * theirs.win_share],
     }
     return Line({figure: Figure.of(values) for figure, values in figures.items()})

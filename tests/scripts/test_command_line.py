@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import gymnasium
 import pytest
 
 from florentine import envs
@@ -33,6 +35,14 @@ def test_a_near_miss_suggests_the_right_word(florentine, words, message):
 
 def test_a_recipes_reward_forgives_letter_case():
     assert RecipeParser(None, 1).read(["medici", "--reward", " Win", "--against", "random"]).reward == "win"
+
+
+def test_a_recipe_takes_a_users_encoder(monkeypatch):
+    encoder = envs.Encoder("first", 1, lambda observations: observations[:, :1])
+    monkeypatch.setitem(sys.modules, "mine", SimpleNamespace(FIRST=encoder))
+    options = RecipeParser(None, 1).read(["medici", "--encoder", "mine:FIRST", "--against", "random"])
+    assert options.game.observation_size == 1
+    assert gymnasium.make(options.env_id, **options.env_keywords).observation_space.shape == (1,)
 
 
 def test_tune_refuses_a_wrong_output_before_it_searches(florentine, tmp_path):

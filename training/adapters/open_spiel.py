@@ -11,6 +11,7 @@ import numpy as np
 from florentine import envs
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
+from florentine.envs.core.rules import usual_players
 from florentine.envs.records.replaying import MOST_MOVES
 
 with needs_extra("open-spiel"):
@@ -161,7 +162,7 @@ def _wrap_game(game: envs.Game) -> SpielGame:
 
 def _game_type(rules: envs.Rules) -> Any:
     counts, kinds = rules.player_counts, pyspiel.GameType
-    parameters = {"players": 4 if 4 in counts else counts[0], "encoder": "features", "history": 0}
+    parameters = {"players": usual_players(rules), "encoder": "features", "history": 0}
     return pyspiel.GameType(
         short_name=f"florentine_{rules.name}" + (f"_v{rules.version}" if rules.version else ""),
         long_name=rules.title,

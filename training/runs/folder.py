@@ -13,15 +13,17 @@ from typing import Any
 
 from tqdm import tqdm
 
+from florentine.baselines.bots.network import bot_file
 from florentine.envs import FlorentineError
+from florentine.envs.core import parsed
 from florentine.envs.core.checks import printable, quote
-from florentine.envs.core.files import PathLike, read_text, write_whole
+from florentine.envs.core.files import PathLike, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.training.settings import RELEASED, Settings
 
 FORMAT = 2
 SETTINGS, VERSIONS, LOCK = "settings.json", "versions.json", ".lock"
-MODEL, PROGRESS, WEIGHTS, ONNX = "model.zip", "progress.json", "weights.npz", "policy.onnx"
+MODEL, PROGRESS = "model.zip", "progress.json"
 KEPT_MODELS = 2
 PACKAGES = ("florentine", "gymnasium", "numba", "numpy", "pettingzoo", "sb3-contrib", "stable-baselines3", "torch")
 
@@ -31,19 +33,9 @@ def notice(text: str) -> None:
     tqdm.write(f"florentine: {printable(text)}", sys.stderr)
 
 
-def bot_file(path: Path) -> Path:
-    """The file that a run or a checkpoint plays from."""
-    if not path.is_dir():
-        return path
-    return path / (ONNX if (path / ONNX).exists() and not (path / WEIGHTS).exists() else WEIGHTS)
-
-
 def read_json(path: Path) -> Parsed:
     """One of a run's JSON files, once its format is known to be readable."""
-    try:
-        whole = Parsed(json.loads(read_text(path, 2**28)), str(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise FlorentineError(f"{path}: is damaged: {error}") from None
+    whole = parsed.read_json(path)
     whole.mapping(["format"], strict=False)["format"].check_format(FORMAT)
     return whole
 

@@ -9,9 +9,10 @@ from typing import Any
 from torch import distributed
 
 from florentine.envs import FlorentineError
+from florentine.envs.core.child_processes import environment
 from florentine.training.runs.learner import Job, Learner
 from florentine.training.runs.portable import pack
-from florentine.training.runs.processes import LOOPBACK, LocalWorkers, environment, launcher_rank
+from florentine.training.runs.processes import LOOPBACK, LocalWorkers, launcher_rank
 from florentine.training.runs.signals import caught_signals
 
 LOST_UNDER_LAUNCHER = "another worker died or cannot be reached; its own output may say why"

@@ -10,12 +10,13 @@ from typing import Any
 from florentine.baselines import Evaluation
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_name, quote
+from florentine.envs.core.child_processes import environment
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike
 from florentine.training.runs.folder import RunFolder, notice
 from florentine.training.runs.pins import Pins
 from florentine.training.runs.portable import pack, unimportable
-from florentine.training.runs.processes import LocalWorkers, environment, launcher_rank, no_spinning
+from florentine.training.runs.processes import LocalWorkers, launcher_rank, no_spinning
 from florentine.training.runs.starts import with_design_of_start, without_none
 from florentine.training.settings import Settings
 

@@ -14,13 +14,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.network import load_network_bot
-from florentine.baselines.bots.weights import NETWORKS, Design, save_weights
+from florentine.baselines.bots.network import ONNX_NAME, load_network_bot
+from florentine.baselines.bots.weights import FILE_NAME, NETWORKS, Design, save_weights
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.files import write_whole
 from florentine.envs.engine.jit import Array
 from florentine.training.networks.building import memory_size
-from florentine.training.runs.folder import ONNX, WEIGHTS, name_of
+from florentine.training.runs.folder import name_of
 from florentine.training.settings import Settings
 
 TRIAL_ROWS, TRACED_ROWS = 13, 5  # unlike, to show a network that has its batch size built in
@@ -40,9 +40,9 @@ class BotWriter:
 
     def write(self, folder: Path) -> None:
         if self.exporter is None:
-            save_weights(folder / WEIGHTS, self.game, self.network.arrays(), self.design)
+            save_weights(folder / FILE_NAME, self.game, self.network.arrays(), self.design)
         else:
-            with write_whole(folder / ONNX) as file:
+            with write_whole(folder / ONNX_NAME) as file:
                 file.write(self.exporter.contents())
 
 

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from florentine.baselines import load_bot
+from florentine.baselines.bots.network import bot_file
 from florentine.baselines.bots.packaged import PACKAGED, find_packaged
-from florentine.baselines.bots.registry import BotLike
+from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import tidy
 from florentine.envs.core.files import write_whole
 from florentine.envs.core.parsed import Parsed
-from florentine.training.runs.folder import RunFolder, bot_file, notice
-from florentine.training.runs.starts import existing_path, network_file
+from florentine.training.runs.folder import RunFolder, notice
+from florentine.training.runs.starts import network_file
 from florentine.training.settings import Settings
 
 PINNED = ("against", "start_from", "components", "network", "encoder")

@@ -7,11 +7,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from florentine.envs import FlorentineError
+from florentine.envs.core.child_processes import module_command, same_imports
 
 LOOPBACK = {"darwin": "lo0", "win32": "Loopback Pseudo-Interface 1"}.get(sys.platform, "lo")
 # Threads that spin while they wait take the core from the one that they wait for, as soon as anything else runs.
@@ -21,18 +22,6 @@ NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0"}
 def launcher_rank() -> int | None:
     """This process's number, if torchrun started it."""
     return int(os.environ["RANK"]) if "TORCHELASTIC_RUN_ID" in os.environ else None
-
-
-@contextmanager
-def environment(variables: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name in variables:
-            del os.environ[name]
-        os.environ.update(before)
 
 
 def no_spinning() -> dict[str, str]:
@@ -50,15 +39,15 @@ class LocalWorkers:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Start them before importing torch, so that all import it at once."""
-        variables = {**os.environ, **no_spinning(), "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        variables = same_imports() | no_spinning()
         with tempfile.TemporaryDirectory(prefix="florentine-") as meeting:
             self.meeting = Path(meeting)
             try:
                 for rank in range(1, self.count):
-                    words = [sys.executable, "-Pm", "florentine.training.runs.worker", meeting, rank, self.count]
+                    words = module_command("florentine.training.runs.worker", meeting, rank, self.count)
                     # In its own session, a worker does not get the terminal's Ctrl-C.
                     self.processes[rank] = subprocess.Popen(
-                        list(map(str, words)), stdin=subprocess.PIPE, stdout=2, env=variables, start_new_session=True
+                        words, stdin=subprocess.PIPE, stdout=2, env=variables, start_new_session=True
                     )
                 yield
             finally:

@@ -1,22 +1,17 @@
 """The network that a run starts from, and the settings that it implies."""
 
 import dataclasses
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from florentine.baselines.bots.network import load_network_bot
+from florentine.baselines.bots.network import bot_file, load_network_bot
 from florentine.baselines.bots.packaged import find_packaged, weights_of
+from florentine.baselines.bots.registry import existing_path
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, suggestion, tidy
-from florentine.training.runs.folder import bot_file, name_of
+from florentine.training.runs.folder import name_of
 from florentine.training.settings import NETWORKS, Settings
-
-
-def existing_path(name: str) -> Path | None:
-    paths = (Path(text).expanduser() for text in (name, name.strip()) if text)
-    return next((path for path in paths if os.path.exists(path)), None)  # noqa: PTH110 (Path.exists raises on a long name)
 
 
 def has_network(name: str, game: Game) -> bool:

@@ -10,9 +10,7 @@ from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import printable, quote
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
-from florentine.envs.core.rules import Rules
-
-USUAL_PLAYERS = 4
+from florentine.envs.core.rules import Rules, usual_players
 
 
 class Catalogue:
@@ -21,7 +19,8 @@ class Catalogue:
         self.games: dict[str, Game] = {}
         for name, version in dict.fromkeys([*INSTALLED, *REGISTERED]):
             try:
-                self.games[f"{name}-v{version}" if version else name] = _usual_game(find_rules(name, version))
+                rules = find_rules(name, version)
+                self.games[rules.full_name if version else name] = envs.load(rules, usual_players(rules))
             except FlorentineError as error:  # another package's broken game should not stop the others
                 print(f"florentine: {printable(str(error))}", file=sys.stderr)
         self._bots: dict[Rules, list[str]] = {}
@@ -79,7 +78,3 @@ class Catalogue:
 
 def title_of(rules: Rules) -> str:
     return f"{rules.title} (v{rules.version})" if rules.version else rules.title
-
-
-def _usual_game(rules: Rules) -> Game:
-    return envs.load(rules, min(rules.player_counts, key=lambda count: abs(count - USUAL_PLAYERS)))
