@@ -54,7 +54,8 @@ def finish(result: launch.Training, arguments: Namespace) -> None:
 
 def run(arguments: Namespace) -> None:
     if launcher_rank():
-        launch.follow("")
+        with reserved_output():  # which is worker 0's
+            launch.follow("")
         return
     given = given_settings(arguments)
     out = f"runs/{find_rules(arguments.game).name}" if arguments.out is None else arguments.out

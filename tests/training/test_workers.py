@@ -127,8 +127,9 @@ def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_wit
     words = [sys.executable, "script.py"]
     with subprocess.Popen(words, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as script:
         try:
-            assert script.stdout.readline() == "the script runs\n"
-            children = script.stdout.readline().split()  # from Python 3.14, a resource tracker is among them
+            lines = (line for line in script.stdout if not line.startswith("[Gloo]"))  # torch 2.8 prints those
+            assert next(lines) == "the script runs\n"
+            children = next(lines).split()  # from Python 3.14, a resource tracker is among them
             (worker,) = [each for each in children if "runs.worker" in Path(f"/proc/{each}/cmdline").read_text()]
         finally:
             script.kill()
