@@ -48,9 +48,11 @@ types:
 pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 # Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
+# Ray gets a network with only loopback. Where there is no unshare, pass LOOPBACK_ONLY= .
+LOOPBACK_ONLY ?= unshare -rn sh -c 'ip link set lo up && exec "$$@"' sh
 pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
 	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
-	.venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
+	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 
 # These libraries choose their own Gymnasium and PettingZoo. The other pins hold.

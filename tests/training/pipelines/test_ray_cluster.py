@@ -63,7 +63,7 @@ def test_both_nodes_sample_from_a_cold_start_and_training_outlives_a_runner(clus
     run_recipe("rllib", "medici", 4 * 2048, "--address", cluster.address, "--runners", 2)
     cold, killed, last = seen[0], seen[1], seen[-1]
     nodes = {node.node_id for node in cluster.list_all_nodes()}
-    assert list((tmp_path / "cache").rglob("*medici*.nbc"))
+    assert list((tmp_path / "cache").rglob("medici-*.kernel"))
     assert [runner.pid for runner in cold] == [runner.pid for runner in killed]
     for runners in (killed, last):
         assert {runner.node for runner in runners if runner.steps} == nodes
