@@ -10,7 +10,7 @@ from florentine.baselines import Evaluation, Tournament
 from florentine.baselines.arena.intervals import flips_interval
 from florentine.baselines.arena.stored_results import read_result
 from florentine.baselines.arena.tables import Table, share_cell
-from florentine.baselines.arena.tournaments import Rating, rating_range, tables_of
+from florentine.baselines.arena.tournaments import Rating, duel_table, rating_range, tables_of
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import check_name, printable, quote, tidy
 from florentine.envs.core.files import read_text, write_whole
@@ -62,20 +62,38 @@ def _table(words: str, results: Sequence[object]) -> Table:
     if not (asked := re.fullmatch(r"(\S+)(?: (\D\S*))?(?: ([0-9]{1,3}))?", words)):
         raise FlorentineError("it must name a kind of table, then a game, and optionally the players")
     kind, game, players = check_name("kind of table", asked[1], KINDS), asked[2], int(asked[3] or 4)
-    if game is None and kind not in ("duels", "ladder"):
+    if game is None and kind != "ladder":
         raise FlorentineError(f"it must name a game after {kind}")
     own = [each for each in results if isinstance(each, Evaluation | Tournament)]
     return KINDS[kind]([each for each in own if game in (None, each.game, f"{each.game}-v{each.version}")], players)
 
 
-def _tournament(results: Sequence[object], players: int, with_table: bool = False) -> Tournament:
+def _tournament(results: Sequence[object], players: int) -> Tournament:
     """Of several, the one with the most bots."""
     found = [each for each in results if isinstance(each, Tournament) and each.players == players]
-    found = [each for each in found if each.table or not with_table]
     found = [each for each in found if len(each.bots) == max(len(other.bots) for other in found)]
     if len(found) != 1:
         raise FlorentineError(f"it needs one stored tournament of the game at {players} players, not {len(found)}")
     return found[0]
+
+
+def _duels(results: Sequence[Evaluation | Tournament]) -> dict[tuple[str, str, int], Evaluation]:
+    """Each bot against each other, by agent, opponent and table size. Of two results, the one with more games."""
+    played = [cell for each in results if isinstance(each, Tournament) for cell in each.table]
+    played += [each for each in results if isinstance(each, Evaluation) and each.agent != each.opponent]
+    duels: dict[tuple[str, str, int], Evaluation] = {}
+    for each in played:
+        key = each.agent, each.opponent, each.players
+        duels[key] = max(duels.get(key, each), each, key=lambda duel: duel.games)
+    return duels
+
+
+def _whole_table(results: Sequence[Evaluation | Tournament], players: int) -> Table:
+    """Evaluations add to the tournaments' cells, so that a slow bot can be measured one rival at a time."""
+    cells = [each for each in _duels(results).values() if each.players == players]
+    if not cells:
+        raise FlorentineError(f"it needs a stored tournament or evaluation of the game at {players} players")
+    return duel_table(list(dict.fromkeys(bot for each in cells for bot in (each.agent, each.opponent))), cells)
 
 
 def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
@@ -99,45 +117,20 @@ def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
 
 
 def _sizes(results: Sequence[Evaluation | Tournament], players: int) -> Table:
-    """Each bot alone against a heuristic, at each table size. Of two results, the one with more games is taken."""
-    played = [cell for each in results for cell in (each.table if isinstance(each, Tournament) else [each])]
-    played = [each for each in played if each.opponent.startswith("heuristic-") and each.agent != each.opponent]
-    cells = {(each.opponent, each.agent, each.players): each for each in sorted(played, key=lambda each: each.games)}
-    pairs = sorted({(opponent, agent) for opponent, agent, size in cells if size != players})
+    """Each bot alone against a heuristic, at each table size."""
+    cells = {key: each for key, each in _duels(results).items() if each.opponent.startswith("heuristic-")}
+    pairs = sorted({(opponent, agent) for agent, opponent, size in cells if size != players})
     if not pairs:
         raise FlorentineError(f"it needs stored evaluations against a heuristic, at other than {players} players")
     sizes = sorted({size for *_, size in cells})
     rows = [["even", "", *(f"{1 / size:.1%}" for size in sizes)]]
     shown = []
     for opponent, agent in pairs:
-        found = [cells.get((opponent, agent, size)) for size in sizes]
+        found = [cells.get((agent, opponent, size)) for size in sizes]
         rows.append([agent, opponent, *(share_cell(each.win_share, each.interval) if each else "-" for each in found)])
         shown += [each.games for each in found if each]
     caption = f"Win share alone against copies of the rival, with at least {min(shown):,} games each"
     return Table(caption, ["", "rival", *(f"{size} players" for size in sizes)], rows)
-
-
-def _duels(results: Sequence[Evaluation | Tournament], players: int) -> Table:
-    """Each evaluation of one bot against another, for bots that are too slow for a whole tournament."""
-    played = [each for each in results if isinstance(each, Evaluation) and each.players == players]
-    rows = [
-        [
-            f"{each.game}-v{each.version}",
-            each.agent,
-            each.opponent,
-            f"{each.games:,}",
-            share_cell(each.win_share, each.interval),
-        ]
-        for each in played
-        if each.agent != each.opponent
-    ]
-    if not rows:
-        raise FlorentineError(f"it needs a stored evaluation of one bot against another at {players} players")
-    return Table(
-        f"Win share alone against {players - 1} copies of the rival",
-        ["game", "bot", "rival", "games", "win share"],
-        rows,
-    )
 
 
 def _ladder(results: Sequence[Evaluation | Tournament], players: int) -> Table:
@@ -169,10 +162,9 @@ def _rating(rating: Rating | None) -> str:
 
 
 KINDS: dict[str, Callable[[Sequence[Evaluation | Tournament], int], Table]] = {
-    "table": lambda results, players: tables_of(_tournament(results, players, with_table=True))["table"],
+    "table": _whole_table,
     "ratings": lambda results, players: tables_of(_tournament(results, players))["ratings"],
     "seats": _seats,
     "sizes": _sizes,
-    "duels": _duels,
     "ladder": _ladder,
 }

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -72,15 +72,22 @@ class Tournament:
         return f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%"
 
 
+def duel_table(bots: Sequence[str], duels: Sequence[Evaluation]) -> Table:
+    """The duels are all at one table size. A bot that none of them is against gets no column."""
+    cells = {(each.agent, each.opponent): share_cell(each.win_share, each.interval) for each in duels}
+    players, games = duels[0].players, {each.games for each in duels}
+    rivals = [bot for bot in bots if any(each.opponent == bot for each in duels)]
+    return Table(
+        f"Win share of the row's bot alone against {players - 1} x the column's, "
+        f"{'at least ' * (len(games) > 1)}{min(games):,} games each; even is {1 / players:.1%}",
+        ["", *rivals],
+        [[agent, *(cells.get((agent, rival), "-") for rival in rivals)] for agent in bots],
+    )
+
+
 def tables_of(result: Tournament) -> dict[str, Table]:
-    cells = {(cell.agent, cell.opponent): share_cell(cell.win_share, cell.interval) for cell in result.table}
-    tables = {
-        "table": Table(
-            f"Win share of the row's bot alone against {result.players - 1} x the column's, "
-            f"{result.games:,} games each; even is {1 / result.players:.1%}",
-            ["", *result.bots],
-            [[agent, *(cells.get((agent, rival), "-") for rival in result.bots)] for agent in result.bots],
-        ),
+    tables = {"table": duel_table(result.bots, result.table)} if result.table else {}
+    tables |= {
         "ratings": Table(
             f"Ratings from {result.mixed_games:,} games at mixed tables, on the Elo scale with {result.anchor} at 0",
             ["", "rating", "interval", "win share", "mean score"],
@@ -95,8 +102,6 @@ def tables_of(result: Tournament) -> dict[str, Table]:
             [[f"seat {each.seat}", share_cell(each.win_share, each.interval)] for each in result.seats],
         ),
     }
-    if not result.table:
-        del tables["table"]
     if result.errors:
         rows = [[bot, f"{count:,}"] for bot, count in zip(result.bots, result.errors_by_bot, strict=True) if count]
         tables["errors"] = Table("Failed moves that were replaced at random", [], rows)

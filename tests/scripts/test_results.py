@@ -59,10 +59,19 @@ def test_the_ratings_are_those_of_the_most_bots_and_the_table_is_that_of_a_whole
     assert rows(write(PAGE.format("table medici"))[1])[0][1:] == stored("tournament")["bots"]
 
 
-def test_duels_list_the_evaluations_of_one_bot_against_another(write):
-    duel, shown = stored("release-0.1"), rows(write(PAGE.format("duels 3"))[1])
-    assert [row[:3] for row in shown[1:]] == [["medici-v0", duel["agent"], duel["opponent"]]]
-    assert shown[1][-1].startswith(f"{duel['win_share']:.1%} (")
+def test_an_evaluation_adds_a_bot_to_the_table_or_replaces_a_cell_of_fewer_games(write, tmp_path):
+    first, second, *_ = stored("tournament")["table"]
+    more = {"a": first | {"agent": "mine", "win_share": 0.123}, "b": first | {"games": 9000, "win_share": 0.456}}
+    for name, result in (more | {"c": second | {"games": 4, "win_share": 0.789}}).items():
+        (tmp_path / f"stored/{name}.json").write_text(json.dumps(result))
+    page = write(PAGE.format("table medici"))[1]
+    header, *table = rows(page)
+    cells = {(row[0], rival): cell.partition(" (")[0] for row in table for rival, cell in zip(header, row, strict=True)}
+    assert [row[0] for row in table] == [*header[1:], "mine"]
+    assert (cells["mine", first["opponent"]], cells["mine", first["agent"]]) == ("12.3%", "-")
+    assert cells[first["agent"], first["opponent"]] == "45.6%"
+    assert cells[second["agent"], second["opponent"]] == f"{second['win_share']:.1%}"
+    assert f"at least {first['games']} games each" in page
 
 
 def test_seats_and_sizes_take_in_evaluations(write):
@@ -79,7 +88,8 @@ def test_seats_and_sizes_take_in_evaluations(write):
     ("page", "message"),
     [
         (PAGE.format("tabel medici"), "did you mean 'table'"),
-        (PAGE.format("table princes"), "one stored tournament"),
+        (PAGE.format("ratings princes"), "one stored tournament"),
+        (PAGE.format("table princes"), "a stored tournament or evaluation"),
         ("<!-- results: ladder -->\nMy words.\n" + PAGE.format("ladder"), "needs a line <!-- end -->"),
         ("No blocks.", "has no line such as"),
     ],
