@@ -47,18 +47,25 @@ class CompiledSets:
     """The arrays must have passed `Network.check`."""
 
     def __init__(
-        self, game: Game, arrays: dict[str, Array], inputs: Inputs, tables: Sequence[str], normalised: bool
+        self,
+        game: Game,
+        arrays: dict[str, Array],
+        inputs: Inputs,
+        layers: Sequence[int],
+        table_width: int,
+        tables: Sequence[str],
+        normalised: bool,
     ) -> None:
         self._game, self._arrays, self._inputs, self._normalised = game, arrays, inputs, normalised
         self._pools = [
             (rows, _padded(arrays[f"pools.{name}.weight"].T), _padded(arrays[f"pools.{name}.places"]))
             for name, rows in inputs.pooled.items()
         ]
-        self._pool_width = max((len(arrays[f"pools.{name}.weight"]) for name in inputs.pooled), default=0)
-        self._trunk: list[tuple[Array, Array, int]] = []
-        while (name := f"trunk.{len(self._trunk)}") + ".weight" in arrays:
-            bias = arrays[f"{name}.bias"]
-            self._trunk.append((_padded(arrays[f"{name}.weight"].T), _padded(bias), len(bias)))
+        self._pool_width = table_width
+        self._trunk = [
+            (_padded(arrays[f"trunk.{layer}.weight"].T), _padded(arrays[f"trunk.{layer}.bias"]), width)
+            for layer, width in enumerate(layers)
+        ]
         self._policy = _padded(arrays["policy.weight"]), np.array(arrays["policy.bias"], np.float32)
         self._heads = [_Head(game, name, arrays) for name in tables]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from florentine.baselines.bots.compiled_sets import CompiledSets
 from florentine.baselines.bots.inputs import Inputs, split_inputs
+from florentine.baselines.bots.loops import NORM_EPSILON
 from florentine.baselines.bots.weights import Design
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote
@@ -79,7 +80,10 @@ class Network:
     @cached_property
     def _compiled(self) -> CompiledSets:
         self.check()  # compiled loops trust the shapes
-        return CompiledSets(self.game, self.arrays, self._inputs, self._tables, self.design.norm == "layer")
+        normalised = self.design.norm == "layer"
+        return CompiledSets(
+            self.game, self.arrays, self._inputs, self.layers, self.table_width, self._tables, normalised
+        )
 
     def _check_pools(self, unused: dict[str, Array]) -> int:
         """How many inputs the trunk has."""
@@ -117,7 +121,7 @@ def _relu(array: Array) -> Array:
 
 def _layer_norm(rows: Array) -> Array:
     rows -= rows.mean(axis=1, keepdims=True)
-    rows *= ((np.vecdot(rows, rows) / rows.shape[1] + 1e-5) ** -0.5)[:, None]
+    rows *= ((np.vecdot(rows, rows) / rows.shape[1] + NORM_EPSILON) ** -0.5)[:, None]
     return rows
 
 
