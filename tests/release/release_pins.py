@@ -7,11 +7,13 @@ import re
 import sys
 import zlib
 from pathlib import Path
+from unittest.mock import Mock
 
 from florentine import baselines, envs
 from florentine.scripts.main import COMMANDS, build_parser
 
 PACKAGES = [f"florentine.{name}" for name in ("envs", "baselines", "training")]
+TOOLKIT = "florentine.envs.toolkit"
 BOTS = ["random-v0", "heuristic-v0", "search-v0:4", "pretrained-v0"]
 DOCUMENTED = [
     "florentine.envs.aec:GameEnv",
@@ -23,6 +25,13 @@ DOCUMENTED = [
     "florentine.baselines.reports:write_plot",
     "florentine.training.exploit:exploit",
     "florentine.scripts.recipes:RecipeParser",
+    "florentine.baselines.arena.reports:write_csv",
+    "florentine.baselines.arena.reports:write_plot",
+    "florentine.baselines.bots.registry:HEURISTIC",
+    "florentine.training.export:export",
+    "florentine.training.adapters.open_spiel:SpielState",
+    "florentine.training.adapters.open_spiel:register",
+    "florentine.training.adapters.open_spiel:wrap",
 ]
 
 
@@ -44,7 +53,8 @@ def parameters(thing):
 
 
 def exports():
-    paths = [f"{package}:{name}" for package in PACKAGES for name in importlib.import_module(package).__all__]
+    modules = [*PACKAGES, TOOLKIT]
+    paths = [f"{module}:{name}" for module in modules for name in importlib.import_module(module).__all__]
     paths += DOCUMENTED
     for path in [path for path in paths if inspect.isclass(find(path))]:
         paths += [f"{path}.{name}" for name in vars(find(path)) if not name.startswith("_")]
@@ -82,24 +92,22 @@ def manual(root):
     return {page: code for page, code in blocks.items() if code}
 
 
-def modules(root):
-    folders = [root / package.partition(".")[2] for package in PACKAGES]
-    files = [file for folder in folders for file in [*folder.glob("[a-z]*.py"), *folder.glob("*/__init__.py")]]
-    paths = [file.parent if file.stem == "__init__" else file.with_suffix("") for file in files]
-    return sorted(".".join(["florentine", *path.relative_to(root).parts]) for path in paths)
+def routes():
+    """The methods of each route of `florentine serve`."""
+    from florentine.scripts.playing.browser.app import create_app
+
+    rules = create_app(Mock(), Mock()).url_map.iter_rules()
+    return {rule.rule: sorted(rule.methods) for rule in rules}
 
 
 if __name__ == "__main__":
     root = Path(envs.__file__).resolve().parent.parent
     pins = {
-        "modules": modules(root),
         "exports": exports(),
         "flags": {command: flags(command) for command in COMMANDS},
         "manual": manual(root),
-        "observations": {name: observations(name) for name in envs.GAMES},
-        "moves": {name: {bot: bot_moves(name, bot) for bot in BOTS} for name in envs.GAMES},
+        "routes": routes(),
     }
     for name, pinned in pins.items():
         entries = (f"{json.dumps(key)}: {json.dumps(pinned[key])}" for key in pinned)
-        text = json.dumps(pinned, indent=0) if isinstance(pinned, list) else "{\n" + ",\n".join(entries) + "\n}"
-        Path(sys.argv[1], f"{name}.json").write_text(text + "\n", "utf-8")
+        Path(sys.argv[1], f"{name}.json").write_text("{\n" + ",\n".join(entries) + "\n}\n", "utf-8")
