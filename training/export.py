@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from florentine.baselines.bots.network import bot_file, load_network_bot
 from florentine.baselines.bots.registry import existing_path
-from florentine.baselines.bots.weights import read_about
+from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.networks.weights import read_about
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike, check_target, write_whole
@@ -33,7 +33,7 @@ def game_of(bot: str, name: str | None = None, encoder: str = "features") -> Gam
         if (path := existing_path(bot)) is None:
             raise FlorentineError(f"{bot}: is no training run or weights file; a packaged network needs --game")
         if bot_file(path).suffix.lower() == ".onnx":
-            from florentine.baselines.bots.onnx import read_onnx_about
+            from florentine.baselines.networks.onnx import read_onnx_about
 
             about = read_onnx_about(bot_file(path))
         else:

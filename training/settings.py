@@ -10,7 +10,7 @@ from typing import Any
 
 import loky
 
-from florentine.baselines.bots.weights import NORMS, Design
+from florentine.baselines.networks.weights import NORMS, Design
 from florentine.envs import GAMES, Encoder, FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.engine.rng import MAX_SEED

@@ -14,7 +14,7 @@ from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot, UserBot
 from florentine.baselines.bots.packaged import find_packaged
 from florentine.baselines.bots.registry import BotLike, weights_path
-from florentine.baselines.bots.weights import FILE_NAME
+from florentine.baselines.networks.weights import FILE_NAME
 from florentine.envs import Game
 
 TRIAL_MOVES = 60

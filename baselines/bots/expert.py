@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.network import NetworkBot, load_network_bot
 from florentine.baselines.bots.rollouts import Assess, Rollouts
 from florentine.baselines.bots.search import decision_seed
+from florentine.baselines.networks.network import NetworkBot, load_network_bot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.seeds import deal_seeds

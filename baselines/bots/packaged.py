@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from florentine.baselines.bots.base import Bot, RandomBot
 from florentine.baselines.bots.expert import ExpertBot
-from florentine.baselines.bots.network import NetworkBot, load_network_bot
 from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.heuristics.script import HeuristicBot, file_stem, script_folder
+from florentine.baselines.networks.network import NetworkBot, load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, tidy
 
-PRETRAINED = Path(__file__).with_name("pretrained")
+PRETRAINED = Path(__file__).parents[1] / "networks" / "pretrained"
 EXPERT_GUIDES = [1]  # for each version of `expert`, that of the `pretrained` which guides it
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from florentine.baselines.bots.base import AnyPlayer, Bot, PolicyBot, UserBot, can_play
-from florentine.baselines.bots.network import load_network_bot
 from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged, versions_of, yardstick
+from florentine.baselines.networks.network import load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from florentine.baselines.arena.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.network import NetworkBot
+from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import FlorentineError, State, read_placed_records, replay
 from florentine.envs.core.checks import check_integer
 from florentine.envs.core.files import PathLike

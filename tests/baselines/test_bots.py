@@ -131,7 +131,7 @@ def test_tuning_mends_spoilt_weights():
     ("name", "digest"), [("medici", "b46cf2b65b9e"), ("princes", "a514e4ba5403"), ("florence", "b9576c965c22")]
 )
 def test_pretrained_v0_keeps_its_weights_and_outscores_the_heuristic(name, digest):
-    weights = (ROOT / f"baselines/bots/pretrained/{name}-v0.npz").read_bytes()
+    weights = (ROOT / f"baselines/networks/pretrained/{name}-v0.npz").read_bytes()
     assert hashlib.sha256(weights).hexdigest().startswith(digest)
     assert len(weights) <= 5_000_000
     result = baselines.evaluate(envs.load(name, 4), "pretrained-v0", "heuristic-v0", games=200)

@@ -47,7 +47,7 @@ def runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, last, steps in [("a0", 0.2, 200), ("a1", 0.3, 200), ("a2", 0.7, 300), ("b$^$", 0.1, 200)]:
         (tmp_path / name).mkdir()
-        shutil.copy(ROOT / "baselines/bots/pretrained/medici-v0.npz", tmp_path / name / "weights.npz")
+        shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / name / "weights.npz")
         (tmp_path / name / "progress.csv").write_text(
             f"steps,minutes,eval/win_share,eval/low,eval/high\n50,1,,,\n100,2,0.1,0,0.2\n{steps},3,{last},0,1\n"
         )

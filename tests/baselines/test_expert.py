@@ -101,7 +101,7 @@ def test_it_beats_its_own_network():
 def test_its_name_loads_it_again(tmp_path):
     run = tmp_path / "My run@home"
     run.mkdir()
-    shutil.copy(ROOT / "baselines/bots/pretrained/medici-v0.npz", run / "weights.npz")
+    shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", run / "weights.npz")
     names = [baselines.load_bot(name, MEDICI).name for name in (" Expert : 5", f"expert:9 @ {run}")]
     assert names == ["expert-v0:5", f"expert-v0:9@{run}"]
     assert [baselines.load_bot(name, MEDICI).name for name in names] == names

@@ -138,7 +138,7 @@ def test_games_are_not_kept_among_other_files(folder):
 
 
 def test_kept_games_refuse_changed_weights_until_their_entry_is_deleted(folder):
-    shutil.copy(ROOT / "baselines/bots/pretrained/medici-v0.npz", "mine.npz")
+    shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", "mine.npz")
     before = baselines.evaluate(GAME, "mine.npz", games=3, keep="kept")
     arrays = dict(np.load("mine.npz"))
     np.savez("mine.npz", **arrays | {"policy.weight": -arrays["policy.weight"]})

@@ -6,7 +6,7 @@ import pytest
 
 from florentine import baselines, envs
 from florentine.baselines.arena.fingerprints import digest
-from florentine.baselines.bots.weights import save_weights
+from florentine.baselines.networks.weights import save_weights
 from florentine.envs import FlorentineError
 
 

@@ -8,7 +8,7 @@ import pytest
 from support import every_game, mid_game, random_game
 
 from florentine import envs
-from florentine.baselines.bots.weights import save_weights
+from florentine.baselines.networks.weights import save_weights
 
 
 @pytest.fixture

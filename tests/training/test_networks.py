@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
-from florentine.baselines.bots.weights import Design, save_weights
+from florentine.baselines.networks.weights import Design, save_weights
 
 torch = pytest.importorskip("torch")
 

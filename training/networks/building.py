@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.network import load_network
+from florentine.baselines.networks.network import load_network
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.checks import check_name, quote
 from florentine.training.networks.gru import Gru

@@ -1,6 +1,6 @@
-"""The gradients of the compiled layers in `baselines.bots.loops`."""
+"""The gradients of the compiled layers in `baselines.networks.loops`."""
 
-from florentine.baselines.bots.loops import ROLE, ROW, add_to, encode_row, list_columns, product
+from florentine.baselines.networks.loops import ROLE, ROW, add_to, encode_row, list_columns, product
 from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import Array, inlined
 from florentine.envs.engine.vectors import LANES, Vector, load, splat, store, where_positive

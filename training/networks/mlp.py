@@ -1,4 +1,4 @@
-"""`mlp`: ReLU layers over the whole observation. `baselines.bots.numpy_network` plays the same network in NumPy."""
+"""`mlp`: ReLU layers over the whole observation. `baselines.networks.numpy_network` plays the same network in NumPy."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.inputs import input_scale
+from florentine.baselines.networks.inputs import input_scale
 from florentine.envs import Game
 from florentine.envs.engine.jit import Array
 from florentine.training.networks import sparse

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.inputs import split_inputs
+from florentine.baselines.networks.inputs import split_inputs
 from florentine.envs import Game
 from florentine.training.networks.mlp import Mlp
 from florentine.training.networks.tables import HistoryPool, TablePool

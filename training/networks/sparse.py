@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from florentine.baselines.bots import loops
-from florentine.baselines.bots.compiled_sets import Legal, Links, legal_of
+from florentine.baselines.networks import loops
+from florentine.baselines.networks.compiled_sets import Legal, Links, legal_of
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.vectors import LANES
 from florentine.training.networks import gradients

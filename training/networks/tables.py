@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.compiled_sets import links_of
-from florentine.baselines.bots.inputs import PooledRows
+from florentine.baselines.networks.compiled_sets import links_of
+from florentine.baselines.networks.inputs import PooledRows
 from florentine.envs import Game
 from florentine.training.networks import sparse
 from florentine.training.networks.layers import linear

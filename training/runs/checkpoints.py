@@ -7,7 +7,7 @@ from typing import Any
 
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from florentine.baselines.bots.network import bot_file, load_network_bot
+from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.training.runs.folder import KEPT_MODELS, MODEL, PROGRESS, RunFolder, notice, read_json
 from florentine.training.runs.logs import Row

@@ -13,7 +13,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from florentine.baselines.bots.network import bot_file
+from florentine.baselines.networks.network import bot_file
 from florentine.envs import FlorentineError
 from florentine.envs.core import parsed
 from florentine.envs.core.checks import printable, quote

@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.bots.network import ONNX_NAME, load_network_bot
-from florentine.baselines.bots.weights import FILE_NAME, NETWORKS, Design, save_weights
+from florentine.baselines.networks.network import ONNX_NAME, load_network_bot
+from florentine.baselines.networks.weights import FILE_NAME, NETWORKS, Design, save_weights
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.files import write_whole
 from florentine.envs.engine.jit import Array
@@ -50,7 +50,7 @@ class Exporter:
     """Tracing takes seconds, so it is done once, and later weights are put into the same graph."""
 
     def __init__(self, network: nn.Module, game: Game, design: Design, layers: Any, table_width: int) -> None:
-        from florentine.baselines.bots.onnx import FORMAT
+        from florentine.baselines.networks.onnx import FORMAT
 
         self.network, self.game, self.name = network, game, design.network
         about = {"format": FORMAT, "game": game.name, "version": game.version, **dataclasses.asdict(design)}
@@ -83,7 +83,7 @@ class Exporter:
         return bytes(self.model.SerializeToString())
 
     def _trace(self) -> Any:
-        from florentine.baselines.bots.onnx import ABOUT, INPUTS, every_part
+        from florentine.baselines.networks.onnx import ABOUT, INPUTS, every_part
 
         inputs = tuple(torch.from_numpy(each[:TRACED_ROWS]) for each in _trial_inputs(self.game, self.network))
         with _quiet():
@@ -151,7 +151,7 @@ def _trial_inputs(game: Game, network: nn.Module) -> list[Array]:
 @torch.no_grad()
 def _difference(graph: _Graph, contents: bytes, game: Game) -> str | None:
     """How a file's outputs differ from torch's, if they do."""
-    from florentine.baselines.bots.onnx import OnnxNetwork
+    from florentine.baselines.networks.onnx import OnnxNetwork
 
     played, inputs = OnnxNetwork(contents, game), _trial_inputs(game, graph.network)
     for rows in (slice(None), slice(1)):

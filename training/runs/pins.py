@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from florentine.baselines import load_bot
-from florentine.baselines.bots.network import bot_file
 from florentine.baselines.bots.packaged import PACKAGED, find_packaged
 from florentine.baselines.bots.registry import BotLike, existing_path
+from florentine.baselines.networks.network import bot_file
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import tidy
 from florentine.envs.core.files import write_whole

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from florentine.baselines.bots.network import NetworkBot
+from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import Batch, Step
 from florentine.envs.engine.jit import Array
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from florentine.baselines.bots.network import bot_file, load_network_bot
 from florentine.baselines.bots.packaged import find_packaged, weights_of
 from florentine.baselines.bots.registry import existing_path
+from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, suggestion, tidy
 from florentine.training.runs.folder import name_of

@@ -14,8 +14,8 @@ from tqdm import tqdm
 from florentine.baselines import Evaluation, evaluate
 from florentine.baselines.arena.intervals import share_interval
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.network import load_network_bot
 from florentine.baselines.bots.packaged import yardstick
+from florentine.baselines.networks.network import load_network_bot
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import write_whole
 from florentine.training.networks.building import memory_size

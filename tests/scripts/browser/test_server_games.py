@@ -106,7 +106,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(visitor, monkeypatch):
 
 
 def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_path):
-    weights = str(shutil.copy(ROOT / "baselines/bots/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
+    weights = str(shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
     visitor = new_visitor(bots=[weights])
     kinds = visitor.client.get("/api/lobby").json["kinds"]
     assert [kind["game"] for kind in kinds if weights in kind["bots"]] == ["medici"]

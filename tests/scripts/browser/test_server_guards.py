@@ -69,7 +69,7 @@ def test_neither_a_request_nor_a_record_can_name_a_path_or_a_module(visitor, tmp
     state = envs.load("medici", 3).new_state(seed=0)
     name = visitor.add(state, [0, 1, 2], [])
     frame = visitor.view(name, state.player)
-    weights = str(ROOT / "baselines/bots/pretrained/medici-v0.npz")
+    weights = str(ROOT / "baselines/networks/pretrained/medici-v0.npz")
     for bot in ("unasked:Bot", weights, "search:999999999", "../games", ""):
         seating = {"people": [0], "bots": [bot]}
         saved = visitor.upload(json.dumps({**state.to_record(), "table": {**seating, "seed": 0}})).json["name"]

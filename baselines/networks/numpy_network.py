@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.bots.compiled_sets import CompiledSets
-from florentine.baselines.bots.inputs import Inputs, split_inputs
-from florentine.baselines.bots.loops import NORM_EPSILON
-from florentine.baselines.bots.weights import Design
+from florentine.baselines.networks.compiled_sets import CompiledSets
+from florentine.baselines.networks.inputs import Inputs, split_inputs
+from florentine.baselines.networks.loops import NORM_EPSILON
+from florentine.baselines.networks.weights import Design
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array

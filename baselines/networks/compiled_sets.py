@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from florentine.baselines.bots import loops
-from florentine.baselines.bots.inputs import Inputs
+from florentine.baselines.networks import loops
+from florentine.baselines.networks.inputs import Inputs
 from florentine.envs import FlorentineError, Game
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.vectors import LANES

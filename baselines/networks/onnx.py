@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from florentine.baselines.bots.network import NetworkBot, observed_game, softmax
-from florentine.baselines.bots.weights import MOST_BYTES, Design, read_design
+from florentine.baselines.networks.network import NetworkBot, observed_game, softmax
+from florentine.baselines.networks.weights import MOST_BYTES, Design, read_design
 from florentine.envs import Batch, FlorentineError, Game, State
 from florentine.envs.core.checks import quote
 from florentine.envs.core.extras import needs_extra

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from florentine.baselines.bots.base import PolicyBot
-from florentine.baselines.bots.numpy_network import Network
-from florentine.baselines.bots.weights import FILE_NAME, read_weights
+from florentine.baselines.networks.numpy_network import Network
+from florentine.baselines.networks.weights import FILE_NAME, read_weights
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
@@ -96,7 +96,7 @@ def bot_file(path: Path) -> Path:
 def load_network_bot(path: Path, game: Game, name: str) -> NetworkBot:
     """From weights, an ONNX file, or a run or checkpoint that holds either."""
     if (file := bot_file(path)).suffix.lower() == ".onnx":
-        from florentine.baselines.bots.onnx import load_onnx_bot  # which builds on this module
+        from florentine.baselines.networks.onnx import load_onnx_bot  # which builds on this module
 
         return load_onnx_bot(file, game, name)
     return NetworkBot(load_network(path, game), name)
