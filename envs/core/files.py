@@ -6,6 +6,7 @@ import json
 import os
 import re
 import secrets
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+RENAME_TRIES, RENAME_PAUSE = 250, 0.02  # five seconds in all
 
 # What an output must not replace, and how such a file starts.
 KEPT = {
@@ -102,6 +104,27 @@ def writing(path: PathLike) -> Iterator[None]:
         raise FlorentineError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
+def replace(source: PathLike, target: PathLike) -> None:
+    """Rename a file or folder, as `os.replace` does, and try again for a few seconds if that is denied.
+
+    Windows denies a rename while a reader, a virus scanner or OneDrive has either name open.
+
+    Args:
+        source: The file or folder to rename.
+        target: Its new name. A file of that name is replaced; a folder of that name must not exist.
+
+    Raises:
+        OSError: The rename failed, or was still denied at the last try.
+    """
+    for _ in range(RENAME_TRIES - 1):
+        try:
+            Path(source).replace(target)
+            return
+        except PermissionError:
+            time.sleep(RENAME_PAUSE)
+    Path(source).replace(target)
+
+
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     """Write a file that replaces `path` only once all of it is on the disk. It is compressed by its suffix."""
@@ -115,6 +138,6 @@ def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
                     file.write(packer.compress(contents.getvalue()))  # type: ignore[union-attr]
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(target)
+            replace(partial, target)
         finally:
             partial.unlink(missing_ok=True)
