@@ -13,7 +13,7 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.past import Origin
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.seeds import check_seeds, deal_seeds, new_generator
-from florentine.envs.core.state import State, check_same_rules
+from florentine.envs.core.state import State, check_same_rules, start_from
 from florentine.envs.core.threads import MOST_THREADS, Guarded, in_slices, locked
 from florentine.envs.core.transcripts import Transcripts
 from florentine.envs.engine.batch_kernels import NO_OBSERVER, first_illegal, follow_seeds, seed_after, seed_rows
@@ -117,15 +117,8 @@ class Batch(Guarded):
         players = [state.game.players for state in copies]
         keywords: dict[str, Any] = {"redeal": redeal, "players": players, "keep_history": keep_history}
         batch = cls(game, len(copies), seed, reward, threads, copy, **keywords)
-        memories = np.frombuffer(b"".join(state._memory for state in copies), np.uint8).reshape(batch.size, -1)
-        batch.data.view(np.uint8).reshape(batch.size, -1)[:], batch.legal[:] = np.hsplit(memories, [game._mask_start])
-        packed = np.packbits(batch.legal, axis=1, bitorder="little")
-        batch._words.view(np.uint8)[:, : packed.shape[1]] = packed
-        batch._movers[:], batch._seeds, batch._started = batch.data["player"], ~batch._seeds, True
-        for row, state in enumerate(copies if game.history or keep_history else ()):
-            batch._recents[row] = state._recent_moves(game.history)[:, : game.history]
-            if batch._transcripts is not None:
-                batch._transcripts.set(row, state._origin, state._decisions)
+        batch._place(batch._rows, [state.with_game(batch._game_of(row)) for row, state in enumerate(copies)])
+        batch._started = True
         return batch
 
     @property
@@ -150,14 +143,34 @@ class Batch(Guarded):
         return self._hand_out(self._shown or self._show_all(), keep=not self.copy or self._shown is not None)
 
     @locked
-    def reset(self, seed: int | None = None, seeds: ArrayLike | None = None, rows: ArrayLike | None = None) -> Step:
-        """Deal new games: from `seed` as a new batch would, from one of `seeds` each, or else the next deals.
+    def reset(
+        self,
+        seed: int | None = None,
+        seeds: ArrayLike | None = None,
+        rows: ArrayLike | None = None,
+        *,
+        states: Iterable[State] | None = None,
+    ) -> Step:
+        """Start new games. With no arguments, every row gets its next deal.
 
-        With `rows`, only those games are dealt anew.
+        Args:
+            seed: Deal as a new batch with this seed would. With `states`, it decides the deals that come after them.
+            seeds: A seed for each game, as `game.new_state` takes it.
+            rows: Start only these rows anew, given in ascending order.
+            states: A position for each game, in place of a deal. The batch plays copies of them.
+
+        Returns:
+            The `Step` of all the games.
+
+        Raises:
+            FlorentineError: If a state is over, or has other rules or another table size than its row.
         """
         if rows is not None:
             self.check_started()
         chosen = self._check_rows(rows)
+        if states is not None and seeds is not None:
+            raise FlorentineError("give seeds or states, not both")
+        starts = None if states is None else self._check_starts(states, chosen)
         if seeds is not None:
             self._seeds[chosen] = check_seeds(seed, seeds, len(chosen))
         elif seed is not None:
@@ -165,6 +178,9 @@ class Batch(Guarded):
         elif self._started:
             follow_seeds(self._seeds, chosen)
         self._started = True
+        if starts is not None:
+            self._place(chosen, starts)
+            return self._show_placed(chosen)
         if self._transcripts is not None:
             self._transcripts.clear(chosen)
         return self._run(chosen, np.full(len(chosen), START, np.int64))
@@ -218,6 +234,21 @@ class Batch(Guarded):
         return self._observe(self.game, self._rows, checked)
 
     @locked
+    def central(self) -> Array:
+        """Every seat's observation of each game, for a critic that may know the players' secrets.
+
+        Returns:
+            A new float32 array of shape `[size, players × observation_size]`. A row starts with the mover's
+            observation, or seat 0's if the game is over, and goes on clockwise. A smaller table ends in zeros.
+        """
+        self.check_started()
+        places, table_sizes = np.arange(self.game.players), self.table_sizes[:, None]
+        seats = (np.maximum(self._movers, 0)[:, None] + places) % table_sizes
+        seen = self._observe(self.game, self._rows.repeat(len(places)), seats.ravel())
+        seen[(places >= table_sizes).ravel()] = 0
+        return seen.reshape(self.size, -1)
+
+    @locked
     def observe_as(self, game: Game, rows: ArrayLike | None = None) -> Array:
         """The movers' observations of some rows, through the encoder and history of another `Game` with these rules."""
         self.check_started()
@@ -231,14 +262,12 @@ class Batch(Guarded):
         """A copy of one game. It has a past, and a record, only if the batch keeps history."""
         self.check_started()
         row = check_integer("row", row, 0, self.size - 1)
-        if (players := int(self.table_sizes[row])) not in self._games:
-            self._games[players] = self.game.with_players(players)
         memory = self.data[row : row + 1].tobytes() + self.legal[row].tobytes()
         recent, origin, decisions = self._recents[row, :, : self.game.history].copy(), None, b""
         if self._transcripts is not None:
             origin = Origin(int(self._seeds[row])) if self._seeds[row] >= 0 else self._transcripts.origins[row]
             decisions = self._transcripts.decisions(row)
-        return State.__new__(State)._fill(self._games[players], memory, recent, origin, decisions)
+        return State.__new__(State)._fill(self._game_of(row), memory, recent, origin, decisions)
 
     @locked
     def take(
@@ -295,6 +324,44 @@ class Batch(Guarded):
     def check_started(self) -> None:
         if not self._started:
             raise FlorentineError("call reset() before using a batch")
+
+    def _game_of(self, row: int) -> Game:
+        players = int(self.table_sizes[row])
+        if players not in self._games:
+            self._games[players] = self.game.with_players(players)
+        return self._games[players]
+
+    def _check_starts(self, states: Iterable[State], rows: Array) -> list[State]:
+        listed = list(states) if isinstance(states, Iterable) else None
+        if listed is None or len(listed) != len(rows):
+            raise FlorentineError(f"states must be a list of {len(rows)} states, one a row, not {quote(states)}")
+        return [start_from(state, self._game_of(row)) for row, state in zip(rows, listed, strict=True)]
+
+    def _place(self, rows: Array, states: list[State]) -> None:
+        """Put states of this batch's own games into rows."""
+        game = self.game
+        memories = np.frombuffer(b"".join(state._memory for state in states), np.uint8)
+        records, masks = np.hsplit(memories.reshape(-1, game._mask_start + game.num_actions), [game._mask_start])
+        self.data.view(np.uint8).reshape(self.size, -1)[rows], self.legal[rows] = records, masks
+        packed = np.packbits(masks, axis=1, bitorder="little")
+        self._words.view(np.uint8)[rows, : packed.shape[1]] = packed
+        self._movers[rows], self._seeds[rows] = self.data["player"][rows], ~self._seeds[rows]
+        self._recents = np.ascontiguousarray(self._recents[:, :, : game.history])
+        for row, state in zip(rows, states, strict=True):
+            if game.history:
+                self._recents[row] = state._recent
+            if self._transcripts is not None:
+                self._transcripts.set(row, state._origin, state._decisions)
+
+    def _show_placed(self, rows: Array) -> Step:
+        for outcome in self._outcomes:
+            outcome.fill(0)
+        shown, self._shown, self._sources = self._shown, None, None  # in case a user's encoder raises
+        if shown is None:
+            shown = self._show_all()
+        else:
+            shown[0][rows], shown[1][rows] = self._observe(self.game, rows), self.legal[rows]
+        return self._hand_out(shown, keep=len(rows) < self.size or not self.copy)
 
     def _run(self, rows: Array, actions: Array) -> Step:
         game, is_partial = self.game, len(rows) < self.size

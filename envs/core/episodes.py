@@ -1,20 +1,22 @@
 """What the PettingZoo and Gymnasium envs share: dealing, rewards, forfeits and spaces."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from florentine.envs.core.checks import check_name, check_seed
+from florentine.envs.core.checks import check_name, check_seed, quote, suggestion
+from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
-from florentine.envs.core.state import State
+from florentine.envs.core.state import State, start_from
 from florentine.envs.engine.batch_kernels import seed_after
 from florentine.envs.engine.jit import NOBODY
 
 INT8 = np.dtype(np.int8)
+RESET_OPTIONS = ("deal", "state")
 
 
 def observation_space(game: Game) -> spaces.Box:
@@ -25,6 +27,21 @@ def masked_observation_space(game: Game) -> spaces.Dict:
     # Given as pairs, since Gymnasium sorts the keys of a dict.
     mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
     return spaces.Dict([("observation", observation_space(game)), ("action_mask", mask)])
+
+
+def check_reset_options(options: object, known: Sequence[str]) -> Mapping[str, Any]:
+    """An unknown option gets a warning and no error, since PettingZoo's own test passes one."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise FlorentineError(f"the options of reset must be a dict, not {quote(options)}")
+    for name in options:
+        if name not in known:
+            warnings.warn(
+                f"reset ignores the unknown option {quote(name)}{suggestion(name, known)}; it takes {', '.join(known)}",
+                stacklevel=5,
+            )
+    return options
 
 
 class IllegalActions:
@@ -60,10 +77,18 @@ class Episode:
         self._seed: int | None = None
 
     def deal(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
-        """Start a game from `options["deal"]`, from the seed, or else from the last seed's stream."""
+        """Start from `options["state"]` or `options["deal"]`, from the seed, or else from the last seed's stream."""
         seed = check_seed(seed) if seed is not None or self._seed is None else int(seed_after(self._seed))
-        deal = (options or {}).get("deal")
-        self.state = self.game.new_state(seed=seed) if deal is None else self.game.new_state(deal=deal)
+        options = check_reset_options(options, RESET_OPTIONS)
+        state, deal = options.get("state"), options.get("deal")
+        if state is not None and deal is not None:
+            raise FlorentineError("give a state or a deal, not both")
+        if state is not None:
+            self.state = start_from(state, self.game)
+        elif deal is not None:
+            self.state = self.game.new_state(deal=deal)
+        else:
+            self.state = self.game.new_state(seed=seed)
         self._seed, self.offender, self.is_over = seed, None, False
         self.scores, self.win_shares = self.state.scores, [0.0] * self.game.players
 

@@ -215,6 +215,21 @@ class State:
             self._free = True
         return twin
 
+    def with_game(self, game: "Game") -> "State":
+        """A copy of this state that is observed through the encoder and history of `game`.
+
+        Raises:
+            FlorentineError: If `game` has other rules, options, components or players.
+        """
+        check_same_rules(self.game, game)
+        if not game.plays_like(self.game):
+            raise FlorentineError(f"{game!r} and {self.game!r} differ in their players, options or components")
+        twin = self.clone()
+        if game.history != self.game.history:
+            twin._recent = twin._recent_moves(game.history)[:, : game.history].copy()
+        twin.game = game
+        return twin
+
     def resample(self, seed: int | None = None) -> "State":
         """A state that the player to move cannot tell from this one, with the secrets dealt afresh."""
         seed, game, twin = check_seed(seed), self.game, self.clone()
@@ -331,6 +346,20 @@ class State:
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         return {"image/svg+xml": self._repr_svg_(), "text/plain": repr(self)}
+
+
+def start_from(state: object, game: "Game") -> State:
+    """A copy of a user's state, for an env or a batch of `game` to play on from."""
+    if not isinstance(state, State):
+        raise FlorentineError(f"a start position must be an envs.State, not {quote(state)}")
+    if not game.plays_like(state.game):
+        raise FlorentineError(
+            f"a state of {state.game!r} cannot start a game of {game!r}: "
+            "they need the same rules, players, options and components"
+        )
+    if state.is_over:
+        raise FlorentineError("a start position must be a game in progress, but this one is over")
+    return state.with_game(game)
 
 
 def check_same_rules(own: "Game", other: object) -> None:
