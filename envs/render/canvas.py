@@ -11,20 +11,32 @@ from florentine.envs.render.shapes import GAP, Box, Line, Point, Polygon, Rect, 
 PAPER, PANEL, SHADE, RULE = "#ece4d2", "#fcf9f1", "#e9e2d0", "#bfb49c"
 INK, FAINT, ACCENT, GLOW = "#2a2522", "#6f6556", "#9c2f24", "#fbeab0"
 
-# A seat has a colour, a shape (its corners, and the angle of the first) and its number.
+# A seat has a colour, that colour's name, and a shape (its corners, and the angle of the first).
 SEATS = (
-    ("#56b4e9", 24, 0),
-    ("#e69f00", 4, 45),
-    ("#4cc39b", 4, 0),
-    ("#e79bc5", 6, 0),
-    ("#f0e442", 5, -90),
-    ("#c5c5d2", 3, 90),
+    ("#56b4e9", "Blue", 24, 0),
+    ("#e69f00", "Orange", 4, 45),
+    ("#4cc39b", "Green", 4, 0),
+    ("#e79bc5", "Pink", 6, 0),
+    ("#f0e442", "Yellow", 5, -90),
+    ("#c5c5d2", "Silver", 3, 90),
+    ("#ee7b6e", "Red", 5, 90),
+    ("#ffffff", "White", 6, 30),
 )
 NARROW = 600  # a board below this width is a phone's
+SIDEWAYS = 500  # and from this width on, the phone is held sideways
 
 
 def seat_colour(seat: int) -> str:
-    return SEATS[seat % len(SEATS)][0]
+    return SEATS[seat][0]
+
+
+def seat_name(seat: int) -> str:
+    """The name of a seat's colour, by which players know it."""
+    return SEATS[seat][1]
+
+
+def seat_initial(seat: int) -> str:
+    return seat_name(seat)[0]
 
 
 class Region(NamedTuple):
@@ -33,6 +45,8 @@ class Region(NamedTuple):
     area: Rect
     word: str = ""  # its entry in the game's glossary
     action: str = ""  # the move that it stands for, so that the page can say why that is not legal
+    title: str = ""  # what to call it, if not `word`
+    about: str = ""  # sentences on how it stands now, which go before the glossary's
 
 
 class Chip(NamedTuple):
@@ -43,18 +57,26 @@ class Chip(NamedTuple):
     region: str = ""
     word: str = ""
     action: str = ""
+    about: str = ""
 
 
 class Canvas:
     """One picture. A game draws on `board`, or if that `is_narrow`, on panels that it takes from `stack`.
 
     Text shrinks to fit the room that it is given.
+
+    Args:
+        board: The area to fill.
+        names: Who sits at each seat, such as a bot's name.
+        titles: What players call each seat, such as "You" or "Green". Without them, seats go by their numbers.
     """
 
-    def __init__(self, board: Rect, names: Mapping[int, str] | None = None) -> None:
+    def __init__(self, board: Rect, names: Mapping[int, str] | None = None, titles: Sequence[str] = ()) -> None:
         self.board = board
         self.is_narrow = board.w < NARROW
-        self.names = names or {}  # who sits at each seat
+        self.is_sideways = SIDEWAYS <= board.w < NARROW
+        self.names = names or {}
+        self.titles = titles
         self.shapes: list[Shape] = []
         self.regions: dict[str, Region] = {}
 
@@ -64,8 +86,13 @@ class Canvas:
         self.board = self.board._replace(h=area.bottom - self.board.y)
         return area
 
-    def region(self, name: str, area: Rect, word: str = "", action: str = "") -> None:
-        self.regions[name] = Region(area, word, action)
+    def title(self, seat: int) -> str:
+        """What a seat is called in this picture."""
+        return self.titles[seat] if self.titles else f"Seat {seat}"
+
+    def region(self, name: str, area: Rect, word: str = "", action: str = "", title: str = "", about: str = "") -> None:
+        """Name a part of the picture. `Region` describes the other arguments."""
+        self.regions[name] = Region(area, word, action, title, about)
 
     def box(self, area: Rect, fill: str, edge: str | None = None, line: int = 1, radius: float = 6) -> None:
         self.shapes.append(Box(area, fill, edge, line, radius))
@@ -109,7 +136,7 @@ class Canvas:
         for chip, slot in zip(chips, slots, strict=True):
             self.tag(chip.text, slot, chip.fill, size)
             if chip.region:
-                self.region(chip.region, slot, chip.word, chip.action)
+                self.region(chip.region, slot, chip.word, chip.action, about=chip.about)
 
     def panel(self, area: Rect, title: str = "", active: bool = False) -> None:
         self.box(area, PANEL, ACCENT if active else RULE, 3 if active else 1, 8)
@@ -120,20 +147,22 @@ class Canvas:
         if seat == NOBODY:
             self.box(around(centre, 1.4 * radius, 1.4 * radius), SHADE, radius=0.7 * radius)
             return
-        colour, corners, start = SEATS[seat % len(SEATS)]
+        colour, _, corners, start = SEATS[seat]
         reach = radius * 0.95 / math.sqrt(math.cos(math.pi / corners))  # so that the shapes look equally large
         angles = [math.radians(start + 360 * corner / corners) for corner in range(corners)]
         self.polygon([(centre[0] + reach * math.cos(a), centre[1] + reach * math.sin(a)) for a in angles], colour)
-        self.text(seat, centre, round(radius * 1.2), anchor="centre")
+        self.text(seat_initial(seat) if self.titles else seat, centre, round(radius * 1.2), anchor="centre")
 
-    def player(self, area: Rect, seat: int, score: str, to_move: bool, note: str = "") -> None:
-        """A seat's panel. Its top 42 units hold the seat's piece, score and name, and a note or "to move"."""
+    def player(self, area: Rect, seat: int, score: str, to_move: bool, note: str = "", about: str = "") -> None:
+        """A seat's panel. Its top 42 units hold the seat's piece, name and score, and a note or "to move"."""
         self.panel(area, active=to_move)
-        self.region(f"seat {seat}", area)
+        self.region(f"seat {seat}", area, title=f"Seat {seat}", about=about)
         self.token(seat, (area.x + 22, area.y + 22), 12)
-        name, room = self.names.get(seat, ""), min(area.w - 108, 104)
-        self.text(score, (area.x + 42, area.y + (16 if name else 22)), 17, width=room)
-        self.text(name, (area.x + 42, area.y + 32), 11, FAINT, width=room)
+        title, room = self.title(seat), min(area.w - 108, 104)
+        indent = text_width(title, 12) + 4
+        self.text(title, (area.x + 42, area.y + 13), 12, width=room)
+        self.text(self.names.get(seat, ""), (area.x + 42 + indent, area.y + 13), 10, FAINT, width=max(room - indent, 0))
+        self.text(score, (area.x + 42, area.y + 30), 17, width=room)
         slot = Rect(area.right - 64, area.y + 8, 56, 19)
         if to_move:
             self.tag("to move", slot, ACCENT, 12, PANEL)
