@@ -44,6 +44,10 @@ class SpielGame(pyspiel.Game):
         super().__init__(_game_type(game.rules), info, parameters)
         self.game = game
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle cannot find the subclass that `register` made, and OpenSpiel's own pickle would leave out `game`.
+        return SpielGame, (self.get_parameters(), self.game)
+
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
 

@@ -57,6 +57,24 @@ def test_options_and_the_encoder_are_parameters():
         pyspiel.load_game("florentine_princes(players=9)")
 
 
+def test_a_game_and_a_state_go_to_a_worker(tmp_path):
+    name = "florentine_princes(encoder=raw,history=2,open_money=True,players=3)"
+    state = dealt("princes", 1, 5, players=3, open_money=True, encoder="raw", history=2)
+    (tmp_path / "sent").write_bytes(pickle.dumps([pyspiel.load_game(name), wrap(state.state).get_game(), state]))
+    code = """
+import pickle
+*games, state = pickle.load(open("sent", "rb"))
+print(*games, sum(state.observation_tensor()))
+state = games.pop().new_initial_state().clone()
+while not state.is_terminal():
+    state.apply_action(state.legal_actions()[0])
+print(round(sum(state.returns())))
+"""
+    *names, seen, shares = run_python("-c", code, cwd=tmp_path).split()
+    assert names == [str(state.get_game())] * 2
+    assert (float(seen), shares) == (sum(state.observation_tensor()), "1")
+
+
 @every_game
 def test_a_resampled_state_has_other_secrets_and_the_same_information_state(name):
     state = dealt(name, 2, 30)
