@@ -148,8 +148,8 @@ class GameEnv(Guarded, AECEnv):
             yield self.agent_selection
 
     def _select_mover(self) -> None:
-        mover, self._infos = self._episode.state._player, None
-        self.agent_selection = self.possible_agents[0 if self._episode.is_over else mover]
+        mover, self._infos = self._episode.state.player, None
+        self.agent_selection = self.possible_agents[0 if mover is None or self._episode.is_over else mover]
         if self.render_mode == "human":
             self.render()
 

@@ -2,6 +2,8 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from florentine.baselines.bots.packaged import versions_of
 from florentine.envs.core.checks import printable
 from florentine.envs.core.extras import MissingExtraError, needs_extra
 from florentine.envs.engine import cache
-from florentine.envs.engine.batch_kernels import seed_after
+from florentine.envs.engine.seed_kernels import seed_after
 from florentine.envs.games import find_rules
 
 
@@ -24,7 +26,8 @@ def run(arguments: Namespace) -> None:
     if not cache.is_compiling():
         raise envs.FlorentineError("NUMBA_DISABLE_JIT is set, so nothing can be compiled")
     every_rules = dict.fromkeys(map(find_rules, arguments.games or envs.game_names()))
-    cache.check_writable()
+    with _saving():
+        cache.check_writable()
     for rules in every_rules:
         start, game = time.perf_counter(), envs.load(rules, rules.player_counts[0])
         for encoder in ("features", "raw") if rules.raw else ("features",):
@@ -34,7 +37,18 @@ def run(arguments: Namespace) -> None:
         print(f"{rules.full_name}: ready in {time.perf_counter() - start:.1f} s", flush=True)
     if not trains:
         print("The kernels of `florentine train` were left out, since the 'train' extra is not installed.")
-    print(f"The cache is in {printable(' and '.join(map(str, cache.saved_in())))}")
+    with _saving():
+        folders = cache.saved_in()
+    print(f"The cache is in {printable(' and '.join(map(str, folders)))}")
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"the cache cannot be written: {error}; set NUMBA_CACHE_DIR to a folder that can"
+        raise envs.FlorentineError(message) from error
 
 
 def _play(game: envs.Game) -> None:

@@ -21,7 +21,7 @@ LONGEST = 5000
 
 
 def random_player(game):
-    play = game.engine.play
+    play = game.kernels.play
 
     @numba.njit
     def play_rows(states, components, masks, most, seed):

@@ -1,6 +1,8 @@
 """The shape of the project."""
 
 import ast
+import graphlib
+import re
 
 import pytest
 from support import ROOT, run_python
@@ -9,6 +11,12 @@ from florentine import envs
 from florentine.scripts.main import COMMANDS
 
 LAYERS = ["envs", "baselines", "training", "scripts"]
+# A game makes states, which name their game, and rules are pickled by the registry that finds them.
+ANNOTATIONS_ONLY = {
+    "envs.core.state": "envs.core.game",
+    "envs.core.past": "envs.core.game",
+    "envs.core.registry": "envs.core.rules",
+}
 
 
 def imports(file):
@@ -35,6 +43,45 @@ def test_only_a_games_own_folder_and_script_import_it(name):
         for file in (ROOT / layer).rglob("*.py"):
             if any(parts[:3] == ["florentine", "envs", name] for parts in imports(file)):
                 assert file.parent.name == name or file.match(f"heuristics/{name}_v*/*.py")
+
+
+@pytest.mark.parametrize(("folder", "allowed"), [("engine", {"engine"}), ("core", {"core", "engine"})])
+def test_the_engine_and_the_core_import_nothing_that_is_built_on_them(folder, allowed):
+    for file in (ROOT / "envs" / folder).rglob("*.py"):
+        assert {parts[2] for parts in imports(file) if parts[0] == "florentine"} <= allowed, file
+
+
+def test_no_modules_of_envs_import_each_other_in_a_circle():
+    files = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in (ROOT / "envs").rglob("*.py")}
+    graph = {name: set() for name in files}
+    for name, file in files.items():
+        for parts in imports(file):
+            graph[name] |= {".".join(parts[1:]), ".".join(parts[1:-1])} & files.keys()
+    for name, imported in ANNOTATIONS_ONLY.items():
+        graph[name].remove(imported)
+        tree = ast.parse(files[name].read_text("utf-8"))
+        (guard,) = (node for node in tree.body if isinstance(node, ast.If))
+        importing = [node for node in ast.walk(tree) if getattr(node, "module", "") == f"florentine.{imported}"]
+        assert guard.test.id == "TYPE_CHECKING" and importing == guard.body
+    graphlib.TopologicalSorter(graph).prepare()  # raises CycleError, which lists the circle
+
+
+def private_names(file):
+    """Those that a file gives its own objects, and those that it uses on any object."""
+    nodes = list(ast.walk(ast.parse(file.read_text("utf-8"))))
+    used = [node for node in nodes if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)]
+    own = {node.attr for node in used if getattr(node.value, "id", "") == "self"}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return own, {node.attr for node in used}
+
+
+def test_the_private_names_of_games_states_and_batches_stay_in_their_own_files():
+    private = {name for each in ("game", "state", "batch") for name in private_names(ROOT / f"envs/core/{each}.py")[1]}
+    private.remove("_asdict")  # of a NamedTuple, and public
+    for layer in [*LAYERS, "examples"]:
+        for file in (ROOT / layer).rglob("*.py"):
+            own, used = private_names(file)
+            assert not (used - own) & private, file
 
 
 def test_help_compiles_nothing_and_imports_no_torch():

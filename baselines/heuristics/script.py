@@ -12,10 +12,11 @@ import numpy as np
 
 from florentine.baselines.bots.base import Bot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
+from florentine.envs.core.kernels.building import build_kernels
+from florentine.envs.core.kernels.playing import TALLY
 from florentine.envs.core.rules import Rules
 from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import NOBODY, Array, copy_record, jit, record_dtype, scratch
-from florentine.envs.engine.kernels import TALLY, build_engine
 from florentine.envs.engine.rng import RESAMPLE_STREAM, RNG, seed_rng
 
 AS_IT_IS = -1  # in place of a playout's first action
@@ -75,11 +76,11 @@ class Script:
 
 @cache
 def load_script(rules: Rules, version: int) -> Script:
-    folder, engine = script_folder(rules, version), build_engine(rules)
+    folder, kernels = script_folder(rules, version), build_kernels(rules)
     if not folder.is_dir():
         raise FlorentineError(f"{rules.name}-v{rules.version} has no script for heuristic-v{version}")
     rate = importlib.import_module(f"{__package__}.{folder.name}.rating").rate
-    state_dtype, resample, play, tally_result = rules.state, rules.resample, engine.play, engine.tally_result
+    state_dtype, resample, play, tally_result = rules.state, rules.resample, kernels.play, kernels.tally_result
 
     @kernel(rules.name)
     def choose_rows(

@@ -10,18 +10,19 @@ from numpy.typing import ArrayLike
 from florentine.envs.core.checks import check_integer, check_seed, quote, whole_numbers
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
-from florentine.envs.core.past import Origin
+from florentine.envs.core.kernels.batches import NO_OBSERVER, first_illegal
+from florentine.envs.core.kernels.history import no_moves
+from florentine.envs.core.kernels.playing import START
+from florentine.envs.core.past import Origin, Snapshot
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.seeds import check_seeds, deal_seeds, new_generator
 from florentine.envs.core.state import State, check_same_rules, start_from
 from florentine.envs.core.threads import MOST_THREADS, Guarded, in_slices, locked
 from florentine.envs.core.transcripts import Transcripts
-from florentine.envs.engine.batch_kernels import NO_OBSERVER, first_illegal, follow_seeds, seed_after, seed_rows
-from florentine.envs.engine.history import no_moves
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.masks import words_for
-from florentine.envs.engine.playing import START
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.engine.seed_kernels import follow_seeds, seed_after, seed_rows
 
 __all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after"]  # release 0.1 had the last two here
 
@@ -80,7 +81,7 @@ class Batch(Guarded):
         counts = [game.players] if players is None else list(players) or [game.players]
         counts = [check_integer("players", count, game.rules.player_counts[0], game.players) for count in counts]
         self._games = {game.players: game}  # by table size
-        self.table_sizes = _read_only(np.tile(np.array(counts, np.int64), -(-size // len(counts)))[:size])
+        self.table_sizes = _read_only(np.array(counts, np.int64)[np.arange(size) % len(counts)])
         self._seeds = np.empty(size, np.int64)  # with every bit inverted for a game that was not dealt from it
         self._choices, self._forks = new_generator(), 0
         seed_rows(check_seed(seed), self._seeds, self._choices)
@@ -112,12 +113,13 @@ class Batch(Guarded):
         game: Game | None = None,
     ) -> "Batch":
         """A batch of copies of these states, ready to step. `game` is another way to observe them."""
-        copies = _copies_of(states)
-        game = _observed_as(max((state.game for state in copies), key=lambda each: each.players), game)
-        players = [state.game.players for state in copies]
-        keywords: dict[str, Any] = {"redeal": redeal, "players": players, "keep_history": keep_history}
-        batch = cls(game, len(copies), seed, reward, threads, copy, **keywords)
-        batch._place(batch._rows, [state.with_game(batch._game_of(row)) for row, state in enumerate(copies)])
+        listed = _alike(states)
+        game = _observed_as(max((state.game for state in listed), key=lambda each: each.players), game)
+        players = [state.game.players for state in listed]
+        batch = cls(
+            game, len(listed), seed, reward, threads, copy, redeal=redeal, players=players, keep_history=keep_history
+        )
+        batch._place(batch._rows, [state.snapshot(game.history) for state in listed])
         batch._started = True
         return batch
 
@@ -210,17 +212,17 @@ class Batch(Guarded):
         """A uniformly random legal action for each game."""
         self.check_started()
         actions = np.empty(self.size, np.int64)
-        self.game.engine.draw_actions(self._words, self._choices, actions)
+        self.game.kernels.draw_actions(self._words, self._choices, actions)
         return actions
 
     @locked
     def play_out(self) -> Playouts:
         """Play a copy of each game to its end at random, without observations. The games themselves do not move."""
         self.check_started()
-        game, engine, shape = self.game, self.game.engine, (self.size, self.game.players)
+        game, kernels, shape = self.game, self.game.kernels, (self.size, self.game.players)
         ends = Playouts(np.zeros(self.size, np.int64), np.zeros(shape, np.int32), np.zeros(shape, np.float32))
-        rules = engine.play_address, game.components, engine.no_history
-        engine.play_out_rows(*rules, self.data, self._words, self._choices, *ends)
+        rules = kernels.play_address, game.components, kernels.no_history
+        kernels.play_out_rows(*rules, self.data, self._words, self._choices, *ends)
         return ends
 
     @locked
@@ -263,11 +265,11 @@ class Batch(Guarded):
         self.check_started()
         row = check_integer("row", row, 0, self.size - 1)
         memory = self.data[row : row + 1].tobytes() + self.legal[row].tobytes()
-        recent, origin, decisions = self._recents[row, :, : self.game.history].copy(), None, b""
+        recent, origin, decisions = self._recents[row, :, : self.game.history], None, b""
         if self._transcripts is not None:
             origin = Origin(int(self._seeds[row])) if self._seeds[row] >= 0 else self._transcripts.origins[row]
             decisions = self._transcripts.decisions(row)
-        return State.__new__(State)._fill(self._game_of(row), memory, recent, origin, decisions)
+        return State.from_snapshot(self._game_of(row), Snapshot(memory, recent, origin, decisions))
 
     @locked
     def take(
@@ -314,8 +316,10 @@ class Batch(Guarded):
         each = self._reseed(seed) if seeds is None else check_seeds(seed, seeds, self.size)
         if self._transcripts is not None:
             for row in range(self.size):
-                self._transcripts.set(row, self.state(row).resample(each[row])._origin, b"")
-        self._in_slices(self.game.engine.resample_rows, self.size, self.game.components, self.data, self._recents, each)
+                self._transcripts.set(row, self.state(row).resample(each[row]).snapshot(0).origin, b"")
+        self._in_slices(
+            self.game.kernels.resample_rows, self.size, self.game.components, self.data, self._recents, each
+        )
         self._seeds = ~each  # the seed of the deal would give its secrets away
         for outcome in self._outcomes:
             outcome.fill(0)
@@ -331,27 +335,29 @@ class Batch(Guarded):
             self._games[players] = self.game.with_players(players)
         return self._games[players]
 
-    def _check_starts(self, states: Iterable[State], rows: Array) -> list[State]:
+    def _check_starts(self, states: Iterable[State], rows: Array) -> list[Snapshot]:
         listed = list(states) if isinstance(states, Iterable) else None
         if listed is None or len(listed) != len(rows):
             raise FlorentineError(f"states must be a list of {len(rows)} states, one a row, not {quote(states)}")
-        return [start_from(state, self._game_of(row)) for row, state in zip(rows, listed, strict=True)]
+        starts = [start_from(state, self._game_of(row)) for row, state in zip(rows, listed, strict=True)]
+        return [start.snapshot(self.game.history) for start in starts]
 
-    def _place(self, rows: Array, states: list[State]) -> None:
-        """Put states of this batch's own games into rows."""
-        game = self.game
-        memories = np.frombuffer(b"".join(state._memory for state in states), np.uint8)
-        records, masks = np.hsplit(memories.reshape(-1, game._mask_start + game.num_actions), [game._mask_start])
-        self.data.view(np.uint8).reshape(self.size, -1)[rows], self.legal[rows] = records, masks
+    def _place(self, rows: Array, snapshots: list[Snapshot]) -> None:
+        game, layout = self.game, self.game.memory_layout
+        memories = np.frombuffer(b"".join(snapshot.memory for snapshot in snapshots), np.uint8).reshape(-1, layout.size)
+        records, masks = memories[:, : layout.mask_start], memories[:, layout.mask_start :]
         packed = np.packbits(masks, axis=1, bitorder="little")
+        self.data.view(np.uint8).reshape(self.size, -1)[rows] = records
+        self.legal[rows] = masks
         self._words.view(np.uint8)[rows, : packed.shape[1]] = packed
-        self._movers[rows], self._seeds[rows] = self.data["player"][rows], ~self._seeds[rows]
-        self._recents = np.ascontiguousarray(self._recents[:, :, : game.history])
-        for row, state in zip(rows, states, strict=True):
+        self._movers[rows] = self.data["player"][rows]
+        self._seeds[rows] = ~self._seeds[rows]
+        self._recents = np.ascontiguousarray(self._recents[:, :, : game.history])  # `_recall` can work out more
+        for row, snapshot in zip(rows.tolist(), snapshots, strict=True):
             if game.history:
-                self._recents[row] = state._recent
+                self._recents[row] = snapshot.recent
             if self._transcripts is not None:
-                self._transcripts.set(row, state._origin, state._decisions)
+                self._transcripts.set(row, snapshot.origin, snapshot.decisions)
 
     def _show_placed(self, rows: Array) -> Step:
         for outcome in self._outcomes:
@@ -373,14 +379,14 @@ class Batch(Guarded):
             shown = np.empty((self.size, game.observation_size), np.float32), np.empty_like(self.legal)
         else:
             shown = self._shown
-        observer, length = (game._observer, game.history) if game._custom is None else (NO_OBSERVER, 0)
-        settings = game.engine.play_address, observer, rows, actions, game.components, self._mode, self._redeal, length
+        observer, length = (game.observer.address, game.history) if game.observer.custom is None else (NO_OBSERVER, 0)
+        settings = game.kernels.play_address, observer, rows, actions, game.components, self._mode, self._redeal, length
         games = self.data, self.legal, self._words, self._recents, self._seeds, self.table_sizes
         self._shown = self._sources = None  # in case a user's encoder raises
-        self._in_slices(game.engine.step_rows, len(rows), *settings, *games, *shown, self._movers, *self._outcomes)
+        self._in_slices(game.kernels.step_rows, len(rows), *settings, *games, *shown, self._movers, *self._outcomes)
         if self._transcripts is not None and self._redeal:
             self._transcripts.clear(self._outcomes[1].nonzero()[0])
-        if game._custom is not None:
+        if game.observer.custom is not None:
             shown[0][rows] = self._observe(game, rows)
         return self._hand_out(shown, keep=is_partial or not self.copy)
 
@@ -404,14 +410,14 @@ class Batch(Guarded):
     def _observe(self, game: Game, rows: Array, seats: Array | None = None) -> Array:
         """By default as the movers see them, or seat 0 where the game is over."""
         seats = np.maximum(self.data["player"][rows], 0, dtype=np.int64) if seats is None else seats
-        seen = np.empty((len(rows), game._encoding.layout.size + 2 * game.history), np.float32)
+        seen = np.empty((len(rows), game.observer.compiled_size), np.float32)
         games = self.game.components, game.history, self.data, self._recents
-        self._in_slices(game.engine.observe_rows, len(rows), game._observer, rows, seats, *games, seen)
-        if game._custom is None:
+        self._in_slices(game.kernels.observe_rows, len(rows), game.observer.address, rows, seats, *games, seen)
+        if game.observer.custom is None:
             return seen
         out = np.empty((len(rows), game.observation_size), np.float32)
         if len(rows):
-            game._custom.apply(seen, game.history, out)
+            game.observer.custom.apply(seen, game.history, out)
         return out
 
     def _recall(self, length: int) -> None:
@@ -419,7 +425,7 @@ class Batch(Guarded):
         if length > self._recents.shape[2]:
             if self._transcripts is None:
                 raise FlorentineError(f"a history of {length} moves needs a Batch made with keep_history=True")
-            self._recents = np.stack([self.state(row)._recent_moves(length) for row in range(self.size)])
+            self._recents = np.stack([self.state(row).past().recent(length) for row in range(self.size)])
 
     def _in_slices(self, kernel: Any, rows: int, *arguments: Any) -> None:
         if self.threads == 1:
@@ -464,7 +470,7 @@ def _no_outcomes(size: int, players: int) -> tuple[Array, ...]:
     return rewards, np.zeros(size, np.bool_), np.zeros((size, players), np.int32), shares
 
 
-def _copies_of(states: Iterable[State]) -> list[State]:
+def _alike(states: Iterable[State]) -> list[State]:
     listed = list(states) if isinstance(states, Iterable) else []
     if not listed or not all(isinstance(state, State) for state in listed):
         raise FlorentineError(f"states must be a list of one or more states, not {quote(states)}")
@@ -473,7 +479,7 @@ def _copies_of(states: Iterable[State]) -> list[State]:
         alike = game.rules is first.rules and game.components.tobytes() == first.components.tobytes()
         if not alike or (game.encoder, game.history) != (first.encoder, first.history):
             raise FlorentineError(f"the states of a batch may differ only in players, unlike {first!r} and {game!r}")
-    return [state.clone() for state in listed]
+    return listed
 
 
 def _observed_as(game: Game, other: Game | None) -> Game:

@@ -12,8 +12,7 @@ from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
 from florentine.envs.core.state import State, start_from
-from florentine.envs.engine.batch_kernels import seed_after
-from florentine.envs.engine.jit import NOBODY
+from florentine.envs.engine.seed_kernels import seed_after
 
 INT8 = np.dtype(np.int8)
 RESET_OPTIONS = ("deal", "state")
@@ -95,15 +94,15 @@ class Episode:
     def play(self, action: int | str) -> list[float] | None:
         """Play a move, and return each seat's reward for it; None if it changed no score and ended nothing."""
         state, game = self.state, self.game
-        if type(action) is not int or not 0 <= action < game.num_actions:
+        if type(action) is not int:
             action = game.action_id(action)
-        if self.illegal.forfeit and not state._memory[game._mask_start + action]:
+        if self.illegal.forfeit and not state.is_legal(action):
             self.illegal.warn_once(state.why_illegal(action))
             self.offender, self.is_over = state.player, True
-            return [forfeit_penalty(self.mode) * (seat == self.offender) + 0.0 for seat in range(game.players)]
+            return [forfeit_penalty(self.mode) if seat == self.offender else 0.0 for seat in range(game.players)]
         state.apply(action)
         before, self.scores = self.scores, state.scores
-        if before == self.scores and state._player != NOBODY:
+        if before == self.scores and not state.is_over:
             return None
         rewards: Any = [0.0] * game.players
         if self.mode in (SCORE, LEAD):
@@ -117,9 +116,9 @@ class Episode:
     def mask(self, seat: int) -> Any:
         """A seat's mask as int8: all zero unless it is to move."""
         state = self.state
-        if self.is_over or seat != state._player:
+        if self.is_over or seat != state.player:
             return np.zeros(self.game.num_actions, np.int8)
-        return np.frombuffer(state._memory[self.game._mask_start :], INT8)  # the slice is a copy
+        return state.action_mask().view(INT8)
 
     def info(self, seat: int) -> dict[str, Any]:
         return {

@@ -1,8 +1,7 @@
 """A game at one player count, with its options and components."""
 
 import itertools
-import struct
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,14 @@ from florentine.envs.core.components import load_components, packaged_file
 from florentine.envs.core.encoders import MOST_HISTORY, Encoder, base_encoding, whole_layout
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.kernels.building import build_kernels
+from florentine.envs.core.memory import MemoryLayout
+from florentine.envs.core.observer import Observer
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.past import decision_codes
 from florentine.envs.core.registry import find_rules
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
-from florentine.envs.engine.addresses import Address
-from florentine.envs.engine.kernels import build_engine
 
 
 class Game:
@@ -44,15 +44,14 @@ class Game:
         self.version = rules.version
         self._players = check_integer(f"players for {rules.name}", players, counts[0], counts[-1])
         self.num_actions = len(rules.actions)
-        base, self._encoding = base_encoding(rules, encoder)
-        self._custom = encoder if isinstance(encoder, Encoder) else None
-        self.encoder = self._custom or base
-        self.encoder_name = self._custom.name if self._custom else base
+        base, encoding = base_encoding(rules, encoder)
+        custom = encoder if isinstance(encoder, Encoder) else None
+        self.encoder = custom or base
+        self.encoder_name = custom.name if custom else base
         self.history = check_integer("history", history, 0, MOST_HISTORY)
         self.layout = whole_layout(rules, self.encoder, self.history)
-        self.links = () if self._custom else self._encoding.links
+        self.links = () if custom else encoding.links
         self.observation_size = self.layout.size
-        self.engine = build_engine(rules)
         self.components, self.custom_components = load_components(rules, components)
         self.options = dict.fromkeys(rules.options, False)
         for key, value in options.items():
@@ -61,11 +60,11 @@ class Game:
                 raise FlorentineError(f"option {option} must be true or false, not {quote(value)}")
             self.options[option] = self.components[option] = bool(value)
         self._action_ids = {name: action for action, name in enumerate(rules.actions)}
-        # What a state needs at every move.
-        self._shape, self._mask_start = (self.observation_size,), rules.state.itemsize
-        self._codes = decision_codes(self.num_actions)
-        self._read_player = _reader(rules.state, "player", 1)
-        self._read_scores = _reader(rules.state, "scores", self._players)
+        # What states and batches run on.
+        self.kernels = build_kernels(rules)
+        self.observer = Observer(self.kernels, encoding, custom, self.history)
+        self.memory_layout = MemoryLayout(rules, self._players)
+        self.decision_codes = decision_codes(self.num_actions)
 
     @property
     def players(self) -> int:
@@ -83,10 +82,6 @@ class Game:
             return write(self.components[0])
         actions = self.list_actions(range(self.num_actions))
         return f"# {self.rules.title}\n\nThis game comes with no text of its rules. Its actions are {actions}.\n"
-
-    @cached_property
-    def _observer(self) -> Address:
-        return self.engine.observe_address(self._encoding)
 
     def with_players(self, players: int) -> "Game":
         """The same game, options, components and encoder at another table size."""
@@ -145,7 +140,7 @@ class Game:
         """An observation, or a stack of them, as views of its named, shaped fields. A tensor gives tensors."""
         flat = observation if hasattr(observation, "reshape") else np.asarray(observation)
         shape = tuple(flat.shape)
-        if shape[-1:] != self._shape:
+        if shape[-1:] != (self.observation_size,):
             raise FlorentineError(
                 f"an observation of {self.name} holds {self.observation_size} numbers, not shape {shape}"
             )
@@ -155,19 +150,32 @@ class Game:
         }
 
     def new_state(self, seed: int | None = None, deal: Mapping[str, Any] | None = None) -> State:
-        """A game at its first decision, dealt from a seed, from a written deal, or else at random."""
+        """A game at its first decision.
+
+        Args:
+            seed: From 0 to 2**63 - 1. It gives the same deal in every release.
+            deal: All the chance of the game, written as in a record. With neither, the deal is random.
+
+        Raises:
+            FlorentineError: If both are given, or the deal is impossible, lacks an entry or has an unknown one.
+        """
         if deal is None:
-            return State._begin(self, check_seed(seed))
+            return State.from_deal(self, check_seed(seed))
         if seed is not None:
             raise FlorentineError("give a seed or a deal, not both")
+        return self.read_deal(Parsed(deal, "deal"))
+
+    def read_deal(self, deal: Parsed) -> State:
+        """`new_state`, for a deal that is part of a file."""
         dealt = np.zeros(1, self.rules.state)
         dealt["players"] = self._players
-        self.rules.read_deal(dealt[0], self.components[0], Parsed(deal, "deal"))
+        self.rules.read_deal(dealt[0], self.components[0], deal)
         return State.from_deal(self, dealt)
 
     def __eq__(self, other: object) -> bool:
-        same_play = isinstance(other, Game) and self.plays_like(other)
-        return same_play and (self.encoder, self.history) == (other.encoder, other.history)  # type: ignore[attr-defined]
+        if not isinstance(other, Game):
+            return False
+        return self.plays_like(other) and (self.encoder, self.history) == (other.encoder, other.history)
 
     def __hash__(self) -> int:
         return hash((self._identity(), self.encoder, self.history))
@@ -182,18 +190,13 @@ class Game:
         return _make, (self.rules, self._players, self.options, self.custom_components, self.encoder, self.history)
 
     def __repr__(self) -> str:
-        options = "".join(f", {option}" for option, value in self.options.items() if value)
-        seen = f", {self.encoder_name}" * (self.encoder != "features") + f", history {self.history}" * bool(
-            self.history
-        )
-        return f"<Game {self.rules.full_name}, {self._players} players{options}{seen}>"
-
-
-def _reader(record: np.dtype[Any], name: str, count: int) -> Callable[[bytearray], tuple[int, ...]]:
-    """Reads the first numbers of a field, sooner than NumPy could make a view of it."""
-    fields: Any = record.fields
-    kind, offset, *_ = fields[name]
-    return struct.Struct(f"={offset}x{count}{'i' if kind.base == np.int32 else 'q'}").unpack_from
+        parts = [self.rules.full_name, f"{self._players} players"]
+        parts += [option for option, is_on in self.options.items() if is_on]
+        if self.encoder != "features":
+            parts.append(self.encoder_name)
+        if self.history:
+            parts.append(f"history {self.history}")
+        return f"<Game {', '.join(parts)}>"
 
 
 def _make(rules: Rules, players: int, options: Any, components: Any, encoder: str | Encoder, history: int) -> Game:

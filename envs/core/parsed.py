@@ -15,11 +15,12 @@ MOST_JSON = 2**28  # characters in a file
 
 
 class Parsed:
-    """A value from a user's file, and the path that leads to it."""
+    """A value from a user's file, and the path that leads to it. Unless `strict`, it may have unknown entries."""
 
-    def __init__(self, value: Any, path: str) -> None:
+    def __init__(self, value: Any, path: str, strict: bool = True) -> None:
         self.value = value
         self.path = path
+        self.strict = strict
 
     def fail(self, cause: str) -> NoReturn:
         raise FlorentineError(f"{self.path} {cause}")
@@ -41,12 +42,13 @@ class Parsed:
         found, needed = self.fields(), list(keys)
         allowed = [*needed, *optional]
         for name in found:
-            if strict and name not in allowed:
+            if strict and self.strict and name not in allowed:
                 hint = suggestion(name, allowed)
                 self.fail(f"has an unknown entry {quote(name)}{hint}; it takes {', '.join(allowed)}")
         for name in needed:
             if name not in found:
-                self.fail(f"lacks the entry {name!r}" + f"; it needs {', '.join(needed)}" * (len(needed) > 1))
+                others = f"; it needs {', '.join(needed)}" if len(needed) > 1 else ""
+                self.fail(f"lacks the entry {name!r}{others}")
         return {name: found[name] for name in allowed if name in found}
 
     def items(self, fewest: int, most: int | None = None) -> list["Parsed"]:

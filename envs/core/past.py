@@ -10,11 +10,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from florentine.envs.core import presenters
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.kernels.history import ENTRY, ONLOOKER, entry_of, no_moves, split_entries, view_of
+from florentine.envs.core.kernels.playing import START
 from florentine.envs.core.rules import MOST_SEATS
-from florentine.envs.engine.history import ENTRY, ONLOOKER, entry_of, no_moves, split_entries, view_of
 from florentine.envs.engine.jit import Array
-from florentine.envs.engine.playing import START
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game
@@ -39,13 +40,22 @@ class Origin(NamedTuple):
     earlier: "Recollection | None" = None  # of a resampled state
 
 
+class Snapshot(NamedTuple):
+    """All that a state holds but its game. States pass into and out of batches and pickles in this form."""
+
+    memory: bytes  # the record, and then the mask
+    recent: Array  # the last moves, as compiled code keeps them
+    origin: Origin | None  # None if the past is unknown
+    decisions: bytes  # since the origin
+
+
 def memory_at(game: "Game", position: int | bytes) -> bytearray:
     """A record, followed by room for its mask."""
-    memory = bytearray(game._mask_start + game.num_actions)
+    memory = bytearray(game.memory_layout.size)
     if isinstance(position, bytes):
         memory[: len(position)] = position
     else:
-        game.engine.deal(memory, game.components, game.players, position)
+        game.kernels.deal(memory, game.components, game.players, position)
     return memory
 
 
@@ -59,20 +69,21 @@ class Stretch(NamedTuple):
     def entries(self, game: "Game", seat: int) -> Array:
         """The moves as a seat saw them, newest first."""
         actions = np.frombuffer(self.decisions, ENTRY).astype(np.int64) // MOST_SEATS - 1
-        actions, engine = np.append(START, actions) if self.is_deal else actions, game.engine
-        room = 2 * len(actions) + 16
+        if self.is_deal:
+            actions = np.append(START, actions)
+        kernels, room = game.kernels, 2 * len(actions) + 16
         while True:
-            recent = no_moves(game.rules, room)
-            if not engine.replay(engine.play_address, memory_at(game, self.position), game.components, recent, actions):
+            memory, recent = memory_at(game, self.position), no_moves(game.rules, room)
+            if not kernels.replay(kernels.play_address, memory, game.components, recent, actions):
                 raise FlorentineError(EDITED)
-            if (count := np.count_nonzero(seen := recent[view_of(recent, seat)])) < room:
+            seen = recent[view_of(recent, seat)]
+            count = np.count_nonzero(seen)
+            if count < room:
                 return seen[:count]
             room *= 4
 
     def sentences(self, game: "Game", seat: int) -> tuple[str, ...]:
-        from florentine.envs.render.story import tell  # it imports this module
-
-        return tell(game, self, seat)
+        return presenters.story(game, self, seat)
 
 
 class Summary(NamedTuple):
@@ -129,7 +140,7 @@ class Past:
         return [sentence for part, _ in self.parts for sentence in part.sentences(self.game, seat)]
 
     def decisions(self) -> bytes:
-        if not self._has_public_decisions():
+        if not self.has_public_decisions():
             raise FlorentineError(
                 "a resampled state has no `moves`, since they would show its rivals' secret choices, and which of "
                 "their moves were forced; use state.history(seat) or state.story(seat)"
@@ -143,7 +154,7 @@ class Past:
             parts.pop()
         return Recollection(Past(self.game, tuple(parts)), seat)
 
-    def _has_public_decisions(self) -> bool:
+    def has_public_decisions(self) -> bool:
         return all(keeper is None for _, keeper in self.parts) or not self.game.rules.words("HAS_SECRETS", True)
 
     def _check_known_to(self, seat: int) -> None:
@@ -170,7 +181,7 @@ class Recollection:
         past, seat = _recollected[self], self.seat
         is_whole = seat != ONLOOKER and all(keeper == seat for _, keeper in past.parts)
         told = "".join(f"\0{sentence}" for sentence in past.story(seat)) if is_whole else ""
-        decisions = past.decisions() if past._has_public_decisions() else b""
+        decisions = past.decisions() if past.has_public_decisions() else b""
         summary = Summary(past.entries(seat).tobytes(), past.entries(ONLOOKER).tobytes(), told, decisions)
         # An empty part that only an onlooker knows marks a past as incomplete.
         gap = () if is_whole else ((Summary(b"", b"", "", b""), ONLOOKER),)

@@ -1,17 +1,18 @@
 """One game in progress."""
 
 import copy
-import time
+import threading
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from florentine.envs.core import presenters
 from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
-from florentine.envs.core.past import Origin, Past, memory_at, read_decisions
-from florentine.envs.engine.history import ONLOOKER, no_moves
+from florentine.envs.core.kernels.history import ONLOOKER, no_moves
+from florentine.envs.core.kernels.playing import START, TALLY
+from florentine.envs.core.past import Origin, Past, Snapshot, memory_at, read_decisions
 from florentine.envs.engine.jit import NOBODY, Array, Record
-from florentine.envs.engine.playing import START, TALLY
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game
@@ -19,21 +20,20 @@ if TYPE_CHECKING:
 RECORD_FORMAT = 1
 FLOAT32, BOOL = np.dtype(np.float32), np.dtype(np.bool_)
 
-_new, _ndarray = object.__new__, np.ndarray
-
 
 class State:
     """A position, and the moves that led to it. Make one with `game.new_state`."""
 
-    __slots__ = ("_decisions", "_free", "_legal", "_memory", "_origin", "_player", "_recent", "game")
+    __slots__ = ("_decisions", "_legal", "_lock", "_memory", "_origin", "_player", "_recent", "game")
 
     game: "Game"
-    _memory: bytearray  # the engine's record and then the mask; a bytearray is the quickest thing to copy
+    _memory: bytearray  # as `game.memory_layout` describes
     _legal: Array | None  # a view of the mask, made when first needed
     _recent: Array  # the last `game.history` moves
     _origin: Origin | None  # None if the past is unknown
     _decisions: bytes  # since the origin
-    _free: bool  # the lock: a thread takes it by deleting it, which is atomic and far quicker than a Lock
+    _player: int  # as in the record, which is slower to read
+    _lock: threading.Lock  # held while a move is played or the state is copied
 
     def __init__(self, game: "Game", data: Array, legal: Array) -> None:
         """A copy of a position, with no past."""
@@ -41,23 +41,32 @@ class State:
             raise FlorentineError("a game with a history cannot start from a position alone")
         if data.shape != (1,) or data.dtype != game.rules.state or legal.shape != (game.num_actions,):
             raise FlorentineError(f"data and legal must be the record and the mask of a state of {game.name}")
-        self._fill(game, data.tobytes() + legal.astype(BOOL).tobytes(), game.engine.no_history, None, b"")
+        self._fill(game, Snapshot(data.tobytes() + legal.astype(BOOL).tobytes(), game.kernels.no_history, None, b""))
 
-    def _fill(self, game: "Game", memory: bytes, recent: Array, origin: Origin | None, decisions: bytes) -> "State":
-        self.game, self._memory, self._recent = game, bytearray(memory), recent
-        self._origin, self._decisions, self._legal, self._free = origin, decisions, None, True
-        (self._player,) = game._read_player(self._memory)
-        return self
+    def _fill(self, game: "Game", snapshot: Snapshot) -> None:
+        self.game = game
+        self._memory = bytearray(snapshot.memory)
+        self._legal = None
+        self._recent = snapshot.recent.copy()
+        self._origin = snapshot.origin
+        self._decisions = snapshot.decisions
+        (self._player,) = game.memory_layout.read_player(self._memory)
+        self._lock = threading.Lock()
 
     @classmethod
-    def from_deal(cls, game: "Game", dealt: Array) -> "State":
-        return cls._begin(game, dealt.astype(game.rules.state).tobytes()[: game._mask_start])
+    def from_snapshot(cls, game: "Game", snapshot: Snapshot) -> "State":
+        """The reverse of `snapshot`. Nothing checks that the snapshot is one of this game."""
+        state = cls.__new__(cls)
+        state._fill(game, snapshot)
+        return state
 
     @classmethod
-    def _begin(cls, game: "Game", deal: int | bytes) -> "State":
-        engine, recent = game.engine, no_moves(game.rules, game.history)
-        engine.advance(engine.play_address, memory := memory_at(game, deal), game.components, recent, START)
-        return _new(cls)._fill(game, bytes(memory), recent, Origin(deal), b"")
+    def from_deal(cls, game: "Game", dealt: Array | int) -> "State":
+        """A game at its first decision, from a dealt record or the seed of one. `game.new_state` checks both."""
+        deal = dealt if isinstance(dealt, int) else dealt.astype(game.rules.state)[:1].tobytes()
+        memory, recent = memory_at(game, deal), no_moves(game.rules, game.history)
+        game.kernels.advance(game.kernels.play_address, memory, game.components, recent, START)
+        return cls.from_snapshot(game, Snapshot(bytes(memory), recent, Origin(deal), b""))
 
     @property
     def data(self) -> Array:
@@ -79,7 +88,7 @@ class State:
 
     @property
     def scores(self) -> list[int]:
-        return list(self.game._read_scores(self._memory))
+        return list(self.game.memory_layout.read_scores(self._memory))
 
     @property
     def win_shares(self) -> list[float]:
@@ -95,20 +104,20 @@ class State:
     @property
     def moves(self) -> list[tuple[int, str]]:
         """The seat and the action of each decision so far, secret ones included."""
-        return [(seat, self.game.rules.actions[action]) for seat, action in read_decisions(self._past().decisions())]
+        return [(seat, self.game.rules.actions[action]) for seat, action in read_decisions(self.past().decisions())]
 
     def history(self, seat: int | None = None, *, since_resample: bool = False) -> list[tuple[int, str]]:
         """The mover and the action of each move, forced or not, as a seat saw it: by default the one to move."""
-        return self._past(since_resample).history(self._check_seat(seat))
+        return self.past(since_resample).history(self._check_seat(seat))
 
     def story(self, seat: int | None = None, *, since_resample: bool = False) -> list[str]:
         """All that a seat has seen, in sentences."""
-        return self._past(since_resample).story(self._check_seat(seat))
+        return self.past(since_resample).story(self._check_seat(seat))
 
     def tally(self) -> Record:
         """The `standings` and `shares` of a finished game, which the rewards are worked out from."""
         tallies = np.zeros(1, TALLY)
-        self.game.engine.result(self._memory, self.game.components, tallies)
+        self.game.kernels.result(self._memory, self.game.components, tallies)
         return tallies[0]
 
     def legal_actions(self) -> list[int]:
@@ -134,39 +143,35 @@ class State:
         game = self.game
         if type(action) is not int or not 0 <= action < game.num_actions:
             action = game.action_id(action)
-        return self._memory[game._mask_start + action] != 0
+        return self._memory[game.memory_layout.mask_start + action] != 0
 
     def apply(self, action: int | str) -> None:
         """Play an action, by id or name, and any forced moves after it."""
         game, memory = self.game, self._memory
         if type(action) is not int or not 0 <= action < game.num_actions:
             action = game.action_id(action)
-        try:
-            del self._free
-        except AttributeError:
-            self._wait_for_lock()
-        try:
-            if memory[game._mask_start + action]:
-                engine = game.engine
-                self._decisions += game._codes[self._player][action]
-                self._player = engine.advance(engine.play_address, memory, game.components, self._recent, action)
+        with self._lock:
+            if memory[game.memory_layout.mask_start + action]:
+                kernels = game.kernels
+                self._decisions += game.decision_codes[self._player][action]
+                self._player = kernels.advance(kernels.play_address, memory, game.components, self._recent, action)
                 return
-        finally:
-            self._free = True
         raise IllegalActionError(self.why_illegal(action))
 
     def why_illegal(self, action: int | str) -> str:
         """The message of the error that an illegal action raises. It holds only what the mover knows."""
         game, now = self.game, self.clone()
-        name = game.action_name(action := game.action_id(action))
+        action = game.action_id(action)
+        name = game.action_name(action)
         if now.is_over:
             return f"{name!r} is illegal: the game is over"
+        message = (
+            f"{name!r} (action {action}) is illegal for seat {now.player}; "
+            f"the legal actions are {game.list_actions(now.legal_actions())}"
+        )
         explain = game.rules.words("why_illegal")
         reason = explain(now.data[0], game.components[0], action) if explain else ""
-        return (
-            f"{name!r} (action {action}) is illegal for seat {now._player}; "
-            f"the legal actions are {game.list_actions(now.legal_actions())}" + f". The reason: {reason}" * bool(reason)
-        )
+        return f"{message}. The reason: {reason}" if reason else message
 
     def observe(self, seat: int | None = None, out: Array | None = None) -> Array:
         """What a seat knows, by default the one to move, as a new array or written into `out`."""
@@ -175,15 +180,21 @@ class State:
             seat = self._player
             if seat == NOBODY:
                 self._check_seat(None)
-        elif type(seat) is not int or not 0 <= seat < game._players:
+        elif type(seat) is not int or not 0 <= seat < game.players:
             seat = self._check_seat(seat)
         if out is None:
             out = np.empty(game.observation_size, FLOAT32)
-        elif not (type(out) is _ndarray and out.dtype is FLOAT32 and out.shape == game._shape and out.flags.carray):
+        elif not (
+            type(out) is np.ndarray
+            and out.dtype is FLOAT32
+            and out.shape == (game.observation_size,)
+            and out.flags.carray
+        ):
             return self._observe_indirectly(seat, out)
-        if game._custom is not None:
+        observer = game.observer
+        if observer.custom is not None:
             return self._observe_through(game, seat, out)
-        game.engine.observe_one(game._observer, self._memory, game.components, self._recent, game.history, seat, out)
+        game.kernels.observe_one(observer.address, self._memory, game.components, self._recent, game.history, seat, out)
         return out
 
     def observe_as(self, game: "Game", seat: int | None = None) -> Array:
@@ -197,23 +208,38 @@ class State:
         return self.game.rules.view(self.clone().data[0], self.game.components[0], seat)
 
     def clone(self) -> "State":
-        twin = _new(State)
+        twin = State.__new__(State)
         twin.game = game = self.game
         twin._origin = self._origin
         twin._legal = None
-        twin._free = True
-        try:
-            del self._free
-        except AttributeError:
-            self._wait_for_lock()
-        try:
+        twin._lock = threading.Lock()
+        with self._lock:
             twin._memory = self._memory.copy()
             twin._recent = self._recent.copy() if game.history else self._recent
             twin._decisions = self._decisions
             twin._player = self._player
-        finally:
-            self._free = True
         return twin
+
+    def snapshot(self, history: int) -> Snapshot:
+        """A copy of what this state holds, with the last `history` moves.
+
+        Raises:
+            FlorentineError: If that is more than `game.history`, and the state has no past to work them out from.
+        """
+        with self._lock:
+            memory, recent, decisions = bytes(self._memory), self._recent[:, :history].copy(), self._decisions
+        if history > self.game.history:
+            recent = Past.of(self.game, self._origin, decisions).recent(history)
+        return Snapshot(memory, recent, self._origin, decisions)
+
+    def past(self, since_resample: bool = False) -> Past:
+        """What `moves`, `history` and `story` are worked out from.
+
+        Raises:
+            FlorentineError: If the state was made from a position alone, or by a batch that keeps no history.
+        """
+        past = Past.of(self.game, self._origin, self._decisions)
+        return Past(self.game, past.parts[-1:]) if since_resample else past
 
     def with_game(self, game: "Game") -> "State":
         """A copy of this state that is observed through the encoder and history of `game`.
@@ -224,19 +250,15 @@ class State:
         check_same_rules(self.game, game)
         if not game.plays_like(self.game):
             raise FlorentineError(f"{game!r} and {self.game!r} differ in their players, options or components")
-        twin = self.clone()
-        if game.history != self.game.history:
-            twin._recent = twin._recent_moves(game.history)[:, : game.history].copy()
-        twin.game = game
-        return twin
+        return State.from_snapshot(game, self.snapshot(game.history))
 
     def resample(self, seed: int | None = None) -> "State":
         """A state that the player to move cannot tell from this one, with the secrets dealt afresh."""
         seed, game, twin = check_seed(seed), self.game, self.clone()
         if not twin.is_over:
-            game.engine.resample_one(twin._memory, game.components, twin._recent, seed)
+            game.kernels.resample_one(twin._memory, game.components, twin._recent, seed)
         if twin._origin is not None:
-            earlier = twin._past().recollection(ONLOOKER if twin.is_over else twin._player)
+            earlier = twin.past().recollection(ONLOOKER if twin.is_over else twin._player)
             twin._origin = Origin(bytes(twin._memory), earlier)
         twin._decisions = b""
         return twin
@@ -262,41 +284,27 @@ class State:
             record.update(scores=now.scores, winners=now.winners)
         return record
 
-    def _wait_for_lock(self) -> None:
-        while True:
-            try:
-                del self._free
-                return
-            except AttributeError:
-                time.sleep(1e-5)
-
-    def _past(self, since_resample: bool = False) -> Past:
-        past = Past.of(self.game, self._origin, self._decisions)
-        return Past(self.game, past.parts[-1:]) if since_resample else past
-
-    def _recent_moves(self, length: int) -> Array:
-        """At least that many."""
-        return self._recent if length <= self.game.history else self._past().recent(length)
-
     def _check_seat(self, seat: int | None) -> int:
         return check_integer("seat", self.player if seat is None else seat, 0, self.game.players - 1)
 
     def _view_mask(self) -> Array:
-        self._legal = np.frombuffer(self._memory, BOOL, -1, self.game._mask_start)
+        self._legal = np.frombuffer(self._memory, BOOL, -1, self.game.memory_layout.mask_start)
         return self._legal
 
     def _observe_through(self, game: "Game", seat: int, out: Array) -> Array:
-        now, custom, length = self.clone(), game._custom, game.history
-        recent = now._recent_moves(length)
-        seen = out if custom is None else np.empty(game._encoding.layout.size + 2 * length, FLOAT32)
-        game.engine.observe_one(game._observer, now._memory, self.game.components, recent, length, seat, seen)
+        observer, length = game.observer, game.history
+        custom, now = observer.custom, self.snapshot(length)
+        seen = out if custom is None else np.empty(observer.compiled_size, FLOAT32)
+        game.kernels.observe_one(
+            observer.address, bytearray(now.memory), self.game.components, now.recent, length, seat, seen
+        )
         if custom is not None:
             custom.apply(seen[None], length, out[None])
         return out
 
     def _observe_indirectly(self, seat: int, out: Array) -> Array:
         """Compiled code writes only to plain, contiguous arrays."""
-        shape = self.game._shape
+        shape = (self.game.observation_size,)
         if not (isinstance(out, np.ndarray) and out.dtype == FLOAT32 and out.shape == shape and out.flags.writeable):
             raise _unfit(out, f"float32 array of shape {shape}")
         out[...] = self.observe(seat)
@@ -317,19 +325,20 @@ class State:
         return self.clone()
 
     def __getstate__(self) -> dict[str, Any]:
-        now = self.clone()
-        position = {"game": now.game, "memory": bytes(now._memory), "recent": now._recent.tobytes()}
-        return {**position, "origin": now._origin, "decisions": now._decisions}
+        now = self.snapshot(self.game.history)
+        return {"game": self.game, **now._asdict(), "recent": now.recent.tobytes()}
 
     def __setstate__(self, saved: Any) -> None:
         if isinstance(saved, tuple):  # from release 0.1
             game, data, legal, dealt, moves = saved
-            decisions = b"".join(game._codes[seat][action] for seat, action in moves)
-            self._fill(game, data + legal, game.engine.no_history, dealt and Origin(dealt), decisions)
+            decisions = b"".join(game.decision_codes[seat][action] for seat, action in moves)
+            origin = Origin(dealt) if dealt else None
+            self._fill(game, Snapshot(data + legal, game.kernels.no_history, origin, decisions))
             return
-        room = no_moves(saved["game"].rules, saved["game"].history)
-        recent = np.frombuffer(saved["recent"], room.dtype).reshape(room.shape).copy()
-        self._fill(**{**saved, "recent": recent})
+        game = saved["game"]
+        room = no_moves(game.rules, game.history)
+        recent = np.frombuffer(saved["recent"], room.dtype).reshape(room.shape)
+        self._fill(game, Snapshot(saved["memory"], recent, saved["origin"], saved["decisions"]))
 
     def __str__(self) -> str:
         return self.view(self.player)
@@ -340,9 +349,7 @@ class State:
 
     def _repr_svg_(self) -> str:
         """For notebooks: the table as the player to move sees it."""
-        from florentine.envs.render import pictures  # it imports this module
-
-        return pictures.svg(self, self.player)
+        return presenters.svg(self, self.player)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         return {"image/svg+xml": self._repr_svg_(), "text/plain": repr(self)}

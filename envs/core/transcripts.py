@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from florentine.envs.core.kernels.history import ENTRY, entry_of
 from florentine.envs.core.past import Origin
-from florentine.envs.engine.history import ENTRY, entry_of
 from florentine.envs.engine.jit import Array
 
 

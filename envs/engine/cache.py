@@ -6,7 +6,6 @@ import os
 import pickle
 import secrets
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,8 +20,6 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.misc.appdirs import user_cache_dir
 
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import write_whole
 from florentine.envs.engine.compiler import OPTIONS, Pipeline
 from florentine.envs.engine.fingerprint import fingerprint
 
@@ -49,26 +46,25 @@ def has_kernels(game: str) -> bool:
 
 
 def check_writable() -> None:
-    """For `florentine compile`. A game runs whether or not its kernels can be saved."""
+    """Raise an `OSError` if no folder takes a file. A game runs whether or not its kernels can be saved."""
     for folder in folders():
+        probe = folder / f"{secrets.token_hex(8)}.probe"  # on Windows, `tempfile` retries for ever where it is denied
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            return tempfile.TemporaryFile(dir=folder).close()
+            probe.touch()
+            probe.unlink()
+            return
         except OSError as error:
             trouble = error
-    raise _unwritable(trouble)
+    raise trouble
 
 
 def saved_in() -> list[Path]:
-    """The folders that hold the kernels of this process, all of which must have been saved."""
+    """The folders that hold the kernels of this process. Raises an `OSError` if one of them could not be saved."""
     for outcome in used:
         if isinstance(outcome, Exception):
-            raise _unwritable(outcome)
+            raise OSError(outcome) from outcome
     return sorted({path.parent for path in used if isinstance(path, Path)})
-
-
-def _unwritable(error: Exception) -> FlorentineError:
-    return FlorentineError(f"the cache cannot be written: {error}; set NUMBA_CACHE_DIR to a folder that can")
 
 
 class _Cache(NullCache):
@@ -121,8 +117,12 @@ def _load(path: Path, context: Any) -> Any:
 def _save(path: Path, compiled: Any) -> Path:
     packed = pickle.dumps((path.name, compiled.library.outside_symbols(), serialize.dumps(compiled._reduce())))
     path.parent.mkdir(parents=True, exist_ok=True)
-    with write_whole(path) as file:
-        file.write(zlib.compress(packed, 1))
+    partial = path.with_suffix(f".kernel-{secrets.token_hex(4)}")  # so that no process reads half a file
+    try:
+        partial.write_bytes(zlib.compress(packed, 1))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
     with suppress(OSError):  # another process may be clearing up too
         for stale in sorted(path.parent.glob("*.kernel*"), key=lambda each: each.lstat().st_mtime)[:-MOST_FILES]:
             with suppress(OSError):

@@ -112,7 +112,7 @@ def _pile_names(components: Record, noble: int) -> list[str]:
 
 
 def read_deal(state: Record, components: Record, deal: Parsed) -> None:
-    parts = deal.mapping(["brags", "carriages", "destinations", "time", "schemes", "scandals"], strict=False)
+    parts = deal.mapping(["brags", "carriages", "destinations", "time", "schemes", "scandals"])
     state.tiles = parts["brags"].drawn_from("brag tile", TILE_NAMES)
     homes = parts["carriages"].different_integers(1, LOCATIONS, NOBLES)
     destinations = parts["destinations"].different_integers(1, LOCATIONS, ROUNDS)

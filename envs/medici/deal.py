@@ -47,7 +47,7 @@ def resample(state: Record, components: Record, rng: Record) -> None:
 
 
 def read_deal(state: Record, components: Record, deal: Parsed) -> None:
-    parts = deal.mapping(["decks", "start_order"], strict=False)
+    parts = deal.mapping(["decks", "start_order"])
     players, names = int(state.players), card_names(components)
     in_play = int(components.cards[players])
     for day, deck in enumerate(parts["decks"].items(DAYS)):

@@ -119,7 +119,7 @@ def _parts(state: Record) -> dict[str, tuple[Array, int]]:
 
 def read_deal(state: Record, components: Record, deal: Parsed) -> None:
     parts = _parts(state)
-    for name, entry in deal.mapping(parts, strict=False).items():
+    for name, entry in deal.mapping(parts).items():
         pile, first = parts[name]
         pile[:] = [first + card for card in entry.drawn_from("card", CARD_NAMES[first : first + len(pile)])]
 

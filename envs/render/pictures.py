@@ -11,6 +11,7 @@ import importlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from florentine.envs.core import presenters
 from florentine.envs.core.checks import check_integer
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
@@ -39,6 +40,9 @@ def svg(state: State, seat: int | None = None) -> str:
     if picture_module(game) is None:
         return lines_to_svg(state.view(seat), game.rules.title)
     return to_svg(draw(game, state.data[0], seat, _past(Story(), state)).shapes, PICTURE, game.rules.title)
+
+
+presenters.svg = svg
 
 
 def next_picture(story: Story, state: State, seat: int | None) -> Array:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from florentine.envs.core import presenters
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.past import EDITED, Stretch, memory_at, read_decisions
@@ -124,6 +125,9 @@ def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
     return lines
 
 
+presenters.story = tell
+
+
 class Story:
     """Works out the moves that led to a state. Going on, or back, in one game costs only the new moves."""
 
@@ -135,7 +139,7 @@ class Story:
         """All the moves so far of a state that has a record."""
         state = state.clone()
         game, record = state.game, state.to_record()
-        ((stretch, _),) = state._past().parts
+        ((stretch, _),) = state.past().parts
         actions = [action for _, action in read_decisions(stretch.decisions)]
 
         def still_holds(move: Move) -> bool:

@@ -193,7 +193,7 @@ def test_a_file_that_cannot_be_read_stops_nothing(folder, monkeypatch):
 
 
 def test_a_full_disk_stops_nothing_and_leaves_nothing(folder, monkeypatch):
-    monkeypatch.setattr(os, "fsync", fail_with(errno.ENOSPC))
+    monkeypatch.setattr(Path, "replace", fail_with(errno.ENOSPC))
     assert not start() and not list(folder.iterdir()) and "No space" in str(cache.used[-1])
 
 

@@ -89,3 +89,11 @@ def test_an_unknown_option_of_reset_gets_a_warning_at_the_callers_line():
     with pytest.warns(UserWarning, match="unknown option 'states' .did you mean 'state'") as caught:
         medici_v0.env().reset(options={"states": []})
     assert caught[0].filename == __file__
+
+
+@every_game
+def test_an_unknown_entry_of_a_deal_is_refused(name):
+    game = envs.load(name)
+    deal = game.new_state(0).to_record()["deal"]
+    with pytest.raises(envs.FlorentineError, match="deal has an unknown entry 'florins'; it takes"):
+        game.new_state(deal={**deal, "florins": [1, 2, 3, 4]})

@@ -67,7 +67,7 @@ def test_a_cache_that_cannot_be_written_is_refused_before_any_work(florentine, m
 
 def test_a_kernel_that_was_not_saved_is_an_error(monkeypatch):
     monkeypatch.setattr(cache, "used", [OSError("No space left on device")])
-    with pytest.raises(cache.FlorentineError, match="No space left"):
+    with pytest.raises(OSError, match="No space left"):
         cache.saved_in()
 
 

@@ -1,4 +1,4 @@
-"""The kernels that all games share, built round one game's rules."""
+"""One game's kernels, gathered in one object."""
 
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from florentine.envs.core.kernels import batches, playing, states
+from florentine.envs.core.kernels.history import no_moves
+from florentine.envs.core.kernels.playing import START
 from florentine.envs.core.rules import Encoding, Rules
-from florentine.envs.engine import batch_kernels, playing, state_kernels
 from florentine.envs.engine.addresses import Address, address_of
 from florentine.envs.engine.cache import direct, kernel
-from florentine.envs.engine.history import no_moves
 from florentine.envs.engine.jit import Array, Record, as_record, jit, scratch
 from florentine.envs.engine.masks import mask_dtypes
-from florentine.envs.engine.playing import START, TALLY
-
-__all__ = ["START", "TALLY", "Engine", "build_engine"]
 
 
-class Engine:
+class Kernels:
     """One game's kernels. Each compiles when it is first called, and from then on takes arguments of those types.
 
     They trust their arguments: `State` and `Batch` do the checking.
@@ -33,23 +31,21 @@ class Engine:
 
         # For other compiled code.
         self.play = self._build_play()
-        self.deal_from = playing.build_deal(rules)
-        self.resample_from = playing.build_resample(rules)
         self.tally_result = playing.build_tally(rules)
 
         # These keep the interpreter's lock, so no thread sees a state in the middle of a move.
-        self.deal = self._entry("deal", state_kernels.build_deal(self))
-        self.advance = self._entry("advance", state_kernels.build_advance(self))
-        self.replay = self._entry("replay", state_kernels.build_replay(self))
-        self.observe_one = self._entry("observe_one", state_kernels.build_observe(self))
-        self.result = self._entry("result", state_kernels.build_result(self))
-        self.resample_one = self._entry("resample_one", state_kernels.build_resample(self))
+        self.deal = self._entry("deal", states.build_deal(rules))
+        self.advance = self._entry("advance", states.build_advance(rules))
+        self.replay = self._entry("replay", states.build_replay(rules))
+        self.observe_one = self._entry("observe_one", states.build_observe(rules))
+        self.result = self._entry("result", states.build_result(rules))
+        self.resample_one = self._entry("resample_one", states.build_resample(rules))
 
-        self.draw_actions = self._entry("draw_actions", batch_kernels.build_draw(self), nogil=True)
-        self.step_rows = self._entry("step_rows", batch_kernels.build_step(self), nogil=True)
-        self.observe_rows = self._entry("observe_rows", batch_kernels.build_observe(self), nogil=True)
-        self.resample_rows = self._entry("resample_rows", batch_kernels.build_resample(self), nogil=True)
-        self.play_out_rows = self._entry("play_out_rows", batch_kernels.build_play_out(self), nogil=True)
+        self.draw_actions = self._entry("draw_actions", batches.build_draw(rules), nogil=True)
+        self.step_rows = self._entry("step_rows", batches.build_step(rules), nogil=True)
+        self.observe_rows = self._entry("observe_rows", batches.build_observe(), nogil=True)
+        self.resample_rows = self._entry("resample_rows", batches.build_resample(rules), nogil=True)
+        self.play_out_rows = self._entry("play_out_rows", batches.build_play_out(rules), nogil=True)
 
     @cached_property
     def play_address(self) -> Address:
@@ -87,5 +83,5 @@ class Engine:
 
 
 @cache
-def build_engine(rules: Rules) -> Engine:
-    return Engine(rules)
+def build_kernels(rules: Rules) -> Kernels:
+    return Kernels(rules)

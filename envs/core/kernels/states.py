@@ -1,18 +1,17 @@
 """The kernels of a `State`. Its memory is a bytearray that holds the game's record and then the mask."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from florentine.envs.core.kernels import playing
+from florentine.envs.core.kernels.history import forget_rivals_secrets, write_history
+from florentine.envs.core.rules import Rules
 from florentine.envs.engine.addresses import Address, call_at, record_at
-from florentine.envs.engine.history import forget_rivals_secrets, write_history
 from florentine.envs.engine.jit import Array, scratch
-
-if TYPE_CHECKING:
-    from florentine.envs.engine.kernels import Engine
+from florentine.envs.engine.masks import mask_dtypes
 
 
-def build_deal(engine: "Engine") -> Callable[..., None]:
-    state_dtype, deal_from = engine.rules.state, engine.deal_from
+def build_deal(rules: Rules) -> Callable[..., None]:
+    state_dtype, deal_from = rules.state, playing.build_deal(rules)
 
     def deal(memory: bytearray, components: Array, players: int, seed: int) -> None:
         deal_from(record_at(memory, 0, state_dtype), components[0], players, seed)
@@ -20,8 +19,9 @@ def build_deal(engine: "Engine") -> Callable[..., None]:
     return deal
 
 
-def build_advance(engine: "Engine") -> Callable[..., int]:
-    state_dtype, mask_dtype, packed_dtype = engine.rules.state, engine.mask_dtype, engine.packed_dtype
+def build_advance(rules: Rules) -> Callable[..., int]:
+    state_dtype = rules.state
+    mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
     mask_start = state_dtype.itemsize
 
     def advance(play: Address, memory: bytearray, components: Array, recent: Array, action: int) -> int:
@@ -32,8 +32,9 @@ def build_advance(engine: "Engine") -> Callable[..., int]:
     return advance
 
 
-def build_replay(engine: "Engine") -> Callable[..., bool]:
-    state_dtype, mask_dtype, packed_dtype = engine.rules.state, engine.mask_dtype, engine.packed_dtype
+def build_replay(rules: Rules) -> Callable[..., bool]:
+    state_dtype = rules.state
+    mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
     mask_start = state_dtype.itemsize
 
     def replay(play: Address, memory: bytearray, components: Array, recent: Array, actions: Array) -> bool:
@@ -48,8 +49,8 @@ def build_replay(engine: "Engine") -> Callable[..., bool]:
     return replay
 
 
-def build_observe(engine: "Engine") -> Callable[..., None]:
-    state_dtype = engine.rules.state
+def build_observe(rules: Rules) -> Callable[..., None]:
+    state_dtype = rules.state
 
     def observe_one(
         observe: Address, memory: bytearray, components: Array, recent: Array, length: int, seat: int, out: Array
@@ -62,8 +63,8 @@ def build_observe(engine: "Engine") -> Callable[..., None]:
     return observe_one
 
 
-def build_result(engine: "Engine") -> Callable[..., None]:
-    state_dtype, tally_result = engine.rules.state, engine.tally_result
+def build_result(rules: Rules) -> Callable[..., None]:
+    state_dtype, tally_result = rules.state, playing.build_tally(rules)
 
     def result(memory: bytearray, components: Array, tallies: Array) -> None:
         tally_result(record_at(memory, 0, state_dtype), components[0], tallies[0])
@@ -71,8 +72,8 @@ def build_result(engine: "Engine") -> Callable[..., None]:
     return result
 
 
-def build_resample(engine: "Engine") -> Callable[..., None]:
-    state_dtype, resample_from = engine.rules.state, engine.resample_from
+def build_resample(rules: Rules) -> Callable[..., None]:
+    state_dtype, resample_from = rules.state, playing.build_resample(rules)
 
     def resample_one(memory: bytearray, components: Array, recent: Array, seed: int) -> None:
         state = record_at(memory, 0, state_dtype)

@@ -1,14 +1,15 @@
-"""What the engine makes of a game's own functions: dealing, playing on to a decision, the result, and observing."""
+"""What is made of a game's own functions: dealing, playing on to a decision, the result, and observing."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from florentine.envs.core.kernels.history import remember
 from florentine.envs.core.rewards import share_wins
 from florentine.envs.core.rules import MOST_SEATS, Encoding, Rules
 from florentine.envs.engine.hints import assume, assume_apart
-from florentine.envs.engine.history import remember
 from florentine.envs.engine.jit import NOBODY, Array, Record, as_record, clear_record, jit, record_dtype, scratch
 from florentine.envs.engine.masks import as_flags, count_legal, only_legal, pack
 from florentine.envs.engine.rng import DEAL_STREAM, RESAMPLE_STREAM, RNG, seed_rng
@@ -65,6 +66,7 @@ def build_observe(encoding: Encoding) -> Callable[..., None]:
     return observe
 
 
+@cache
 def build_deal(rules: Rules) -> Callable[[Record, Record, int, int], None]:
     shuffle = rules.shuffle
 
@@ -79,6 +81,7 @@ def build_deal(rules: Rules) -> Callable[[Record, Record, int, int], None]:
     return deal_from
 
 
+@cache
 def build_resample(rules: Rules) -> Callable[[Record, Record, int], None]:
     resample = rules.resample
 
@@ -91,6 +94,7 @@ def build_resample(rules: Rules) -> Callable[[Record, Record, int], None]:
     return resample_from
 
 
+@cache
 def build_tally(rules: Rules) -> Callable[[Record, Record, Record], None]:
     standing = rules.standing
 
