@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.seating import Seating
-from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot, UserBot
+from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot
 from florentine.baselines.bots.packaged import find_packaged
 from florentine.baselines.bots.registry import BotLike, weights_path
+from florentine.baselines.bots.users import UserBot
 from florentine.baselines.networks.weights import FILE_NAME
 from florentine.envs import Game
 

@@ -14,8 +14,9 @@ from florentine.baselines.arena.fingerprints import fingerprint
 from florentine.baselines.arena.kept_games import KeptGames
 from florentine.baselines.arena.seating import BatchSeating
 from florentine.baselines.arena.workers import Portable, run_tasks
-from florentine.baselines.bots.base import Bot, UserBot
+from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
+from florentine.baselines.bots.users import UserBot
 from florentine.baselines.heuristics.first_start import compile_side_by_side
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_name, quote

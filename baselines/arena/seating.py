@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.time_limit import TooSlow, call_within
-from florentine.baselines.bots.base import Bot, UserBot, past_decisions
+from florentine.baselines.bots.base import Bot, past_decisions
+from florentine.baselines.bots.users import UserBot
 from florentine.envs import Batch, FlorentineError, IllegalActionError, State, Step
 from florentine.envs.core.checks import printable
 from florentine.envs.engine.jit import Array
 
 LEARNER = -1  # in place of a bot's index, for a seat that the caller plays
+MOST_BATCH_SECONDS = 60  # many moves at once get the time of them all, but a bot that hangs is soon noticed
 FAILURES = (Exception, SystemExit, TooSlow)
 
 
@@ -60,7 +62,7 @@ class Seating:
             raise FlorentineError("no bot has a move: the game is over")
         bot = self.bots[state.player]
         try:
-            action = call_within(self._seconds, self._ask, bot, state, seed)
+            action = self._ask(bot, state, seed)
             if not state.is_legal(action):
                 raise IllegalActionError(state.why_illegal(action))
         except FAILURES as error:
@@ -78,27 +80,32 @@ class Seating:
             seated, seen = self._seated.get(seat, (None, moves))
             start = len(seen) + 1
             if seated is None or len(moves) < start or moves[: len(seen)] != seen:
-                seated, start = bot.sit(seat), 0
+                seated, start = call_within(self._seconds, bot.sit, seat), 0
             self._seated[seat] = (bot := seated), moves
             for past in past_decisions(state, start):
-                bot.choose(past)
+                call_within(self._seconds, bot.choose, past)
         if seed is not None and not isinstance(bot, UserBot):  # reseeding would make a user's bot anew
             bot.reseed(seed)
-        return bot.choose(state)
+        return call_within(self._seconds, bot.choose, state)
 
 
 class BatchSeating:
     """The bots of each game of a batch. The batch must keep its history, unless no bot ever sits at it.
 
     With `rescue`, a move that fails is drawn from that generator instead, and counted in `errors`.
+    With `mid_game`, the games have a past when the bots sit down, which a bot with a memory is shown game by game.
     """
 
     def __init__(
-        self, batch: Batch, move_seconds: float | None = None, rescue: np.random.Generator | None = None
+        self,
+        batch: Batch,
+        move_seconds: float | None = None,
+        rescue: np.random.Generator | None = None,
+        mid_game: bool = False,
     ) -> None:
         self.batch = batch
         self.errors = np.zeros((batch.size, batch.game.players), np.int64)
-        self._seconds, self._rescue = move_seconds, rescue
+        self._seconds, self._rescue, self._mid_game = move_seconds, rescue, mid_game
         self._batched: dict[Bot, Bot] = {}  # what each bot that moves in many games at once has sat down as
         self._singly: dict[int, Seating] = {}  # for the other bots, by row
         self.bots: list[Bot] = []
@@ -112,9 +119,8 @@ class BatchSeating:
             still_seated = [self.bots[index] for index in np.unique(self.seats) if index != LEARNER]
             before, self.bots = self.bots, list(dict.fromkeys([*bots, *still_seated]))
             self.seats = self._indices(before)[self.seats]
-            self._batched = {
-                bot: self._batched.get(bot) or bot.sit_batch(self.batch) for bot in self.bots if bot.is_batched
-            }
+            batched = [bot for bot in self.bots if bot.is_batched and not (self._mid_game and bot.has_memory)]
+            self._batched = {bot: self._batched.get(bot) or bot.sit_batch(self.batch) for bot in batched}
         self.seats[rows, :-1] = self._indices(bots)[seats]
         for seated in self._batched.values():
             seated.forget(rows)
@@ -143,8 +149,9 @@ class BatchSeating:
     def _ask(self, bot: Bot, step: Step, rows: Array) -> Array:
         if bot not in self._batched:
             return np.array([self._ask_singly(row) for row in rows.tolist()])
+        seconds = self._seconds and min(self._seconds * len(rows), max(self._seconds, MOST_BATCH_SECONDS))
         try:
-            actions = np.array(call_within(self._seconds, self._batched[bot].choose_rows, self.batch, step, rows))
+            actions = np.array(call_within(seconds, self._batched[bot].choose_rows, self.batch, step, rows))
         except FAILURES as error:
             if len(rows) == 1:
                 return np.array([self._fail(bot, error, rows[0])])

@@ -10,7 +10,6 @@ import numpy as np
 from florentine.envs import Batch, Encoder, FlorentineError, Game, State, Step
 from florentine.envs.core.checks import check_seed, quote
 from florentine.envs.engine.jit import Array
-from florentine.envs.engine.rng import MAX_SEED
 
 
 class Player(Protocol):
@@ -25,11 +24,19 @@ class SitsDown(Protocol):
     def sit(self, seat: int) -> Player: ...
 
 
-AnyPlayer: TypeAlias = Player | SitsDown
+class PlaysRows(Protocol):
+    """A user's bot that moves in many games at once."""
+
+    def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Any: ...
+
+
+AnyPlayer: TypeAlias = Player | SitsDown | PlaysRows
+UNNAMED = "policy"
+WAYS_TO_PLAY = "act(state), sit(seat) or choose_rows(batch, step, rows)"
 
 
 def can_play(thing: object) -> bool:
-    return callable(getattr(thing, "act", None)) or callable(getattr(thing, "sit", None))
+    return any(callable(getattr(thing, method, None)) for method in ("act", "sit", "choose_rows"))
 
 
 def past_decisions(state: State, start: int = 0) -> Iterator[State]:
@@ -44,7 +51,7 @@ def past_decisions(state: State, start: int = 0) -> Iterator[State]:
 
 
 class Bot(ABC):
-    """A packaged bot. It is trusted with true states, and can move in many games at once."""
+    """A bot as the arena asks it: with true states, and perhaps for many games at once."""
 
     name: str
     has_memory = False  # whether what `sit` returns depends on the seat's earlier decisions
@@ -120,7 +127,7 @@ class PolicyBot(Bot):
     def __init__(
         self,
         policy: Callable[..., Any],
-        name: str = "policy",
+        name: str = UNNAMED,
         *,
         memory: Any = None,
         encoder: str | Encoder | None = None,
@@ -183,7 +190,7 @@ class PolicyBot(Bot):
     def choose(self, state: State) -> int:
         seen, mask, memory = self.observe(state)[None], state.action_mask()[None], self.memory_at(state)
         if memory is None:
-            return state.game.action_id(_check_actions(self.policy(seen, mask), 1)[0])
+            return state.game.action_id(check_actions(self.policy(seen, mask), 1)[0])
         actions, after = self._remember(seen, mask, memory[None].copy())
         if self._held is not None:
             self._held = after[0].copy()
@@ -192,7 +199,7 @@ class PolicyBot(Bot):
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
         seen, masks = self.observe_rows(batch, step, rows), step.action_mask[rows]
         if self.memory is None:
-            return _check_actions(self.policy(seen, masks), len(rows))
+            return check_actions(self.policy(seen, masks), len(rows))
         if self._held is None:
             raise FlorentineError(f"the bot {quote(self.name)} has a memory, so ask what sit_batch(batch) returns")
         actions, after = self._remember(seen, masks, self._held[rows, step.player[rows]])
@@ -218,7 +225,7 @@ class PolicyBot(Bot):
             )
         # A memory keeps its type, unless that would cut fractions off.
         fits = np.can_cast(after.dtype, memory.dtype, "same_kind")
-        return _check_actions(answer[0], len(masks)), after.astype(memory.dtype, copy=False) if fits else after
+        return check_actions(answer[0], len(masks)), after.astype(memory.dtype, copy=False) if fits else after
 
 
 def _as_array(values: Any) -> Array:
@@ -230,39 +237,11 @@ def _as_array(values: Any) -> Array:
     return np.asarray(values)
 
 
-def _check_actions(answer: Any, count: int) -> Array:
+def check_actions(answer: Any, count: int) -> Array:
     actions = _as_array(answer)
     if actions.shape != (count,) or actions.dtype.kind not in "iu":
         raise FlorentineError(
-            f"a policy must return one whole number for each of its {count} observations, "
+            f"a bot must return one whole number for each of the {count} games that it is asked about, "
             f"not {actions.dtype} of shape {actions.shape}"
         )
     return actions
-
-
-class UserBot(Bot):
-    """Somebody else's bot. It is shown resampled states, so it cannot see secrets or change the game."""
-
-    def __init__(self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> None:
-        super().__init__(seed)
-        self.player: Any = player
-        self.name = name
-        self.has_memory = callable(getattr(player, "sit", None))
-        self._remake = remake
-
-    def reseed(self, seed: int) -> None:
-        super().reseed(seed)
-        if self._remake is not None:
-            self.player = self._remake(seed)
-
-    def sit(self, seat: int) -> "UserBot":
-        if not self.has_memory:
-            return self
-        seated = copy.copy(self)
-        seated.player = self.player.sit(seat)
-        if not callable(getattr(seated.player, "act", None)):
-            raise FlorentineError(f"sit(seat) must return an object with act(state), not {quote(seated.player)}")
-        return seated
-
-    def choose(self, state: State) -> int:
-        return state.game.action_id(self.player.act(state.resample(int(self.rng.integers(MAX_SEED)))))

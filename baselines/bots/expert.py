@@ -104,9 +104,7 @@ class ExpertBot(Bot):
         if not isinstance(game, Game):
             raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
         if isinstance(network, str | os.PathLike):
-            if not os.path.exists(os.path.expanduser(network)):  # noqa: PTH110, PTH111 (those of Path can raise)
-                raise FlorentineError(f"{os.fspath(network)}: there is no such training run or weights file")
-            network = load_network_bot(Path(network).expanduser(), game, os.fspath(network))
+            network = load_network_at(network, game)
         self.game, self.settings = game, (settings := read_settings(game))
         budget = settings.rollouts if rollouts is None else rollouts
         self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
@@ -168,6 +166,13 @@ class ExpertBot(Bot):
         for (race, _), part in zip(stretches, np.split(returns / self._unit, np.cumsum(sizes)[:-1]), strict=True):
             race.add(part, self.settings)
         return [race for race, _ in stretches]
+
+
+def load_network_at(path: str | os.PathLike[str], game: Game) -> NetworkBot:
+    """The network of a training run or a file, named by its path."""
+    if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 (those of Path can raise)
+        raise FlorentineError(f"{os.fspath(path)}: there is no such training run or weights file")
+    return load_network_bot(Path(path).expanduser(), game, os.fspath(path))
 
 
 def _parts_of(network: Any, game: Game) -> tuple[Game, Assess, Any]:

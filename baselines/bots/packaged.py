@@ -4,11 +4,12 @@ import itertools
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from florentine.baselines.bots.base import Bot, RandomBot
-from florentine.baselines.bots.expert import ExpertBot
+from florentine.baselines.bots.expert import ExpertBot, load_network_at
 from florentine.baselines.bots.novice import NoviceBot
+from florentine.baselines.bots.sampling import SamplingBot
 from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.heuristics.script import HeuristicBot, file_stem, script_folder
 from florentine.baselines.networks.network import NetworkBot, load_network_bot
@@ -56,6 +57,8 @@ PACKAGED = {
     ),
 }
 TAKES_BUDGET = {"search", "expert"}
+OVER_A_NETWORK = {"expert": len(EXPERT_GUIDES), "sample": 1}  # these play any game as BOT@PATH, in so many versions
+NUMBERS = dict.fromkeys(TAKES_BUDGET, r"-?\d{1,18}") | {"sample": r"(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"}  # after a colon
 
 
 def versions_of(bot: str, game: Game) -> list[str]:
@@ -74,42 +77,87 @@ def yardstick(game: Game) -> str:
     return "heuristic-v0" if versions_of("heuristic", game) else "random-v0"
 
 
+class BotName(NamedTuple):
+    """The parts of `bot-vVERSION:NUMBER@NETWORK`."""
+
+    bot: str
+    version: int
+    number: str  # a budget or a temperature, if it has one
+    network: str
+
+
 def find_packaged(name: str, game: Game, seed: int) -> Bot | None:
-    if not (parts := _read_name(name, game)):
+    """The bot, if the name is that of a packaged one."""
+    if not (parts := read_name(name, game)):
         return None
-    bot, version, budget, path = parts
-    if path:
-        network: Any = None if "@" in path else find_packaged(path, game, seed)
-        return ExpertBot(game, network or path, budget, seed)
-    return PACKAGED[bot].make(game, version, seed, budget)
+    if parts.bot == "sample":
+        return SamplingBot(_network(parts, game), float(parts.number or 1), seed)
+    budget = int(parts.number) if parts.number else None
+    if parts.network:
+        return ExpertBot(game, _network(parts, game), budget, seed)
+    return PACKAGED[parts.bot].make(game, parts.version, seed, budget)
+
+
+def _network(parts: BotName, game: Game) -> NetworkBot:
+    """What follows the @."""
+    if not _is_packaged_network(parts, game):
+        return load_network_at(parts.network, game)
+    found = find_packaged(parts.network, game, 0)
+    if not isinstance(found, NetworkBot):
+        raise FlorentineError(f"{parts.bot} needs a network bot after the @, not {quote(found and found.name)}")
+    return found
+
+
+def _is_packaged_network(parts: BotName, game: Game) -> bool:
+    return "@" not in parts.network and read_name(parts.network, game) is not None
+
+
+def names_packaged(name: str, game: Game) -> bool:
+    """Whether a name is that of a packaged bot that reads no file of the user's."""
+    parts = read_name(name, game)
+    return parts is not None and (not parts.network or _is_packaged_network(parts, game))
 
 
 def weights_of(name: str, game: Game) -> Path | None:
     """The file or the run that holds the network behind a packaged name, if there is one."""
-    bot, version, _, path = _read_name(name, game) or ("", 0, None, "")
-    if path:
-        return (None if "@" in path else weights_of(path, game)) or Path(path).expanduser()
-    if bot == "expert":
-        return _weights(game, EXPERT_GUIDES[version])
-    return _weights(game, version) if bot == "pretrained" else None
-
-
-def _read_name(name: str, game: Game) -> tuple[str, int, int | None, str] | None:
-    """The parts of `bot-vVERSION:BUDGET@PATH`, if it names a packaged bot."""
-    head, at, path = (part.strip() for part in name.partition("@"))
-    match = re.fullmatch(r"([a-z]+)(?:-v(\d{1,9}))? ?(?:: ?(-?\d{1,18}))?", tidy(head))
-    if not match or match[1] not in PACKAGED or (at and match[1] != "expert"):
+    if not (parts := read_name(name, game)):
         return None
-    bot, version, budget = match.groups()
-    # Over a network of the user's, the expert plays any game.
-    known = [f"expert-v{number}" for number in range(len(EXPERT_GUIDES))] if at else versions_of(bot, game)
+    if parts.network:
+        return (
+            weights_of(parts.network, game) if _is_packaged_network(parts, game) else Path(parts.network).expanduser()
+        )
+    if parts.bot == "expert":
+        return _weights(game, EXPERT_GUIDES[parts.version])
+    return _weights(game, parts.version) if parts.bot == "pretrained" else None
+
+
+def read_name(name: str, game: Game) -> BotName | None:
+    """None if it names no packaged bot. A wrong version or number is refused."""
+    head, at, network = (part.strip() for part in name.partition("@"))
+    match = re.fullmatch(r"([a-z]+)(?:-v(\d{1,9}))? ?(?:: ?([-+.\d]\S*))?", tidy(head))
+    if not match or match[1] not in (OVER_A_NETWORK if at else PACKAGED):
+        return None
+    bot, version, number = match.groups("")
+    known = [f"{bot}-v{each}" for each in range(OVER_A_NETWORK[bot])] if at else versions_of(bot, game)
     if not known:
         others = ", ".join(packaged_bots(game)) + (", and expert@PATH over a training run" if bot == "expert" else "")
         raise FlorentineError(f"{game.rules.full_name} has no {bot} bot, only {others}")
     if version and int(version) >= len(known):
         raise FlorentineError(f"unknown bot {quote(name)}; this release has {', '.join(known)} for {game.name}")
-    if budget and bot not in TAKES_BUDGET:
-        raise FlorentineError(f"the bot {bot} takes no number, so {quote(name)} is unknown")
-    if at and not path:
+    if number and not (bot in NUMBERS and re.fullmatch(NUMBERS[bot], number)):
+        raise wrong_number(bot, tidy(head).partition(":")[0].strip(), number)
+    if at and not network:
         raise FlorentineError(f"{quote(name)} needs a training run or a weights file after the @")
-    return bot, int(version or len(known) - 1), int(budget) if budget else None, path
+    return BotName(bot, int(version or len(known) - 1), number, network)
+
+
+def wrong_number(bot: str, typed: str, number: str) -> FlorentineError:
+    """The error for what follows the colon of a packaged bot's name, which was `typed` with or without a version."""
+    if bot == "sample":
+        return FlorentineError(f"the T of sample:T@PATH must be a temperature such as 0.5, not {quote(number)}")
+    if bot in TAKES_BUDGET:
+        return FlorentineError(f"the N of {bot}:N must be a whole number, not {quote(number)}")
+    message = f"the bot {bot} takes no number, so {quote(f'{typed}:{number}')} is unknown"
+    if bot == "pretrained" and re.fullmatch(NUMBERS["sample"], number):
+        message += f"; to draw its moves at that temperature, write sample:{number}@{typed}"
+    return FlorentineError(message)

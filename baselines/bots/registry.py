@@ -1,5 +1,6 @@
 """Finding a bot by its name."""
 
+import copy
 import importlib
 import os
 import re
@@ -9,13 +10,29 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from florentine.baselines.bots.base import AnyPlayer, Bot, PolicyBot, UserBot, can_play
-from florentine.baselines.bots.packaged import PACKAGED, TAKES_BUDGET, find_packaged, versions_of, yardstick
+from florentine.baselines.bots.base import UNNAMED, WAYS_TO_PLAY, AnyPlayer, Bot, PolicyBot, RandomBot, can_play
+from florentine.baselines.bots.expert import ExpertBot
+from florentine.baselines.bots.novice import NoviceBot
+from florentine.baselines.bots.packaged import (
+    PACKAGED,
+    TAKES_BUDGET,
+    find_packaged,
+    versions_of,
+    wrong_number,
+    yardstick,
+)
+from florentine.baselines.bots.search import SearchBot
+from florentine.baselines.bots.text import TextBot
+from florentine.baselines.bots.users import BatchedUserBot, UserBot, playing_class, wrap_player
+from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.baselines.networks.network import load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 
 BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
+
+# These are handed true states, since they use only what the mover knows. So is a subclass that plays as they do.
+TRUSTED = (RandomBot, NoviceBot, HeuristicBot, SearchBot, ExpertBot, PolicyBot, TextBot, UserBot, BatchedUserBot)
 
 
 class DefaultBot(str):
@@ -31,9 +48,7 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
     if not isinstance(game, Game):
         raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
     if not isinstance(name, str | os.PathLike):
-        raise FlorentineError(
-            f"a bot must be a name, a path or an object with act(state) or sit(seat), not {quote(name)}"
-        )
+        raise FlorentineError(f"a bot must be a name, a path or an object with {WAYS_TO_PLAY}, not {quote(name)}")
     if isinstance(name, DefaultBot) and not versions_of("heuristic", game):
         name = yardstick(game)
     if isinstance(name, str) and (packaged := find_packaged(name, game, seed)):
@@ -41,13 +56,19 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
     text = os.fspath(name)
     if path := bot_path(text):
         return load_network_bot(Path(path).expanduser(), game, path)
-    if re.fullmatch(r"\w[\w.]*:\w[\w.]*", text.strip()):
+    if re.fullmatch(r"\w[\w.]*:(?!\d)\w[\w.]*", text.strip()):
         return _imported(text.strip(), game, seed)
+    if found := re.fullmatch(r"(.+): *(\d*\.?\d+)", text.strip()):
+        network = "PATH" if tidy(found[1]) == "sample" else found[1]
+        if network == "PATH" or bot_path(network):
+            raise FlorentineError(
+                f"unknown bot {quote(text)}; to draw a network's moves, write sample:{found[2]}@{network}"
+            )
     if re.search(r"[/\\]|\.npz$", text):
         raise FlorentineError(f"{text}: there is no such training run or weights file")
-    names = [*PACKAGED, *(f"{bot}:N" for bot in sorted(TAKES_BUDGET))]
+    names = [*PACKAGED, *(f"{bot}:N" for bot in sorted(TAKES_BUDGET)), "sample@PATH"]
     raise FlorentineError(
-        f"unknown bot {quote(text)}{suggestion(text, PACKAGED)}; choose from {', '.join(names)}, "
+        f"unknown bot {quote(text)}{suggestion(text.partition(':')[0], PACKAGED)}; choose from {', '.join(names)}, "
         "the path of a training run or of its weights, or module:attribute"
     )
 
@@ -66,7 +87,7 @@ def existing_path(bot: BotLike) -> Path | None:
 
 
 def weights_path(bot: BotLike) -> Path | None:
-    """The file or run that a bot's name holds: all of it, or the PATH of `expert@PATH`."""
+    """The file or run that a bot's name holds: all of it, or the PATH of `expert@PATH` or `sample@PATH`."""
     return existing_path(bot) or (existing_path(bot.partition("@")[2]) if isinstance(bot, str) else None)
 
 
@@ -84,7 +105,7 @@ def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
 
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
-    """A bot that can be given true states: a packaged one as it is, and anyone else's behind resampling."""
+    """A bot that can be given true states: a trusted one as it is, and any other behind resampling."""
     if isinstance(bot, str | os.PathLike) or not can_play(bot):
         remake = partial(load_bot, bot, game)  # type: ignore[arg-type]
         player, name = remake(seed), str(bot).strip()
@@ -92,9 +113,12 @@ def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
         remake, player, name = None, bot, str(getattr(bot, "name", type(bot).__name__))
     if isinstance(player, PolicyBot):
         player.view_of(game)  # an encoder that the game lacks is refused now, and not at the first move
-    if isinstance(player, Bot) and type(player).__module__.startswith("florentine."):
-        return player
-    return UserBot(player, name, seed, remake)
+    if playing_class(player) not in TRUSTED:
+        return wrap_player(player, name, seed, remake)
+    if remake is not None and player.name == UNNAMED:  # or two such bots could not be told apart
+        player = copy.copy(player)
+        player.name = name
+    return player
 
 
 def _imported(name: str, game: Game, seed: int) -> Any:
@@ -105,12 +129,11 @@ def _imported(name: str, game: Game, seed: int) -> Any:
             maker = getattr(maker, part)
         player = maker(game, seed)  # type: ignore[operator]
     except (Exception, SystemExit) as error:
-        hint = suggestion(module, PACKAGED) if isinstance(error, ModuleNotFoundError) else ""
-        if hint and tidy(module) in TAKES_BUDGET:
-            raise FlorentineError(f"the N of {tidy(module)}:N must be a whole number, not {quote(attribute)}") from None
+        if isinstance(error, ModuleNotFoundError) and error.name == module and tidy(module) in PACKAGED:
+            raise wrong_number(tidy(module), tidy(module), attribute) from None
         raise FlorentineError(
-            f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}{hint}"
+            f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}"
         ) from error
     if not can_play(player):
-        raise FlorentineError(f"{name} must return an object with act(state) or sit(seat), not {quote(player)}")
+        raise FlorentineError(f"{name} must return an object with {WAYS_TO_PLAY}, not {quote(player)}")
     return player

@@ -78,6 +78,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
             raise FlorentineError("the batched env takes no reset options; pass vectorization_mode='sync' for them")
         super().reset(seed=None if seed is None else check_seed(seed))
         self._rivals.reseed(self.np_random)
+        self._seating = BatchSeating(self._batch)  # the bots sit down again, with their new seeds
         self._step = self._batch.reset(seed=seed)
         self._seat(self._rows)
         self._show()

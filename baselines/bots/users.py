@@ -1,0 +1,101 @@
+"""Somebody else's bot. It is shown resampled games, so it cannot see secrets or change the game."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from florentine.baselines.bots.base import AnyPlayer, Bot, check_actions
+from florentine.envs import Batch, FlorentineError, State, Step
+from florentine.envs.core.checks import quote
+from florentine.envs.engine.jit import Array
+from florentine.envs.engine.rng import MAX_SEED
+
+# The methods by which a bot plays: one game at a time, and many at once.
+SINGLE_METHODS = {"act", "sit", "choose", "observe", "memory_at"}
+BATCH_METHODS = {"choose_rows", "sit_batch", "observe_rows"}
+
+
+def playing_class(player: object) -> type:
+    """The class that decides how a bot plays: its own, or the nearest base that defines one of those methods."""
+    defining = (each for each in type(player).__mro__ if vars(each).keys() & (SINGLE_METHODS | BATCH_METHODS))
+    return next(defining, object)
+
+
+def wrap_player(player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> "UserBot":
+    """A subclass that overrides only `act` is asked through that, not through the `choose_rows` that it inherits."""
+    own = vars(playing_class(player)).keys()
+    overrides_single = bool(own & SINGLE_METHODS)
+    if callable(getattr(player, "choose_rows", None)) and (own & BATCH_METHODS or not overrides_single):
+        return BatchedUserBot(player, name, seed, remake, acts=overrides_single)
+    return UserBot(player, name, seed, remake)
+
+
+class UserBot(Bot):
+    """A bot with `act(state)` or `sit(seat)`. `remake` makes it anew from a seed."""
+
+    def __init__(self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> None:
+        super().__init__(seed)
+        self.player: Any = player
+        self.name = name
+        self.has_memory = callable(getattr(player, "sit", None))
+        self._remake = remake
+
+    def reseed(self, seed: int) -> None:
+        super().reseed(seed)
+        if self._remake is not None:
+            self.player = self._remake(seed)
+
+    def sit(self, seat: int) -> "UserBot":
+        if not self.has_memory:
+            return self
+        seated = copy.copy(self)
+        seated.player = self.player.sit(seat)
+        if not callable(getattr(seated.player, "act", None)):
+            raise FlorentineError(f"sit(seat) must return an object with act(state), not {quote(seated.player)}")
+        return seated
+
+    def choose(self, state: State) -> int:
+        return state.game.action_id(self.player.act(state.resample(int(self.rng.integers(MAX_SEED)))))
+
+
+class BatchedUserBot(UserBot):
+    """A bot with `choose_rows(batch, step, rows)`. Unless it `acts` too, a single game is a batch of one."""
+
+    def __init__(
+        self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None, acts: bool
+    ) -> None:
+        super().__init__(player, name, seed, remake)
+        self._acts = acts
+        if not acts:
+            self.has_memory = isinstance(player, Bot) and player.has_memory
+        self._seated: Bot | None = None  # a subclass of PolicyBot with a memory, once it has sat down at a batch
+
+    def sit(self, seat: int) -> UserBot:
+        return super().sit(seat) if self._acts else copy.copy(self)
+
+    def sit_batch(self, batch: Batch) -> Bot:
+        return copy.copy(self)
+
+    def forget(self, rows: Array) -> None:
+        if self._seated is not None:
+            self._seated.forget(rows)
+
+    def choose(self, state: State) -> int:
+        if self._acts:
+            return super().choose(state)
+        batch = Batch.from_states([state], keep_history=True)
+        return state.game.action_id(self.choose_rows(batch, batch.latest, np.arange(1))[0])
+
+    def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
+        shown = batch.take(rows, redeal=False)
+        shown.resample(int(self.rng.integers(MAX_SEED)))
+        # Each game keeps its row. The other rows would show what their movers know, so they repeat the first game.
+        sources = np.zeros(batch.size, np.int64)
+        sources[rows] = np.arange(len(rows))
+        shown = shown.take(sources)
+        if self._seated is None and self.has_memory and isinstance(self.player, Bot):
+            self._seated = self.player.sit_batch(shown)
+        player = self.player if self._seated is None else self._seated
+        return check_actions(player.choose_rows(shown, shown.latest, rows.copy()), len(rows))
