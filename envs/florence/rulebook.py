@@ -22,29 +22,38 @@ ERAS = ("1 to 3", "4 to 6", "7 to 9")
 
 
 def rules_text(components: Record) -> str:
+    return fill_rules(FOLDER, numbers(components) | lists(components))
+
+
+def lists(components: Record) -> dict[str, str]:
+    """The lists and the table that the rules name."""
     pay = [
         [rounds, components.prime_pay[era], *(noble_pay(components, era, noble) for noble in range(game.NOBLES))]
         for era, rounds in enumerate(ERAS)
     ]
     scandals = {name: _scandal(components, scandal) for scandal, name in enumerate(game.SCANDAL_NAMES)}
-    lists = {
+    return {
         "pay": markdown_table(["rounds", "prime", *NOBLES], pay),
         "tiles": bullets({name: _tile(components, tile) for tile, name in enumerate(game.TILE_NAMES)}),
         "scandals": bullets(scandals),
-        "schemes": listing(scheme_names(components)),
+        "schemes": "; ".join(map(listing, scheme_names(components))),
     }
-    return fill_rules(FOLDER, _numbers(components) | lists)
 
 
 def move_forms(components: Record) -> dict[str, str]:
-    return fill_entries(FOLDER, "moves", _numbers(components))
+    return fill_entries(FOLDER, "moves", numbers(components))
 
 
 def glossary(components: Record) -> dict[str, str]:
+    return fill_glossary(FOLDER, numbers(components), pieces(components))
+
+
+def pieces(components: Record) -> dict[str, str]:
+    """The glossary's entries for the tiles and the scandals."""
     cards = {name: f"A brag tile. It {_tile(components, tile)}" for tile, name in enumerate(game.TILE_NAMES)}
     for scandal, name in enumerate(game.SCANDAL_NAMES):
-        cards[name] = f"A scandal, and a [stand-in]. {_scandal(components, scandal)}"
-    return fill_glossary(FOLDER, _numbers(components), cards)
+        cards[name] = f"A scandal [stand-in]. {_scandal(components, scandal)}"
+    return cards
 
 
 def _tile(components: Record, tile: int) -> str:
@@ -68,7 +77,8 @@ def _route(components: Record) -> str:
     return commas(location + 1 for location in route)
 
 
-def _numbers(components: Record) -> dict[str, object]:
+def numbers(components: Record) -> dict[str, object]:
+    """The numbers and the phrases that the templates name."""
     pays = {
         f"{name}_pay": _by_era(noble_pay(components, era, noble) for era in range(game.ERAS))
         for noble, name in enumerate(game.NOBLE_NAMES)

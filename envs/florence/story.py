@@ -1,6 +1,7 @@
 """All that Florence says in words."""
 
 # ruff: noqa: F401 (envs/render/words.py looks these up by name)
+from florentine.envs.florence import guide, labels
 from florentine.envs.florence.explanations import cost, explain
 from florentine.envs.florence.narration import CAVEAT, HAS_SECRETS, narrate, opening
 from florentine.envs.florence.refusals import why_illegal

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
+from florentine.envs.medici import pointing
 from florentine.envs.medici import state as game
 from florentine.envs.medici.actions import DRAW, STOP
+from florentine.envs.medici.rulebook import place_pays
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect
+from florentine.envs.render.story import counted
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")
+ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 HULL, CARD_BACK = "#8a6240", "#3d5a73"
 
 
@@ -27,18 +31,23 @@ def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
+    seats = list(range(state.players))
     if canvas.is_narrow:
-        lot, ships = canvas.stack(124), [canvas.stack(96) for _ in range(state.players)]
-        tracks, unseen = canvas.stack(250), canvas.stack(124)
+        lot_height, ship_height = (84, 60) if canvas.is_sideways else (108, 84)
+        lot, ships = canvas.stack(lot_height), [canvas.stack(ship_height) for _ in seats]
+        cargo_pay, tracks, unseen = canvas.stack(76), canvas.stack(230), canvas.stack(124)
+        seats = seats[viewer or 0 :] + seats[: viewer or 0]
     else:
         harbour, market = canvas.board.cut_left(0.56 * canvas.board.w)
         ships = harbour.rows(state.players)
-        lot, market = market.cut_top(150)
-        tracks, unseen = market.cut_top(market.h - 148)
-    for seat, area in enumerate(ships):
-        _player(canvas, area, state, components, seat)
+        lot, market = market.cut_top(140)
+        cargo_pay, market = market.cut_top(80)
+        tracks, unseen = market.cut_top(market.h - 132)
+    for seat, area in zip(seats, ships, strict=True):
+        draw_player(canvas, area, state, components, seat)
     _lot(canvas, lot, state, components)
-    _tracks(canvas, tracks, state, components)
+    draw_cargo_pay(canvas, cargo_pay, state, components)
+    draw_tracks(canvas, tracks, state, components)
     _unseen(canvas, unseen, state, components)
 
 
@@ -54,20 +63,26 @@ def _cards(canvas: Canvas, slots: list[Rect], components: Record, cards: list[in
         canvas.box(area, PANEL, RULE)
 
 
-def _player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
-    canvas.player(area, seat, f"{state.scores[seat]} florins", seat == state.player)
-    pay = "paid" if state.player == NOBODY else "would be paid"
-    canvas.text(f"cargo {state.cargo[seat]}", (area.x + 12, area.y + 58), 14)
-    canvas.text(f"{pay} {state.outlook[seat]}", (area.x + 12, area.y + 78), 12, FAINT)
+def draw_player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
+    about = f"{pointing.ship(state, components, seat)} {pointing.payday(state, components, seat)}"
+    canvas.player(area, seat, counted(state.scores[seat], "florin"), seat == state.player, about=about)
+    cargo = f"cargo {state.cargo[seat]}"
+    pay = f"{'paid' if state.player == NOBODY else 'would be paid'} {state.outlook[seat]}"
+    if canvas.is_sideways:
+        canvas.text(f"{cargo}, {pay}", (area.x + 10, area.y + 49), 11, FAINT, width=136)
+    else:
+        canvas.text(cargo, (area.x + 12, area.y + 53), 14)
+        canvas.text(pay, (area.x + 12, area.y + 71), 12, FAINT)
     is_cramped = area.w < 500
     for place, note in enumerate(_bidding(state, seat), int(seat == state.player)):
         left, top = (62 * place, 0) if is_cramped else (0, 23 * place)
         canvas.tag(note, Rect(area.right - 64 - left, area.y + 8 + top, 56, 19), GLOW if "bids" in note else SHADE, 12)
     if is_cramped:
-        berth = Rect(area.x + 128, area.y + 30, area.w - 134, area.h - 34)
+        berth = Rect(area.x + 134, area.y + 30, area.w - 140, area.h - 33)
     else:
-        berth = Rect(area.x + 144, area.y + 8, area.w - 212, area.h - 16)
+        berth = Rect(area.x + 148, area.y + 4, area.w - 216, area.h - 8)
     _ship(canvas, berth, state, components, seat)
+    canvas.region(f"ship of seat {seat}", berth, title=f"Seat {seat}'s ship", about=about)
 
 
 def _ship(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
@@ -86,7 +101,7 @@ def _bidding(state: Record, seat: int) -> list[str]:
     notes = ["selector"] * int(seat == state.selector)
     place, turn = ((other - state.selector - 1) % state.players for other in (seat, state.player))
     if state.phase == game.AUCTION and place < turn:
-        notes.append(f"bids {state.high_bid}" if seat == state.high_bidder else "out")
+        notes.append(f"bids {state.high_bid}" if seat == state.high_bidder else "passed")
     return notes
 
 
@@ -94,17 +109,17 @@ def _lot(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     canvas.panel(area)
     cards, words = Rect(area.x + 10, area.y + 26, area.w - 20, area.h - 38).cut_left(min(340, area.w - 124), 12)
     pile, lot = cards.cut_left(cards.w / 4 - 6, 14)
-    for title, place, word in (("pile", pile, "draw"), ("lot", lot, "lot")):
-        canvas.text(f"The {title}", (place.x, area.y + 14), 12, FAINT)
-        canvas.region(f"the {title}", place, word, "draw" * (title == "pile"))
+    for word, place, action in (("pile", pile, "draw"), ("lot", lot, "")):
+        canvas.text(f"The {word}", (place.x, area.y + 14), 12, FAINT)
+        canvas.region(f"the {word}", place, word, action)
     canvas.box(pile, CARD_BACK, INK)
-    canvas.text(pile_size(state, components), (pile.centre[0], pile.y + pile.h * 0.4), 26, PANEL, "centre")
-    canvas.text("left", (pile.centre[0], pile.y + pile.h * 0.72), 13, PANEL, "centre")
+    canvas.text(pile_size(state, components), (pile.centre[0], pile.y + pile.h * 0.36), 22, PANEL, "centre")
+    canvas.text("left", (pile.centre[0], pile.y + pile.h * 0.78), 13, PANEL, "centre")
     turned = state.decks[state.day, state.turned - state.lot_size : state.turned]
     _cards(canvas, lot.columns(game.LARGEST_LOT, 5), components, turned.tolist())
     if state.player == NOBODY:
         return
-    upper, lower = words.y + words.h * 0.28, words.y + words.h * 0.68
+    upper, lower = words.y + words.h * 0.22, words.y + words.h * 0.72
     canvas.text(f"worth {state.lot_value}", (words.x, upper), 21, width=words.w)
     if state.high_bidder != NOBODY:
         canvas.token(state.high_bidder, (words.x + 12, lower), 11)
@@ -114,25 +129,46 @@ def _lot(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
         canvas.text(doing, (words.x, lower), 16, FAINT, width=words.w)
 
 
-def _tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
-    canvas.panel(area, "Tracks, with today's cargo")
+def draw_cargo_pay(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
+    """What each place pays. Ships that are level stand together on the best of the places that they share."""
+    canvas.panel(area, "On payday, the most valuable cargoes earn")
+    canvas.region("cargo pay", area, title="Cargo", about=pointing.cargo_places(state, components))
+    cargoes = state.cargo[: state.players]
+    for place, slot in enumerate(Rect(area.x + 6, area.y + 23, area.w - 12, area.h - 29).columns(state.players, 3)):
+        pay = components.cargo_pay[state.players, place, 0]
+        canvas.box(slot, GLOW if pay else SHADE, radius=3)
+        heading, room = slot.cut_top(18, 0)
+        canvas.text(f"{ORDINALS[place]}: {pay}", heading.centre, 13, INK, "centre", slot.w - 2)
+        seats = [seat for seat, cargo in enumerate(cargoes) if cargo and (cargoes > cargo).sum() == place]
+        _huddle(canvas, room, seats, len(seats))
+
+
+def draw_tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
+    canvas.panel(area, f"The highest on each track earn {place_pays(components.commodity_pay, state.players)}")
     canvas.region("the tracks", area, "track")
     names, grid = Rect(area.x + 6, area.y + 42, area.w - 12, area.h - 48).cut_left(42, 2)
     for commodity, slot in enumerate(names.rows(game.COMMODITIES, 2)):
-        canvas.tag(KIND_NAMES[commodity], slot, KIND_COLOURS[commodity])
+        name = KIND_NAMES[commodity]
+        canvas.tag(name, slot, KIND_COLOURS[commodity])
+        about = pointing.track(state, components, commodity)
+        canvas.region(f"{name} track", slot._replace(w=area.w - 12), name, about=about)
     for level, column in enumerate(grid.columns(game.TOP_LEVEL + 1, 2)):
         bonus = components.bonus[level]
         title = f"{level}: +{bonus}" if bonus else level
         canvas.text(title, (column.centre[0], grid.y - 9), 12, INK, "centre", column.w - 2)
         for commodity, cell in enumerate(column.rows(game.COMMODITIES, 2)):
             canvas.box(cell, GLOW if bonus else SHADE, radius=3)
-            _huddle(canvas, cell, [seat for seat in range(state.players) if state.levels[commodity, seat] == level])
+            seats = [seat for seat in range(state.players) if state.levels[commodity, seat] == level]
+            _huddle(canvas, cell, seats, 3 if len(seats) > 4 else 2)
 
 
-def _huddle(canvas: Canvas, area: Rect, seats: list[int]) -> None:
-    """Pieces in one or two rows, about the middle of an area."""
-    across = 3 if len(seats) > 4 else min(len(seats), 2) or 1
-    rows, radius = -(-len(seats) // across), min(10, area.w / across / 2.3)
+def _huddle(canvas: Canvas, area: Rect, seats: list[int], most_across: int) -> None:
+    """Pieces in rows, about the middle of an area."""
+    if not seats:
+        return
+    across = min(len(seats), most_across)
+    rows = -(-len(seats) // across)
+    radius = min(10, area.w / across / 2.3, area.h / rows / 2.3)
     for index, seat in enumerate(seats):
         row, column = divmod(index, across)
         right = column - (min(len(seats) - row * across, across) - 1) / 2
@@ -143,6 +179,7 @@ def _huddle(canvas: Canvas, area: Rect, seats: list[int]) -> None:
 def _unseen(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     left_out = game.CARDS - components.cards[state.players]
     canvas.panel(area, "Not turned up today" + f" ({left_out} of these are not in the pile)" * bool(left_out))
+    canvas.region("unseen cards", area, "pile", title="Cards that may still come")
     halves = Rect(area.x + 10, area.y + 26, area.w - 20, area.h - 35).columns(2, 10)
     for kind, row in enumerate(row for half in halves for row in half.rows(3, 5)):
         canvas.text(KIND_NAMES[kind], (row.x, row.centre[1]), 12)

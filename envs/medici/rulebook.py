@@ -17,21 +17,25 @@ GOAL = (
 
 
 def rules_text(components: Record) -> str:
-    return fill_rules(FOLDER, _numbers(components))
+    return fill_rules(FOLDER, numbers(components))
 
 
 def move_forms(components: Record) -> dict[str, str]:
-    return fill_entries(FOLDER, "moves", _numbers(components))
+    return fill_entries(FOLDER, "moves", numbers(components))
 
 
 def glossary(components: Record) -> dict[str, str]:
-    numbers = _numbers(components)
-    commodities = {
-        name: f"A commodity, with cards of the values {numbers['values']}. Each adds its value to your cargo, and "
+    return fill_glossary(FOLDER, numbers(components), pieces(components))
+
+
+def pieces(components: Record) -> dict[str, str]:
+    """The glossary's entries for the commodities."""
+    values = commas(components.card_value[: game.CARDS_A_COMMODITY])
+    return {
+        name: f"A commodity, with cards of the values {values}. Each adds its value to your cargo, and "
         f"raises your {name} track by one level."
         for name in game.COMMODITY_NAMES
     }
-    return fill_glossary(FOLDER, numbers, commodities)
 
 
 def place_pays(pay: Record, players: int) -> str:
@@ -52,7 +56,8 @@ def _by_players(amounts: Sequence[object]) -> str:
     return "; ".join(parts)
 
 
-def _numbers(components: Record) -> dict[str, object]:
+def numbers(components: Record) -> dict[str, object]:
+    """All that the templates name."""
     counts = list(game.PLAYER_COUNTS)
     columns = {
         "players": counts,

@@ -1,6 +1,7 @@
 """All that Medici says in words."""
 
 # ruff: noqa: F401 (envs/render/words.py looks these up by name)
+from florentine.envs.medici import guide, labels
 from florentine.envs.medici.explanations import cost, explain
 from florentine.envs.medici.narration import CAVEAT, HAS_SECRETS, narrate, opening
 from florentine.envs.medici.refusals import why_illegal

@@ -9,10 +9,10 @@ from florentine.envs.engine.jit import Array, Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import listed
 from florentine.envs.princes.cards import CARDS_ON_OFFER
-from florentine.envs.princes.holdings import REWARD
+from florentine.envs.princes.holdings import FLORINS_A_POINT, REWARD
 from florentine.envs.princes.scoring import JESTER_VALUE, bonus_value, prestige_margin, prestige_pay, work_value
 from florentine.envs.princes.state import CARD_NAMES, FEATURE_NAMES, SIDE, THING_NAMES
-from florentine.envs.render.story import listing
+from florentine.envs.render.story import counted, listing
 
 MARKS = "UAWBOSHETCflp.#"  # by piece, then for an empty cell and the palazzo
 
@@ -32,6 +32,17 @@ FEATURE_WORDS = {
     "landscape_types": "type{s} of landscape owned",
     "categories": "kind{s} owned among forest, lake, park, jester, builder, prestige card and freedom",
 }
+
+# What players call the bonus and prestige cards, whose names in moves are codes. A title fits one line of a card.
+BONUS_TITLES = (
+    *("Building", "Garden", "Forest", "Freedom", "Builder", "Renown", "Hand", "Grandeur", "Size", "Lake"),
+    *("Jester", "Canal", "Scenery", "Work", "Park", "Prestige", "Grove", "Landscape", "Satire", "Variety"),
+)
+CARD_TITLES = (
+    *(name.capitalize() for name in game.PROFESSION_NAMES),
+    *(f"{title} bonus" for title in BONUS_TITLES),
+    *(name.replace("-", " ").capitalize() for name in game.PRESTIGE_NAMES),
+)
 
 
 def feature_words(feature: int, plural: bool) -> str:
@@ -73,6 +84,29 @@ def card_worth(state: Record, components: Record, seat: int, card: int) -> int:
         return bonus_value(state, components, seat, card - game.FIRST_BONUS)
     prestige = card - game.FIRST_PRESTIGE
     return prestige_pay(state, components, seat, prestige, prestige_margin(state, components, seat, prestige))
+
+
+def work_terms(state: Record, components: Record, seat: int, card: int) -> list[tuple[int, str]]:
+    """The amounts that add up to a profession's `card_worth`, each with its cause. Some may be 0."""
+    counts = state.counts[seat]
+    terms = [(components.work_points[need] * bool(counts[need]), thing_name(need)) for need in components.needs[card]]
+    terms = [(amount, f"the {name}") for amount, name in terms]
+    cards = counts[game.IN_HAND] + counts[game.WORKS] + (card in listed(state.offer))
+    jesters = counts[game.JESTER]
+    return [*terms, (JESTER_VALUE * jesters, counted(jesters, "jester")), (cards, counted(cards, "card"))]
+
+
+def work_sum(state: Record, components: Record, seat: int, card: int) -> str:
+    """As in `4 for the tower and 3 for 3 cards`."""
+    terms = work_terms(state, components, seat, card)
+    return listing([f"{amount} for {cause}" for amount, cause in terms if amount] or ["nothing"])
+
+
+def price_text(state: Record, seat: int, price: int) -> str:
+    """What a seat would pay, with the PP that it would have to sell."""
+    florins = min(price, state.florins[seat])
+    points = (price - florins) // FLORINS_A_POINT
+    return " and ".join(f"{amount} {unit}" for amount, unit in ((florins, "florins"), (points, "PP")) if amount)
 
 
 def card_now(state: Record, components: Record, seat: int, card: int) -> str:

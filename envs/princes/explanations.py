@@ -8,8 +8,16 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
 from florentine.envs.princes.bits import listed
 from florentine.envs.princes.cards import CARDS_ON_OFFER
-from florentine.envs.princes.descriptions import card_now, card_worth, item_text, likers, thing_name
-from florentine.envs.princes.holdings import FLORINS_A_POINT, points_for
+from florentine.envs.princes.descriptions import (
+    card_now,
+    card_worth,
+    item_text,
+    likers,
+    price_text,
+    thing_name,
+    work_sum,
+)
+from florentine.envs.princes.holdings import points_for
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT, price_of
 from florentine.envs.render.story import counted, listing
@@ -30,11 +38,7 @@ def cost(state: Record, components: Record, action: int) -> str:
         price = price_of(state, components, state.player, action - act.BUILD)
     else:
         price = {"open": OPENING_BID, "raise": state.price + RAISE_BY, "buy": components.card_price}.get(verb, 0)
-    florins = min(price, state.florins[state.player])
-    parts = [f"{florins} florins"] * bool(florins) + [f"{(price - florins) // FLORINS_A_POINT} PP"] * bool(
-        price > florins
-    )
-    return " and ".join(parts)
+    return price_text(state, state.player, price)
 
 
 def explain(state: Record, components: Record, action: int) -> str:
@@ -82,7 +86,8 @@ def _work(state: Record, components: Record, action: int) -> str:
     value, least = card_worth(state, components, state.player, card), components.least_work[state.round_index]
     pay = f"That pays {FLORINS_A_VALUE * value} florins, or up to {value // VALUE_A_POINT} PP."
     lack = f"You must then add {least - value} with bonus cards."
-    return f"The {CARD_NAMES[card]} makes a work of {value}. {pay if value >= least else lack}"
+    terms = work_sum(state, components, state.player, card)
+    return f"The {CARD_NAMES[card]} makes a work of {value}: {terms}. {pay if value >= least else lack}"
 
 
 def _add(state: Record, components: Record, action: int) -> str:
@@ -90,9 +95,13 @@ def _add(state: Record, components: Record, action: int) -> str:
     return f"Spend {CARD_NAMES[action - act.ADD]}, which takes the work from {state.work} to {value}."
 
 
+def split_text(state: Record, points: int) -> str:
+    """The pay for the work in hand, if it is to hold that many PP."""
+    return f"{points} PP and {FLORINS_A_VALUE * (state.work - VALUE_A_POINT * points)} florins"
+
+
 def _points(state: Record, components: Record, action: int) -> str:
-    points = action - act.POINTS
-    return f"Take {points} PP and {FLORINS_A_VALUE * (state.work - VALUE_A_POINT * points)} florins."
+    return f"Take {split_text(state, action - act.POINTS)}."
 
 
 def _card_move(first: int, deed: str) -> Callable[[Record, Record, int], str]:

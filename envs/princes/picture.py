@@ -4,25 +4,29 @@ from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
+from florentine.envs.princes import pointing
 from florentine.envs.princes import state as game
+from florentine.envs.princes.auction import OPENING_BID
 from florentine.envs.princes.bits import has, listed, size
-from florentine.envs.princes.descriptions import card_worth
+from florentine.envs.princes.descriptions import CARD_TITLES, price_text, thing_name
 from florentine.envs.princes.estate import room_for, spots
+from florentine.envs.princes.holdings import means
+from florentine.envs.princes.picture_cards import DECK_COLOURS, deck_of, draw_card, worth_label
 from florentine.envs.princes.picture_estate import PIECE_COLOURS, draw_estate, draw_piece, middle_cell
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
+from florentine.envs.princes.turn import price_of
 from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect, around
 from florentine.envs.render.story import counted
 
-DECK_COLOURS = ("#f6e3c0", "#cfe3f2", "#e6d5f0")
-WORK_COLOUR, OWNED = "#d8e8c8", "#1f6b34"
-SHELVES = (
-    ("Buildings", "build", range(game.BUILDINGS)),
-    ("At auction", "open", range(game.FIRST_ITEM, game.FIRST_FREEDOM)),
-    ("Freedoms", "freedom", range(game.FIRST_FREEDOM, game.THINGS)),
-)
-CARDS_ACROSS = 4  # on a narrow board
+WORK_COLOUR = "#d8e8c8"
+PANEL_ABOUT = "PP, or prestige points, are the score. Florins are money, and only break a tie at the end."
+TRAY_TITLES = {  # and the tray's colour
+    game.DISCARDING: ("give back one profession", "#f6d5cf"),
+    game.KEEPING: ("keep one card", "#d8e8c8"),
+    game.RETURNING: ("give these back, one at a time", "#f6d5cf"),
+}
 
 
 def stage(state: Record) -> str:
@@ -64,26 +68,27 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     holder = viewer if viewer is not None or state.player == NOBODY else int(state.player)
     seats, cards = list(range(state.players)), _cards_out(state, holder)
     if canvas.is_narrow:
-        least, buildings, auction = canvas.stack(50), canvas.stack(142), canvas.stack(80)
-        freedoms, piles = canvas.stack(80).cut_left(220)
-        rows = max(-(-len(cards) // CARDS_ACROSS), 1)
-        tray, first = canvas.stack(24 + 76 * rows), viewer or 0
-        panels, seats = [canvas.stack(286) for _ in seats], seats[first:] + seats[:first]
+        buildings, auction = canvas.stack(72 if canvas.is_sideways else 122), canvas.stack(72)
+        freedoms, piles = canvas.stack(72).columns(2)
+        rows = -(-len(cards) // _cards_across(canvas))
+        tray, own, least = canvas.stack(max(24 + 94 * rows, 80)), canvas.stack(270), canvas.stack(50)
+        panels, seats = [own, *(canvas.stack(270) for _ in seats[1:])], seats[viewer or 0 :] + seats[: viewer or 0]
     else:
-        market, rest = canvas.board.cut_top(0.235 * canvas.board.h, 6)
+        market, rest = canvas.board.cut_top(0.225 * canvas.board.h, 6)
         upper, lower = market.rows(2, 6)
         buildings, freedoms = upper.cut_left(0.76 * upper.w, 6)
-        auction, lower = lower.cut_left(0.53 * upper.w, 6)
-        piles, least = lower.cut_left(0.16 * upper.w, 6)
-        tray, rest = rest.cut_top(0.153 * canvas.board.h, 6)
+        auction, lower = lower.cut_left(0.5 * upper.w, 6)
+        piles, least = lower.cut_left(0.2 * upper.w, 6)
+        tray, rest = rest.cut_top(0.188 * canvas.board.h, 6)
         panels = rest.columns(state.players, 6)
-    for area, shelf in zip((buildings, auction, freedoms), SHELVES, strict=True):
-        _shelf(canvas, area, state, components, *shelf)
-    _piles(canvas, piles, state)
+    _market(canvas, (buildings, auction, freedoms, piles), state, components, holder)
     _least_work(canvas, least, state, components)
-    _tray(canvas, tray, state, components, holder, cards)
+    if holder == state.player and state.phase == game.ORIENTING:
+        _turns(canvas, tray, state, components)
+    else:
+        _tray(canvas, tray, state, components, holder, cards)
     for seat, area in zip(seats, panels, strict=True):
-        _player(canvas, area, state, components, seat, viewer in (None, seat), cards)
+        draw_player(canvas, area, state, components, seat, viewer in (None, seat), cards)
 
 
 def _inside(area: Rect) -> Rect:
@@ -91,13 +96,35 @@ def _inside(area: Rect) -> Rect:
     return Rect(area.x + 5, area.y + 21, area.w - 10, area.h - 26)
 
 
-def _shelf(canvas: Canvas, area: Rect, state: Record, components: Record, title: str, verb: str, things: range) -> None:
-    canvas.panel(area, title)
+def _market(canvas: Canvas, areas: tuple[Rect, ...], state: Record, components: Record, buyer: int | None) -> None:
+    """The four panels of things to buy, each titled with what the buyer would pay."""
+
+    def title(goods: str, price: int) -> str:
+        return goods if buyer is None else f"{goods} cost {_price(state, buyer, price)}"
+
+    buildings, auction, freedoms, piles = areas
+    canvas.panel(buildings, title("Buildings", price_of(state, components, buyer or 0, 0)))
+    _shelf(canvas, buildings, state, components, "build", range(game.BUILDINGS))
+    canvas.panel(auction, f"At auction, from {OPENING_BID} florins")
+    _shelf(canvas, auction, state, components, "open", range(game.FIRST_ITEM, game.FIRST_FREEDOM))
+    canvas.panel(freedoms, title("Freedoms", components.freedom_price))
+    _shelf(canvas, freedoms, state, components, "freedom", range(game.FIRST_FREEDOM, game.THINGS))
+    canvas.panel(piles, title("Cards", components.card_price))
+    _piles(canvas, piles, state)
+
+
+def _price(state: Record, seat: int, price: int) -> str:
+    """A seat that is short of florins is told of the PP that it would give up."""
+    needs_points = state.florins[seat] < price <= means(state, seat)
+    return price_text(state, seat, price) if needs_points else f"{price} florins"
+
+
+def _shelf(canvas: Canvas, area: Rect, state: Record, components: Record, verb: str, things: range) -> None:
     rows = 2 if area.h > 120 else 1
     for thing, slot in zip(things, _inside(area).grid(rows, len(things) // rows, 3), strict=True):
         name, is_sold = THING_NAMES[thing], has(state.sold, thing)
         icon = _stock(canvas, slot, name, "sold" if is_sold else state.supply[thing], thing == state.thing)
-        canvas.region(name, slot, name, f"{verb} {name}")
+        canvas.region(name, slot, name, f"{verb} {name}", thing_name(thing), f"The supply has {state.supply[thing]}.")
         if thing < game.PIECES:
             draw_piece(canvas, icon, thing, listed(components.shapes[thing, 0]), 9)
         else:
@@ -116,17 +143,16 @@ def _stock(canvas: Canvas, area: Rect, name: str, left: object, is_current: bool
 
 
 def _piles(canvas: Canvas, area: Rect, state: Record) -> None:
-    canvas.panel(area, "Cards to buy")
     for deck, slot in enumerate(_inside(area).columns(2, 3)):
         name = game.DECK_NAMES[deck]
         icon = _stock(canvas, slot, name, state.pile_sizes[deck])
         canvas.box(around(icon.centre, 16, 21), DECK_COLOURS[deck], INK, radius=3)
-        canvas.region(f"{name} pile", slot, name, f"buy {name}")
+        canvas.region(f"{name} pile", slot, name, f"buy {name}", f"{name} cards")
 
 
 def _least_work(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     canvas.panel(area, "The least value of a work, by round")
-    canvas.region("least work", area, "work")
+    canvas.region("least work", area, "minimum")
     for round_, slot in enumerate(_inside(area).inset(4, area.h // 20).columns(game.ROUNDS, 3)):
         fill, colour = (ACCENT, PANEL) if round_ == state.round_index else (SHADE, INK)
         canvas.tag(components.least_work[round_], slot, fill, 15, RULE if round_ < state.round_index else colour)
@@ -143,55 +169,44 @@ def _cards_out(state: Record, holder: int | None) -> list[int]:
     return listed(state.offer if _is_choosing(state, holder) else state.hands[holder])
 
 
+def _cards_across(canvas: Canvas) -> int:
+    """On a narrow board."""
+    return 4 if canvas.is_sideways else 3
+
+
+def _turns(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
+    name = THING_NAMES[state.thing]
+    canvas.panel(area, f"Ways to turn the {name}")
+    turns = [turn for turn in range(game.ORIENTATIONS) if _spots(state, components, turn)]
+    for turn, slot in zip(turns, _inside(area).columns(game.ORIENTATIONS, 4), strict=False):
+        canvas.box(slot, PANEL, RULE)
+        cells = listed(components.shapes[state.thing, turn])
+        draw_piece(canvas, slot.inset(4), state.thing, cells, min(15, slot.w // 5))
+        canvas.region(f"orient {turn}", slot, title=f"A way to turn the {name}", about="Pick it, and then a place.")
+
+
 def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder: int | None, cards: list[int]) -> None:
-    """The cards that are out, or the ways to turn a piece."""
-    is_turning = holder == state.player and state.phase == game.ORIENTING
-    count = game.ORIENTATIONS if is_turning else max(len(cards), CARDS_ACROSS if canvas.is_narrow else 8)
-    across = CARDS_ACROSS if canvas.is_narrow and not is_turning else count
-    slots = _inside(area).grid(-(-count // across), across, 4)
-    if is_turning:
-        canvas.panel(area, f"Ways to turn the {THING_NAMES[state.thing]}")
-        turns = [turn for turn in range(game.ORIENTATIONS) if _spots(state, components, turn)]
-        for turn, slot in zip(turns, slots, strict=False):
-            canvas.box(slot, PANEL, RULE)
-            draw_piece(
-                canvas, slot.inset(4), state.thing, listed(components.shapes[state.thing, turn]), min(15, slot.w // 5)
-            )
-            canvas.region(f"orient {turn}", slot, THING_NAMES[state.thing])
-    elif holder is None:
+    if holder is None:
         canvas.panel(area, "The game is over")
+        return
+    who = canvas.title(holder)
+    if holder == state.player and state.phase in TRAY_TITLES:
+        title, fill = TRAY_TITLES[state.phase]
+        canvas.box(area, fill, RULE, radius=8)
+        canvas.text(f"{who}: {title}", (area.x + 10, area.y + 12), 13, width=area.w - 20)
     else:
-        title = "chooses among these" if _is_choosing(state, holder) else "holds these" if cards else "holds no card"
-        canvas.panel(area, f"Seat {holder} {title}" + "; each shows what it is worth now" * bool(cards))
-        for card, slot in zip(cards, slots, strict=False):
-            _card(canvas, slot, state, components, holder, card)
+        hand = "Your hand" if who == "You" else f"{who}'s hand"
+        canvas.panel(area, f"{hand}. A work must be worth {components.least_work[state.round_index]} this round")
+    across = _cards_across(canvas) if canvas.is_narrow else max(len(cards), 7)
+    slots = _inside(area).grid(max(-(-len(cards) // across), 1), across, 4)
+    for card, slot in zip(cards, slots, strict=False):
+        draw_card(canvas, slot, state, components, holder, card)
 
 
-def _deck(card: int) -> int:
-    return int(card >= game.FIRST_BONUS) + int(card >= game.FIRST_PRESTIGE)
-
-
-def _card(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, card: int) -> None:
-    name, deck, worth = CARD_NAMES[card], _deck(card), card_worth(state, components, seat, card)
-    canvas.box(area, DECK_COLOURS[deck], RULE)
-    canvas.region(name, area, name, (f"work {name}", f"add {name}", "")[deck])
-    inner = area.inset(5, 4)
-    if deck == game.PROFESSION_DECK:
-        canvas.text(name, (inner.x, inner.y + 7), 13, width=inner.w)
-        for row, thing in enumerate(components.needs[card]):
-            colour = OWNED if state.counts[seat, thing] else FAINT
-            need = "+" * int(colour == OWNED) + THING_NAMES[thing]
-            canvas.text(need, (inner.x, inner.y + 23 + 13 * row), 11, colour, width=inner.w - 22 * (row > 0))
-    else:
-        canvas.paragraph(name, inner._replace(h=inner.h - 22), 12)
-    label = (f"{worth}", f"+{worth}", f"{worth} PP")[deck]
-    canvas.text(label, (inner.right, inner.bottom - 13), 17, anchor="right")
-
-
-def _player(
+def draw_player(
     canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int]
 ) -> None:
-    canvas.player(area, seat, f"{state.scores[seat]} PP", seat == state.player)
+    canvas.player(area, seat, f"{state.scores[seat]} PP", seat == state.player, about=PANEL_ABOUT)
     is_known = is_shown or components.open_money
     money = f"{state.florins[seat]} florins" if is_known else "florins hidden"
     canvas.text(money, (area.x + 10, area.y + 50), 13, INK if is_known else FAINT)
@@ -202,7 +217,7 @@ def _player(
         estate, holdings = inner.cut_left(min(inner.h, 0.62 * inner.w))
     else:
         estate, holdings = inner.cut_top(min(inner.w, 0.56 * inner.h), 6)
-    draw_estate(canvas, estate, state.grids[seat], seat == state.player)
+    draw_estate(canvas, estate, state, components, seat)
     canvas.chips([*_holdings(state, seat), *_hand(state, components, seat, is_shown, cards_out)], holdings, 13, 1.9)
 
 
@@ -219,17 +234,20 @@ def _standing(state: Record, seat: int) -> str:
 def _holdings(state: Record, seat: int) -> Iterator[Chip]:
     """What lies open in front of a seat, beside its estate."""
     counts = state.counts[seat]
-    for thing in (game.JESTER, game.BUILDER, *range(game.FIRST_FREEDOM, game.THINGS)):
+    for thing in (*range(game.FOREST, game.PRESTIGE), *range(game.FIRST_FREEDOM, game.THINGS)):
         if counts[thing]:
             name = THING_NAMES[thing]
             text = name if thing >= game.FIRST_FREEDOM else counted(counts[thing], name)
-            yield Chip(text, SHADE, f"{name} of seat {seat}", name)
+            colour = PIECE_COLOURS.get(thing, SHADE)
+            yield Chip(text, colour, f"{name} of seat {seat}", name, about=f"Seat {seat} has {counts[thing]}.")
     works = [CARD_NAMES[card] for card in listed(state.face_up[seat])]
     if counts[game.WORKS]:
         yield Chip("works:", PANEL)
-    yield from (Chip(name, WORK_COLOUR, name, name, f"recruit {name}") for name in works)
+    about = f"It has made a work for seat {seat}. A rival can take it with a recruiting card, and use it again."
+    yield from (Chip(name, WORK_COLOUR, name, name, f"recruit {name}", about) for name in works)
     if recruited := counts[game.WORKS] - len(works):
-        yield Chip(f"{recruited} recruited away", WORK_COLOUR)
+        about = "A rival has swapped a recruiting card for a profession here. That card still counts as a work."
+        yield Chip(f"{recruited} recruited away", WORK_COLOUR, f"lost works of seat {seat}", "work", about=about)
 
 
 def _hand(state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int]) -> list[Chip]:
@@ -237,11 +255,13 @@ def _hand(state: Record, components: Record, seat: int, is_shown: bool, cards_ou
     seen, chips = hand if is_shown else hand & state.recruited, []
     for card in listed(seen):
         if card not in cards_out:
-            name, worth = CARD_NAMES[card], card_worth(state, components, seat, card)
-            chips.append(Chip(f"{name} {worth}", DECK_COLOURS[_deck(card)], name, name))
-    for name, cards, colour in zip(game.DECK_NAMES, game.DECK_CARDS, DECK_COLOURS, strict=True):
-        if count := size(hand & ~seen & cards):
-            chips.append(Chip(f"{count} {name}", colour))
+            name, about = CARD_NAMES[card], pointing.card(state, components, seat, card)
+            text = f"{CARD_TITLES[card]}, {worth_label(state, components, seat, card)}"
+            chips.append(Chip(text, DECK_COLOURS[deck_of(card)], name, name, about=about))
+    for deck, name in enumerate(game.DECK_NAMES):
+        if count := size(hand & ~seen & game.DECK_CARDS[deck]):
+            text, about = counted(count, f"{name} card"), pointing.hidden_cards(seat, deck, count)
+            chips.append(Chip(text, DECK_COLOURS[deck], f"{name} cards of seat {seat}", name, about=about))
     if count := state.counts[seat, game.RECRUITING]:
-        chips.append(Chip(f"{count} recruiting", GLOW, f"recruiting of seat {seat}", "recruiting"))
+        chips.append(Chip(counted(count, "recruiting card"), GLOW, f"recruiting of seat {seat}", "recruiting"))
     return [Chip("holds:", PANEL), *chips] if chips else []

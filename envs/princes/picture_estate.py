@@ -1,7 +1,11 @@
 """Drawing the estates and the pieces of The Princes of Florence."""
 
-from florentine.envs.engine.jit import Array
+from functools import lru_cache
+
+from florentine.envs.engine.jit import Record
+from florentine.envs.princes import pointing
 from florentine.envs.princes import state as game
+from florentine.envs.princes.bits import has, listed
 from florentine.envs.princes.state import CELL_NAMES, SIDE, THING_NAMES
 from florentine.envs.render.canvas import FAINT, INK, RULE, Canvas
 from florentine.envs.render.shapes import Point, Rect
@@ -29,10 +33,14 @@ def draw_piece(canvas: Canvas, area: Rect, piece: int, cells: list[int], largest
     _squares(canvas, (round(x - side * width / 2), round(y - side * height / 2)), side, cells, PIECE_COLOURS[piece])
 
 
-def draw_estate(canvas: Canvas, area: Rect, grid: Array, is_movers: bool) -> None:
-    """The cells of the mover's estate are regions."""
+def draw_estate(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
+    """The estate is a region, and so is each square of the mover's."""
     side = (min(area.w, area.h) - MARGIN) // SIDE
     left, top = round(area.centre[0] - (SIDE * side - MARGIN) / 2), round(area.y + MARGIN)
+    whole, title = Rect(left, top, SIDE * side, SIDE * side), f"Seat {seat}'s estate"
+    canvas.region(f"estate of seat {seat}", whole, title=title, about=pointing.estate(state, seat))
+    if seat == state.player:
+        _movers_squares(canvas, whole, state, components)
     for step in range(SIDE + 1):
         canvas.line((left, top + step * side), (left + SIDE * side, top + step * side), RULE)
         canvas.line((left + step * side, top), (left + step * side, top + SIDE * side), RULE)
@@ -40,14 +48,46 @@ def draw_estate(canvas: Canvas, area: Rect, grid: Array, is_movers: bool) -> Non
         canvas.text(letter, (left + (step + 0.5) * side, top - 7), 10, FAINT, "centre")
         canvas.text(step + 1, (left - 7, top + (step + 0.5) * side), 10, FAINT, "centre")
     for piece, colour in PIECE_COLOURS.items():
-        if cells := (grid == piece).nonzero()[0].tolist():
+        for cells in _copies(state, components, seat, piece):
             _squares(canvas, (left, top), side, cells, colour)
             first, length = _longest_row(cells)
             centre = (left + (first % SIDE + length / 2) * side, top + (first // SIDE + 0.5) * side)
             name = "palazzo" if piece == game.PALAZZO else THING_NAMES[piece]
             canvas.text(name, centre, 11, INK, "centre", length * side - 4)
-    for cell, name in enumerate(CELL_NAMES if is_movers else ()):
-        canvas.region(name, Rect(left + cell % SIDE * side, top + cell // SIDE * side, side, side))
+
+
+def _movers_squares(canvas: Canvas, estate: Rect, state: Record, components: Record) -> None:
+    """While a piece is being laid, the empty squares that it cannot cover are crossed out."""
+    is_laying = pointing.is_laying(state)
+    in_reach = pointing.reachable(state, components) if is_laying else 0
+    for cell, area in enumerate(estate.grid(SIDE, SIDE, 0)):
+        canvas.region(CELL_NAMES[cell], area, title="Square", about=pointing.square(state, cell, in_reach))
+        if is_laying and has(state.free[state.player] & ~in_reach, cell):
+            cross = area.inset(0.3 * area.w)
+            canvas.line((cross.x, cross.y), (cross.right, cross.bottom), FAINT)
+            canvas.line((cross.x, cross.bottom), (cross.right, cross.y), FAINT)
+
+
+def _copies(state: Record, components: Record, seat: int, piece: int) -> list[list[int]]:
+    """The squares of each of a seat's pieces of one kind."""
+    cells = (state.grids[seat] == piece).nonzero()[0].tolist()
+    if piece == game.PALAZZO or state.counts[seat, piece] < 2:
+        return [cells] if cells else []
+    shapes, insides = components.shapes[piece].tolist(), components.inside[piece].tolist()
+    layings = tuple(shape << at for shape, inside in zip(shapes, insides, strict=True) for at in listed(inside))
+    return [listed(laying) for laying in _tiling(sum(1 << cell for cell in cells), layings) or ()]
+
+
+@lru_cache(maxsize=1024)
+def _tiling(cells: int, layings: tuple[int, ...]) -> tuple[int, ...] | None:
+    """Layings that cover a set of squares exactly. The record keeps no borders, so any that fit will do."""
+    if not cells:
+        return ()
+    first = cells & -cells
+    for laying in layings:
+        if laying & first and not laying & ~cells and (rest := _tiling(cells & ~laying, layings)) is not None:
+            return laying, *rest
+    return None
 
 
 def _squares(canvas: Canvas, corner: Point, side: float, cells: list[int], colour: str) -> None:

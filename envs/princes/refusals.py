@@ -22,7 +22,7 @@ TASKS = {
     game.DISCARDING: "give back one of your professions",
     game.OPENING: "open an auction or withdraw",
     game.BIDDING: "raise or pass",
-    game.ORIENTING: "orient your new piece",
+    game.ORIENTING: "turn your new piece [with `orient`]",
     game.PLACING: "place your new piece",
     game.KEEPING: "keep one of the cards that you are looking at",
     game.RETURNING: "return the cards that you did not keep",

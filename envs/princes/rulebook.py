@@ -19,6 +19,12 @@ GOAL = (
 
 
 def rules_text(components: Record) -> str:
+    return fill_rules(FOLDER, numbers(components) | lists(components))
+
+
+def lists(components: Record) -> dict[str, str]:
+    """The lists, tables and drawings that the rules name."""
+
     def card_list(first: int, stop: int) -> str:
         return bullets({CARD_NAMES[card]: card_text(components, card) for card in range(first, stop)})
 
@@ -27,7 +33,7 @@ def rules_text(components: Record) -> str:
     landscapes = (
         f"A landscape, which you place on your estate. {repeats(components)} {_supply(components, game.FOREST)}"
     )
-    lists = {
+    return {
         "estate": "\n".join(descriptions.estate(".#"[int(has(components.palazzo, at))] for at in range(game.CELLS))),
         "items": bullets({"`, `".join(game.LANDSCAPE_NAMES): landscapes, **items}),
         "professions": markdown_table(["profession", "building", "landscape", "freedom"], likes),
@@ -35,17 +41,20 @@ def rules_text(components: Record) -> str:
         "bonus_cards": card_list(game.FIRST_BONUS, game.FIRST_PRESTIGE),
         "prestige_cards": card_list(game.FIRST_PRESTIGE, game.CARDS),
     }
-    return fill_rules(FOLDER, _numbers(components) | lists)
 
 
 def move_forms(components: Record) -> dict[str, str]:
-    return fill_entries(FOLDER, "moves", _numbers(components))
+    return fill_entries(FOLDER, "moves", numbers(components))
 
 
 def glossary(components: Record) -> dict[str, str]:
-    pieces = {name: _thing(components, thing) for thing, name in enumerate(THING_NAMES)}
-    pieces |= {name: _card(components, card) for card, name in enumerate(CARD_NAMES)}
-    return fill_glossary(FOLDER, _numbers(components), pieces)
+    return fill_glossary(FOLDER, numbers(components), pieces(components))
+
+
+def pieces(components: Record) -> dict[str, str]:
+    """The glossary's entries for the things and the cards."""
+    things = {name: _thing(components, thing) for thing, name in enumerate(THING_NAMES)}
+    return things | {name: _card(components, card) for card, name in enumerate(CARD_NAMES)}
 
 
 def _card(components: Record, card: int) -> str:
@@ -71,13 +80,13 @@ def _thing(components: Record, thing: int) -> str:
         liked = f"It adds {components.work_points[thing]} to the work of the {listing(professions)}."
     if thing >= game.FIRST_FREEDOM:
         return f"A freedom, which costs an action and {components.freedom_price} florins. {liked}"
-    area = f"of {components.grows[thing, game.SQUARES]} squares, shown as {descriptions.MARKS[thing]} on an estate"
+    area = f"of {components.grows[thing, game.SQUARES]} squares [shown as {descriptions.MARKS[thing]} on an estate]"
     if thing >= game.BUILDINGS:
-        return f"A landscape {area}, and won at auction. {liked} {repeats(components)} Its outline is a [stand-in]."
+        return f"A landscape {area}, won at auction. {liked} {repeats(components)} Its outline is made up [stand-in]."
     size = game.FEATURE_NAMES[components.kind[thing]]
     return (
         f"A {size} building {area}. It earns {holdings.REWARD} PP. {liked} "
-        f"{descriptions.building_prices(components)} Its outline is a [stand-in]."
+        f"{descriptions.building_prices(components)} Its outline is made up [stand-in]."
     )
 
 
@@ -95,7 +104,8 @@ def _outlines(components: Record) -> list[str]:
     ]
 
 
-def _numbers(components: Record) -> dict[str, object]:
+def numbers(components: Record) -> dict[str, object]:
+    """The numbers and the phrases that the templates name."""
     freedoms = components.supply[:, game.FIRST_FREEDOM]
     return {
         "goal": GOAL,

@@ -1,6 +1,7 @@
 """All that The Princes of Florence says in words."""
 
 # ruff: noqa: F401 (envs/render/words.py looks these up by name)
+from florentine.envs.princes import guide, labels
 from florentine.envs.princes.explanations import cost, explain
 from florentine.envs.princes.narration import CAVEAT, HAS_SECRETS, narrate, opening
 from florentine.envs.princes.refusals import why_illegal

@@ -1,7 +1,9 @@
 """A game's rules and glossary: filling their templates with the numbers in use, and looking a word up.
 
 The templates lie in the game's folder. `rules.md` is the rules, and `glossary.toml` has a table `moves`, by the form
-in which a move is typed, and a table `terms`. Both name their numbers as in `str.format`.
+in which a move is typed, a table `terms`, and a table `buttons` of the browser's labels, by a move's first word.
+Both name their numbers as in `str.format`. The browser leaves out what stands in square brackets, and each block
+of the rules whose first line is `TYPED`.
 """
 
 import re
@@ -16,6 +18,9 @@ from florentine.envs.core.checks import quote, suggestion, tidy
 from florentine.envs.core.errors import FlorentineError
 
 WIDTH = 100
+TYPED = "<!-- typed -->\n"
+# For a game's `REWORDINGS`: the name that starts an item of a list is bold, and notes and backticks go.
+WITHOUT_NOTATION = {r"(?m)^- `(.*?)`:": r"- **\1**:", r"\s?\[[^]]*\]": "", "`": ""}
 _ITEM = re.compile(r"(?:-|\d\.) ")
 
 
@@ -37,7 +42,7 @@ def bullets(entries: Mapping[str, str]) -> str:
 
 
 def fill_entries(folder: Path, section: str, numbers: Mapping[str, object]) -> dict[str, str]:
-    """The `moves` or the `terms` of a glossary."""
+    """One table of a glossary."""
     entries = tomllib.loads((folder / "glossary.toml").read_text("utf-8"))[section]
     return {name: " ".join(text.format_map(numbers).split()) for name, text in entries.items()}
 
@@ -51,10 +56,24 @@ def fill_glossary(folder: Path, numbers: Mapping[str, object], pieces: Mapping[s
     return dict(sorted(entries.items()))
 
 
+def fill_buttons(folder: Path, numbers: Mapping[str, object]) -> dict[str, tuple[str, str]]:
+    """The label and the meaning of each button."""
+    meanings = {form.split()[0]: text for form, text in fill_entries(folder, "moves", numbers).items()}
+    return {verb: (label, meanings[verb]) for verb, label in fill_entries(folder, "buttons", numbers).items()}
+
+
 def fill_rules(folder: Path, numbers: Mapping[str, object]) -> str:
+    """The rules for those who type their moves."""
     moves = bullets(fill_entries(folder, "moves", numbers))
-    text = (folder / "rules.md").read_text("utf-8").format(moves=moves, **numbers)
+    text = (folder / "rules.md").read_text("utf-8").replace(TYPED, "").format(moves=moves, **numbers)
     return "\n\n".join(map(_refill, text.strip().split("\n\n"))) + "\n"
+
+
+def fill_browser_rules(folder: Path, numbers: Mapping[str, object]) -> str:
+    """The rules with the buttons in place of the moves, and without the title and the blocks that are `TYPED`."""
+    _title, *blocks = (folder / "rules.md").read_text("utf-8").split("\n\n")
+    template = "\n\n".join(block for block in blocks if not block.startswith(TYPED))
+    return template.format(moves=bullets(dict(fill_buttons(folder, numbers).values())), **numbers)
 
 
 def _refill(block: str) -> str:

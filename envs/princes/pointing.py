@@ -1,0 +1,58 @@
+"""How each part of the picture of The Princes of Florence stands, for a player who points at it."""
+
+import functools
+import operator
+
+from florentine.envs.engine.jit import Record
+from florentine.envs.princes import state as game
+from florentine.envs.princes.bits import has, listed
+from florentine.envs.princes.descriptions import card_worth, thing_name, work_sum
+from florentine.envs.princes.estate import room_for, spots
+from florentine.envs.princes.state import THING_NAMES
+from florentine.envs.render.story import counted, listing
+
+
+def is_laying(state: Record) -> bool:
+    return state.phase in (game.ORIENTING, game.PLACING)
+
+
+def card(state: Record, components: Record, seat: int, card: int) -> str:
+    """A card that a seat holds or is offered."""
+    worth = card_worth(state, components, seat, card)
+    if card < game.FIRST_BONUS:
+        return f"For seat {seat} its work is worth {worth} now: {work_sum(state, components, seat, card)}."
+    if card < game.FIRST_PRESTIGE:
+        return f"It would add {worth} to seat {seat}'s work now."
+    return f"It would pay seat {seat} {worth} PP now."
+
+
+def hidden_cards(seat: int, deck: int, count: int) -> str:
+    return f"Seat {seat} holds {counted(count, game.DECK_NAMES[deck] + ' card')} that no rival can see."
+
+
+def estate(state: Record, seat: int) -> str:
+    counts = state.counts[seat]
+    pieces = [counted(counts[piece], THING_NAMES[piece]) for piece in range(game.PIECES) if counts[piece]]
+    return f"It holds {listing(['the palazzo', *pieces])}."
+
+
+def reachable(state: Record, components: Record) -> int:
+    """The set of squares that the piece being laid can cover, turned one way or another."""
+    room, shapes = room_for(state, state.player, state.thing), components.shapes[state.thing]
+    turns = range(game.ORIENTATIONS) if state.phase == game.ORIENTING else [state.orientation]
+    covers = (int(shapes[turn]) << at for turn in turns for at in listed(spots(components, state.thing, turn, room)))
+    return functools.reduce(operator.or_, covers, 0)
+
+
+def square(state: Record, cell: int, in_reach: int) -> str:
+    """A square of the mover's estate. `in_reach` is from `reachable` while a piece is being laid."""
+    seat, laid = state.player, thing_name(state.thing) if is_laying(state) else ""
+    piece = state.grids[seat, cell]
+    if piece != game.EMPTY:
+        taken = f"The {'palazzo' if piece == game.PALAZZO else THING_NAMES[piece]} lies here"
+        return f"{taken}, so the {laid} cannot." if laid else f"{taken}."
+    if has(in_reach, cell):
+        return f"The {laid} can cover this square, if it is turned the right way."
+    if not has(state.plots[seat], cell) and (not laid or state.thing < game.BUILDINGS):
+        return "No building may cover this square until you have two builders: it touches a building or the palazzo."
+    return f"The {laid} does not fit here, however it is turned." if laid else "This square is free."
