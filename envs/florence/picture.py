@@ -70,11 +70,7 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     if canvas.is_narrow:
         seats = seats[viewer or 0 :] + seats[: viewer or 0]
         heights = [_panel_height(state, seat, viewer) for seat in seats]
-        city, own, calendar = (
-            canvas.stack(406 if canvas.is_sideways else 520),
-            canvas.stack(heights[0]),
-            canvas.stack(152),
-        )
+        city, own, calendar = map(canvas.stack, (406 if canvas.is_sideways else 520, heights[0], 152))
         panels = [own, *map(canvas.stack, heights[1:])]
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)
@@ -119,9 +115,8 @@ def _calendar(canvas: Canvas, area: Rect, state: Record, components: Record) -> 
         canvas.text(f"stops at {state.destinations[round_] + 1}", (rest.x, upper), 13)
         time = f"you all gain {state.tokens[round_]} time" if round_ > state.round_index else "this round"
         canvas.text(time, (rest.right, upper), 11, FAINT, "right")
-        pay = (
-            f"and {stop_pay(components, round_)}. Prime places on the way earn {components.prime_pay[era_of(round_)]}."
-        )
+        prime = components.prime_pay[era_of(round_)]
+        pay = f"and {stop_pay(components, round_)}. Prime places on the way earn {prime}."
         canvas.paragraph(pay, rest.cut_top(15, 0)[1], 11, FAINT)
         canvas.region(f"round {round_ + 1}", row, NOBLE_NAMES[noble], about=pointing.drive(state, components, round_))
 
@@ -146,9 +141,8 @@ def _player(canvas: Canvas, area: Rect, state: Record, seat: int) -> None:
 def _hand(state: Record, components: Record, seat: int) -> list[Chip]:
     """The scheme, and then each kind of scandal."""
     scheme = f"scheme: {', '.join(scheme_names(components)[state.schemes[seat]])}"
-    chips = [
-        Chip(scheme, SCHEME_COLOUR, f"scheme of seat {seat}", "scheme", "", pointing.scheme(state, components, seat))
-    ]
+    about = pointing.scheme(state, components, seat)
+    chips = [Chip(scheme, SCHEME_COLOUR, f"scheme of seat {seat}", "scheme", about=about)]
     for scandal, name in enumerate(SCANDAL_NAMES):
         if copies := state.hands[seat, scandal]:
             colour, action = SCANDAL_COLOURS[scandal // game.SCANDALS_A_NOBLE], f"play {name}"
@@ -168,7 +162,7 @@ def _cards(canvas: Canvas, area: Rect, state: Record, components: Record, seat: 
         canvas.box(row, chip.fill, radius=4)
         name, room = row.inset(4, 0).cut_left(70, 4)
         canvas.text(capitalised(chip.text.partition(":")[0]), (name.x, name.centre[1]), 12, width=name.w)
-        canvas.paragraph(rule, room.inset(0, max(room.h / 2 - 13, 0)), 11)
+        canvas.paragraph(rule, room, 11, is_centred=True)
         canvas.region(chip.region, row, chip.word, chip.action, about=chip.about)
 
 

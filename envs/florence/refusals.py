@@ -62,9 +62,7 @@ def _out_of_place(state: Record, verb: str) -> str:
         return NOT_ON_A_TURN.get(verb, "")
     if state.phase == game.TARGET:
         verbs = TARGETS[state.scandal][0]
-        reason = (
-            f"you are playing {SCANDAL_NAMES[state.scandal]}, and must finish that first [with `{verbs.split()[0]}`]"
-        )
+        reason = f"you are playing {SCANDAL_NAMES[state.scandal]}, and must finish it [with `{verbs.split()[0]}`]"
     else:
         verbs, reason = PHASES[state.phase]
     return "" if verb in verbs.split() else reason

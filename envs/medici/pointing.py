@@ -33,8 +33,6 @@ def cargo_places(state: Record, components: Record) -> str:
 
 
 def track(state: Record, components: Record, commodity: int) -> str:
-    levels = state.levels[commodity]
-    pays = [
-        f"seat {seat} {track_pay(state, components, seat, commodity, levels[seat])}" for seat in range(state.players)
-    ]
+    levels = enumerate(state.levels[commodity, : state.players])
+    pays = [f"seat {seat} {track_pay(state, components, seat, commodity, level)}" for seat, level in levels]
     return f"As it stands, this track pays {listing(pays)}."

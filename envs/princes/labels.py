@@ -5,9 +5,12 @@ from florentine.envs.princes import actions as act
 from florentine.envs.princes import rulebook
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
+from florentine.envs.princes.bits import listed
 from florentine.envs.princes.descriptions import CARD_TITLES, thing_name
 from florentine.envs.princes.explanations import split_text
 from florentine.envs.princes.holdings import REWARD
+from florentine.envs.princes.picture_estate import middle_cell
+from florentine.envs.princes.pointing import is_laying
 from florentine.envs.princes.state import CARD_NAMES, SIDE
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT
 from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
@@ -17,13 +20,12 @@ OPTIONS = {
     "open_money": "Everyone can see how many florins the others have.",
     "any_landscape_repeats": f"Every landscape after your first earns {REWARD} PP, even if it is of a new type.",
 }
+CODED_CARDS = {CARD_NAMES[card]: CARD_TITLES[card] for card in range(game.FIRST_BONUS, game.CARDS)}
 REWORDINGS = {
     **WITHOUT_NOTATION,
     r".* to orientation \d\.": "",  # a player turns and lays a piece in one move
     r" on ([a-g][1-7](, | and | )?)+(?=\.)": " on the estate",
-    rf"\b({'|'.join(CARD_NAMES[game.FIRST_BONUS :])})(?![\w-])": lambda name: (
-        f'"{CARD_TITLES[CARD_NAMES.index(name[0])]}"'
-    ),
+    rf"\b({'|'.join(CODED_CARDS)})(?![\w-])": lambda name: f'"{CODED_CARDS[name[0]]}"',
     r'\*\*"(.*?)"\*\*': r"**\1**",  # a bold title needs no quotes
 }
 PLAIN = {
@@ -47,6 +49,11 @@ NAMING = {
     "return": "Give back {}",
 }
 TURNS = ("", "turned right", "upside down", "turned left")
+ZONES = (
+    ("at the top left", "at the top", "at the top right"),
+    ("on the left", "in the middle", "on the right"),
+    ("at the bottom left", "at the bottom", "at the bottom right"),
+)
 TASKS = {
     game.DISCARDING: "Give back one profession. You keep the others.",
     game.OPENING: f"Choose an item, and bid {OPENING_BID} florins for it. You can win one item a round.",
@@ -62,11 +69,13 @@ def label(state: Record, components: Record, action: int) -> str:
     verb, _, name = act.ACTIONS[action].partition(" ")
     if verb in NAMING:
         return NAMING[verb].format(_named(name))
+    if verb in ("orient", "place") and not is_laying(state):
+        return "Lay a piece"
     if verb == "raise":
         return f"Raise to {state.price + RAISE_BY}"
     if verb == "points":
         return f"Take {split_text(state, action - act.POINTS)}"
-    return f"Lay the {thing_name(state.thing)} {_manner(action)}"
+    return f"Lay the {thing_name(state.thing)} {_manner(state, components, action)}"
 
 
 def _named(name: str) -> str:
@@ -75,11 +84,12 @@ def _named(name: str) -> str:
     return f"the {name}" if name in game.PROFESSION_NAMES else name
 
 
-def _manner(action: int) -> str:
+def _manner(state: Record, components: Record, action: int) -> str:
     """How a piece is turned, or where it goes."""
     if action >= act.PLACE:
-        row, column = divmod(action - act.PLACE, SIDE)
-        return f"from row {row + 1}, column {column + 1}"
+        middle = middle_cell(listed(components.shapes[state.thing, state.orientation])) + action - act.PLACE
+        row, column = (len(ZONES) * (2 * place + 1) // (2 * SIDE) for place in divmod(middle % game.CELLS, SIDE))
+        return ZONES[row][column]
     is_flipped, quarters = divmod(action - act.ORIENT, len(TURNS))
     return " and ".join(filter(None, ["flipped" if is_flipped else "", TURNS[quarters]])) or "unturned"
 

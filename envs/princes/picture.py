@@ -138,7 +138,7 @@ def _stock(canvas: Canvas, area: Rect, name: str, left: object, is_current: bool
     (x, _), colour = area.centre, INK if left and left != "sold" else RULE
     canvas.text(name, (x, area.y + 8), 11, colour, "centre", area.w - 2)
     icon = Rect(x - 23, area.y + 16, 28, min(area.h - 23, 30))
-    canvas.text(left, (x + 8, icon.centre[1]), 12, FAINT if left else RULE, width=area.w / 2 - 7)
+    canvas.text(left, (x + 8, icon.centre[1]), 12, FAINT if left else RULE, width=area.w / 2 - 10)
     return icon
 
 
@@ -193,7 +193,7 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
     if holder == state.player and state.phase in TRAY_TITLES:
         title, fill = TRAY_TITLES[state.phase]
         canvas.box(area, fill, RULE, radius=8)
-        canvas.text(f"{who}: {title}", (area.x + 10, area.y + 12), 13, width=area.w - 20)
+        canvas.text(f"{who} must {title}", (area.x + 10, area.y + 12), 13, width=area.w - 20)
     else:
         hand = "Your hand" if who == "You" else f"{who}'s hand"
         canvas.panel(area, f"{hand}. A work must be worth {components.least_work[state.round_index]} this round")

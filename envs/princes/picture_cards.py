@@ -22,7 +22,7 @@ def deck_of(card: int) -> int:
 
 def worth_label(state: Record, components: Record, seat: int, card: int) -> str:
     worth = card_worth(state, components, seat, card)
-    return (f"work of {worth}", f"adds {worth}", f"earns {worth} PP")[deck_of(card)]
+    return (f"work of {worth}", f"adds {worth}", f"now {worth} PP")[deck_of(card)]
 
 
 def draw_card(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, card: int) -> None:

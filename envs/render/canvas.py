@@ -118,11 +118,13 @@ class Canvas:
             width, align = text_width(label, size), {"left": 0, "centre": 0.5, "right": 1}[anchor]
             self.shapes.append(Text(label, Rect(at[0] - width * align, at[1] - size / 2, width, size), colour, align))
 
-    def paragraph(self, text: str, area: Rect, size: float = 14, colour: str = INK) -> None:
+    def paragraph(self, text: str, area: Rect, size: float = 14, colour: str = INK, is_centred: bool = False) -> None:
+        """Lines that start at the top of an area, or that lie about its middle."""
         while len(lines := wrap(text, size, area.w)) * (size + 2) > area.h and size > SMALLEST:
             size -= 0.5
+        top = area.centre[1] - len(lines) * (size + 2) / 2 if is_centred else area.y
         for row, line in enumerate(lines):
-            self.text(line, (area.x, area.y + (row + 0.5) * (size + 2)), size, colour, width=area.w)
+            self.text(line, (area.x, top + (row + 0.5) * (size + 2)), size, colour, width=area.w)
 
     def tag(self, text: object, area: Rect, fill: str, size: float = 13, colour: str = INK) -> None:
         """A word on a patch of colour."""
@@ -159,7 +161,7 @@ class Canvas:
         self.region(f"seat {seat}", area, title=f"Seat {seat}", about=about)
         self.token(seat, (area.x + 22, area.y + 22), 12)
         title, room = self.title(seat), min(area.w - 108, 104)
-        indent = text_width(title, 12) + 4
+        indent = text_width(title, 12) + 5
         self.text(title, (area.x + 42, area.y + 13), 12, width=room)
         self.text(self.names.get(seat, ""), (area.x + 42 + indent, area.y + 13), 10, FAINT, width=max(room - indent, 0))
         self.text(score, (area.x + 42, area.y + 30), 17, width=room)

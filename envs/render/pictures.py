@@ -21,11 +21,18 @@ from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
 from florentine.envs.render.shapes import GAP, Rect
 from florentine.envs.render.story import Move, Story, result
 from florentine.envs.render.svg import lines_to_svg, to_svg
+from florentine.envs.render.voice import Voice
 
 PICTURE = Rect(0, 0, 1280, 800)
 BOARD = Rect(GAP, 56, PICTURE.w - 2 * GAP, 640)  # what a game draws on, between the heading and the last moves
 # The boards that a page can ask for. A phone's is as long as its panels need.
-LAYOUTS = {"wide": (BOARD.w, BOARD.h), "laptop": (1000, 640), "tall": (960, 750), "phone": (380, 0)}
+LAYOUTS = {
+    "wide": (BOARD.w, BOARD.h),
+    "laptop": (1000, 640),
+    "tall": (960, 750),
+    "phone": (380, 0),
+    "sideways": (520, 0),
+}
 LINES_SHOWN = 8
 
 
@@ -79,9 +86,12 @@ def question(game: Game, position: Record) -> str:
     return ask(position, game.components[0]) if ask and position.player != NOBODY else ""
 
 
-def draw_board(game: Game, position: Record, viewer: int | None, layout: str, names: Mapping[int, str]) -> Canvas:
-    """The board alone, for a page that has its own heading and story."""
-    canvas = Canvas(Rect(0, 0, *LAYOUTS[layout]), names)
+def draw_board(
+    game: Game, position: Record, viewer: int | None, layout: str, names: Mapping[int, str], voice: Voice | None = None
+) -> Canvas:
+    """The board alone, for a page that has its own heading and story. `voice` names the seats, in place of numbers."""
+    titles = [voice.name(seat) for seat in range(game.players)] if voice else []
+    canvas = Canvas(Rect(0, 0, *LAYOUTS[layout]), names, titles)
     picture_module(game).draw(canvas, position, game.components[0], viewer)
     return canvas
 

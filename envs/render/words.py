@@ -9,6 +9,7 @@ With `c` for the components' record and `s` for a state's:
 - `cost(s, c, action)` and `explain(s, c, action)` describe a legal move. `why_illegal(s, c, action)` gives the reason
   against any other, as a clause. They use only what the mover knows.
 - `score_sheet(s, c)` and `final_scoring(s, c, viewer)` explain the scores of a finished game.
+- `labels` and `guide` are modules with words for the browser alone, which voice.py and guide.py describe.
 """
 
 from typing import Any
