@@ -1,15 +1,17 @@
 """Running tasks in this process, in workers of our own, or on a user's executor."""
 
+import multiprocessing
 import os
 import pickle
 import signal
 import threading
-import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
+from multiprocessing.connection import Connection
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import cloudpickle
@@ -64,7 +66,7 @@ def run_tasks(
         try:
             for number, call in sent.items():
                 futures[pool.submit(*call)] = number
-            for future in as_completed(futures):
+            for future in _as_completed(futures):
                 waiting.remove(number := futures[future])
                 if (failure := future.exception()) is None:
                     finish(number, future.result())
@@ -77,6 +79,18 @@ def run_tasks(
         finally:
             for future in futures if executor else ():
                 future.cancel()
+
+
+def _as_completed(futures: Collection[Future[Any]]) -> Iterator[Future[Any]]:
+    """As the standard `as_completed`, but in short waits, because on Windows Ctrl-C interrupts no wait for a lock."""
+    ended: SimpleQueue[Future[Any]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=0.2)
+            left -= 1
 
 
 def _unpack_and_call(function: Callable[..., Any], bots: list[bytes], *arguments: Any) -> Any:
@@ -98,23 +112,24 @@ def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
 def _own_workers(count: int) -> Iterator[Executor]:
     import loky
 
-    pool = loky.ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD)
-    try:
-        yield pool
-    finally:
-        with warnings.catch_warnings():  # without psutil, loky warns that it ends only the workers themselves
-            warnings.filterwarnings("ignore", "Failed to kill subprocesses")
-            pool.shutdown(kill_workers=True)
+    reader, writer = multiprocessing.Pipe(duplex=False)
+    with reader, writer:
+        pool = loky.ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(reader,), env=ONE_THREAD)
+        try:
+            yield pool
+        finally:
+            with warnings.catch_warnings():  # without psutil, loky warns that it ends only the workers themselves
+                warnings.filterwarnings("ignore", "Failed to kill subprocesses")
+                pool.shutdown(kill_workers=True)
 
 
-def _follow_parent(parent: int) -> None:
-    """Ctrl-C is left to the parent. If that is killed before it can end its workers, they end themselves."""
+def _follow_parent(pipe: Connection) -> None:
+    """Ctrl-C is left to the parent. However that ends, its end of the pipe closes, and the worker ends too."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(EOFError):
+            pipe.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":  # only there does an orphan get another parent
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
