@@ -1,6 +1,8 @@
 """The entry point: picks the subcommand, and turns errors into messages."""
 
 import argparse
+import errno
+import glob
 import importlib
 import io
 import os
@@ -31,7 +33,7 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         try:
             with _interrupted_by_sigterm(received):
-                _dispatch(list(sys.argv[1:] if words is None else words))
+                _dispatch(_command_line() if words is None else list(words))
         finally:
             if sys.stdout is not None:
                 sys.stdout.flush()  # or a closed pipe or a full disk would show only as Python exits
@@ -42,10 +44,22 @@ def main(words: Sequence[str] | None = None) -> int:
         if (message := _explain(error)) is None:
             raise
         _drop_unwritten_output()
-        if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+        if not _is_closed_pipe(error):  # the reader, such as `head`, has seen enough
             print(f"florentine: error: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def _command_line() -> list[str]:
+    """Windows' shells leave it to the program to expand `runs/a*`. A lone star is a value, as in `--host *`."""
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    words = []
+    for word in sys.argv[1:]:
+        is_pattern = "*" in word and word != "*"
+        matches = glob.glob(word) if is_pattern else []  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        words += sorted(matches) or [word]
+    return words
 
 
 @contextmanager
@@ -112,6 +126,13 @@ def _dispatch(words: list[str]) -> None:
     arguments = build_parser(command).parse_args(words)
     sys.path.append(str(Path.cwd()))  # so that a `module:attribute` bot is found beside the user
     arguments.run(arguments)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument that names no file."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_unwritten_output() -> None:
