@@ -23,6 +23,7 @@ SCHEME_COLOUR = "#e8b931"
 BAND_NAMES = ("0-6", "7-12", "13+")
 SHORT_RANKS = ("deb.", "donna", "maes.")
 FIGURE_SIZES = (9, 11, 13)  # by rank
+POSTING = {"spy": "gift contessina", "bouncer": "gift giovanni", "ring": "pass"}  # the move that puts each there
 LANE = 11  # from one noble's arrow to the next
 
 
@@ -35,7 +36,8 @@ def draw_city(canvas: Canvas, city: Rect, state: Record, components: Record, vie
         canvas.line((left, top), (right, bottom), RULE, gap + 2)
         canvas.token(owner, middle, gap * 0.4)
         title, about = f"The street between {start + 1} and {end + 1}", pointing.post(owner, "guard")
-        canvas.region(f"street {STREET_NAMES[street]}", around(middle, gap + 4, gap + 4), "guard", "", title, about)
+        name = STREET_NAMES[street]
+        canvas.region(f"street {name}", around(middle, gap + 4, gap + 4), "guard", f"gift cosimo {name}", title, about)
     for round_ in rounds_shown(state):
         for start, end in itertools.pairwise(journey(state, components, round_)):
             _leg(canvas, areas[start], areas[end], gap, noble_of(round_), round_ == state.round_index)
@@ -66,7 +68,8 @@ def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record,
     number, row = at + 1, 16 if canvas.is_narrow else min(24, area.h / 8.4)
     canvas.panel(area)
     about = pointing.location(state, components, at)
-    canvas.region(f"location {number}", area, "queue", title=f"Location {number}", about=about)
+    action = f"dispatch {number}" if state.phase == game.OPENING else ""
+    canvas.region(f"location {number}", area, "queue", action, f"Location {number}", about)
     heading, rest = area.inset(4, 3 if canvas.is_sideways else 5).cut_top(row + 6, 2)
     bands, rest = rest.cut_top(row, 2)
     figures, rest = rest.cut_top(rest.h - 2 * row - 4, 2)
@@ -81,7 +84,7 @@ def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record,
     owners = {"spy": state.guards[game.SPIES + at], "bouncer": state.guards[game.BOUNCERS + at], "ring": ring}
     for (name, owner), slot in zip(owners.items(), shields.columns(3, 2), strict=True):
         _place(canvas, slot, name, owner)
-        canvas.region(f"{name} at {number}", slot, name, about=pointing.post(owner, name))
+        canvas.region(f"{name} at {number}", slot, name, f"{POSTING[name]} {number}", about=pointing.post(owner, name))
     nobles = [noble for noble in range(game.NOBLES) if state.carriages[noble] == at]
     for noble, slot in zip(nobles, carriages.columns(len(nobles) or 1, 2), strict=False):
         _carriage(canvas, around(slot.centre, min(slot.w, 84), slot.h), state, components, noble)

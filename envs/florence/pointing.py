@@ -2,6 +2,7 @@
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import state as game
+from florentine.envs.florence.board import has
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.descriptions import NOBLES, scheme_places, stop_pay
 from florentine.envs.florence.explanations import PLACES
@@ -15,6 +16,8 @@ from florentine.envs.render.story import counted, listing
 def location(state: Record, components: Record, at: int) -> str:
     figures = [f"seat {owner}'s {game.RANK_NAMES[rank]}" for owner, rank in queue(state, at)]
     sentences = [f"From the front, its queue holds {listing(figures)}." if figures else "Its queue is empty."]
+    if not has(state.with_room, at):
+        sentences.append("It is full, so no figure can join it.")
     for round_ in rounds_shown(state):
         if state.destinations[round_] == at:
             noble = NOBLES[noble_of(round_)]

@@ -23,7 +23,7 @@ def final_scoring(state: Record, components: Record, viewer: int | None = NOBODY
     """A scheme is named only to its owner, or with None to all."""
     seats = range(state.players)
     schemes = [
-        f"Seat {seat} has {counted(scheme_figures(state, components, seat), 'figure')} at its scheme's "
+        f"Seat {seat} has {counted(scheme_figures(state, components, seat), 'figure')} at the scheme's "
         f"{scheme_places(scheme_names(components)[state.schemes[seat]])}."
         for seat in seats
         if viewer in (None, seat)

@@ -8,6 +8,7 @@ from florentine.envs.medici.state import AUCTION
 from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
 from florentine.envs.render.story import counted
 
+UNIT = "florins"
 LABELS = {DRAW: "Turn up another card", STOP: "Start the auction", PASS: "Pass"}
 REWORDINGS = {**WITHOUT_NOTATION, r"by the order (?=\d)": "to the first of seats "}
 

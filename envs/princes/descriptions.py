@@ -57,6 +57,11 @@ def thing_name(thing: int) -> str:
     return THING_NAMES[thing] + " card" * (thing in (game.PRESTIGE, game.RECRUITING))
 
 
+def card_name(card: int) -> str:
+    """As it stands in a sentence."""
+    return f"the {CARD_NAMES[card]}" if card < game.FIRST_BONUS else CARD_NAMES[card]
+
+
 def card_names(cards: int) -> list[str]:
     return [CARD_NAMES[card] for card in listed(cards)]
 
@@ -92,12 +97,12 @@ def work_terms(state: Record, components: Record, seat: int, card: int) -> list[
     terms = [(components.work_points[need] * bool(counts[need]), thing_name(need)) for need in components.needs[card]]
     terms = [(amount, f"the {name}") for amount, name in terms]
     cards = counts[game.IN_HAND] + counts[game.WORKS] + (card in listed(state.offer))
-    jesters = counts[game.JESTER]
-    return [*terms, (JESTER_VALUE * jesters, counted(jesters, "jester")), (cards, counted(cards, "card"))]
+    terms.append((JESTER_VALUE * counts[game.JESTER], counted(counts[game.JESTER], "jester")))
+    return [*terms, (cards, counted(cards, "profession or recruiting card"))]
 
 
 def work_sum(state: Record, components: Record, seat: int, card: int) -> str:
-    """As in `4 for the tower and 3 for 3 cards`."""
+    """As in `4 for the tower and 2 for 1 jester`."""
     terms = work_terms(state, components, seat, card)
     return listing([f"{amount} for {cause}" for amount, cause in terms if amount] or ["nothing"])
 

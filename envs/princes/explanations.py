@@ -9,6 +9,7 @@ from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
 from florentine.envs.princes.bits import listed
 from florentine.envs.princes.cards import CARDS_ON_OFFER
 from florentine.envs.princes.descriptions import (
+    card_name,
     card_now,
     card_worth,
     item_text,
@@ -107,7 +108,7 @@ def _points(state: Record, components: Record, action: int) -> str:
 def _card_move(first: int, deed: str) -> Callable[[Record, Record, int], str]:
     def tell(state: Record, components: Record, action: int) -> str:
         card = action - first
-        return f"{deed.format(CARD_NAMES[card])}, which {card_now(state, components, state.player, card)}."
+        return f"{deed.format(card_name(card))}, which {card_now(state, components, state.player, card)}."
 
     return tell
 
@@ -132,7 +133,7 @@ VERBS: dict[str, Callable[[Record, Record, int], str]] = {
     "work": _work,
     "add": _add,
     "points": _points,
-    "recruit": _card_move(act.RECRUIT, "Swap a recruiting card for the {}"),
+    "recruit": _card_move(act.RECRUIT, "Swap a recruiting card for {}"),
     "keep": _card_move(act.KEEP, "Keep {}"),
     "return": _card_move(act.RETURN, "Give back {}"),
     "orient": _orient,

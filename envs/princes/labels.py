@@ -6,7 +6,7 @@ from florentine.envs.princes import rulebook
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
 from florentine.envs.princes.bits import listed
-from florentine.envs.princes.descriptions import CARD_TITLES, thing_name
+from florentine.envs.princes.descriptions import CARD_TITLES, card_name, thing_name
 from florentine.envs.princes.explanations import split_text
 from florentine.envs.princes.holdings import REWARD
 from florentine.envs.princes.picture_estate import middle_cell
@@ -16,6 +16,7 @@ from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT
 from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
 from florentine.envs.render.story import counted
 
+UNIT = "PP"
 OPTIONS = {
     "open_money": "Everyone can see how many florins the others have.",
     "any_landscape_repeats": f"Every landscape after your first earns {REWARD} PP, even if it is of a new type.",
@@ -81,7 +82,7 @@ def label(state: Record, components: Record, action: int) -> str:
 def _named(name: str) -> str:
     if name in game.THING_NAMES:
         return f"the {thing_name(game.THING_NAMES.index(name))}"
-    return f"the {name}" if name in game.PROFESSION_NAMES else name
+    return card_name(CARD_NAMES.index(name))
 
 
 def _manner(state: Record, components: Record, action: int) -> str:

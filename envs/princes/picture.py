@@ -124,7 +124,8 @@ def _shelf(canvas: Canvas, area: Rect, state: Record, components: Record, verb: 
     for thing, slot in zip(things, _inside(area).grid(rows, len(things) // rows, 3), strict=True):
         name, is_sold = THING_NAMES[thing], has(state.sold, thing)
         icon = _stock(canvas, slot, name, "sold" if is_sold else state.supply[thing], thing == state.thing)
-        canvas.region(name, slot, name, f"{verb} {name}", thing_name(thing), f"The supply has {state.supply[thing]}.")
+        action = "raise" if thing == state.thing and state.phase == game.BIDDING else f"{verb} {name}"
+        canvas.region(name, slot, name, action, thing_name(thing), f"The supply has {state.supply[thing]}.")
         if thing < game.PIECES:
             draw_piece(canvas, icon, thing, listed(components.shapes[thing, 0]), 9)
         else:

@@ -20,7 +20,7 @@ def card(state: Record, components: Record, seat: int, card: int) -> str:
     """A card that a seat holds or is offered."""
     worth = card_worth(state, components, seat, card)
     if card < game.FIRST_BONUS:
-        return f"For seat {seat} its work is worth {worth} now: {work_sum(state, components, seat, card)}."
+        return f"Its work is worth {worth} to seat {seat} now: {work_sum(state, components, seat, card)}."
     if card < game.FIRST_PRESTIGE:
         return f"It would add {worth} to seat {seat}'s work now."
     return f"It would pay seat {seat} {worth} PP now."

@@ -16,6 +16,7 @@ from florentine.envs.render.svg import to_svg
 from florentine.envs.render.voice import Voice
 
 PICTURE_WIDTH = 380
+SAMPLE_GAMES = 4  # among whose positions a game picks its example
 MOVES_TRIED = 12  # of one kind, which keeps the example's bids modest
 
 
@@ -34,16 +35,17 @@ def guide(game: Game) -> Guide:
     if written is None:
         return Guide("", "", game.rules_text.removeprefix(f"# {game.rules.title}\n"))
     voice = Voice(game, you=0)
+    positions = [position for seed in range(SAMPLE_GAMES) for position in _sample_game(game, seed)]
     canvas = Canvas(Rect(0, 0, PICTURE_WIDTH, 0), titles=[voice.name(seat) for seat in range(game.players)])
-    score = voice.say(written.example(canvas, _sample_game(game), components))
+    score = voice.say(written.example(canvas, positions, components))
     how_to = f"## How to play here\n\n{game.rules.words('GOAL')}\n\n{written.HOW_TO}\n\n**A worked score.** {score}\n"
     picture = to_svg(canvas.shapes, canvas.board.inset(-4), "The position of the worked score")
     return Guide(how_to, picture, voice.say(written.rules(components)))
 
 
-def _sample_game(game: Game) -> list[Record]:
+def _sample_game(game: Game, seed: int) -> list[Record]:
     """The positions of a game in which each kind of move is as likely as any other."""
-    state, rng, positions = game.new_state(seed=0), random.Random(0), []
+    state, rng, positions = game.new_state(seed=seed), random.Random(seed), []
     while not state.is_over:
         positions.append(state.clone().data[0])
         kinds: dict[str, list[int]] = {}

@@ -7,7 +7,8 @@ rewords those. The story module's `labels` adds what only a player is told. All 
 - `purse(s, c, seat)` says what a seat has to spend.
 - `meanings(c)` explains each word that a region names, and `buttons(c)` gives a label and a meaning for each button
   that starts a move.
-- `OPTIONS` describes each option, and `REWORDINGS` maps patterns in the game's sentences to their replacements.
+- `UNIT` is what the scores count, and `OPTIONS` describes each option.
+- `REWORDINGS` maps patterns in the game's sentences to their replacements, as `re.sub` takes them.
 """
 
 import re
@@ -80,7 +81,11 @@ class Voice:
     def describe(self, region: Region) -> tuple[str, str]:
         """A title and an explanation for a part of the picture: how it stands now, and then what it is."""
         parts = [self.say(region.about), self.say(_meanings(self.game).get(region.word, ""))]
-        return capitalised(self.say(region.title or region.word)), " ".join(filter(None, parts))
+        return capitalised(self.say(region.title or region.word).strip('"')), " ".join(filter(None, parts))
+
+    def unit(self) -> str:
+        """What the scores count, in the plural."""
+        return _label_part(self.game, "UNIT", "points")
 
     def options(self) -> dict[str, str]:
         """A sentence on each of the game's options."""
@@ -139,7 +144,7 @@ def _addressed(text: str, you: int) -> str:
     def plain_verbs(clause: re.Match[str]) -> str:
         return re.sub(rf"(eat {you} |, and |, or )([a-z]+s)\b", lambda verb: verb[1] + _plain(verb[2]), clause[0])
 
-    text = re.sub(rf"\b[Ss]eat {you} [a-z]+s\b[^.;]*", plain_verbs, text)
+    text = re.sub(rf"(Seat|^seat|[;:] seat) {you} [a-z]+s\b[^.;]*", plain_verbs, text)
     return text.replace(f"Seat {you}'s", "Your").replace(f"seat {you}'s", "your")
 
 

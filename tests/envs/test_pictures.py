@@ -11,10 +11,13 @@ import pytest
 from support import aec_module, every_game, mid_game, random_game, run_python
 
 from florentine import envs
+from florentine.envs.princes.descriptions import CARD_TITLES
+from florentine.envs.princes.state import CARD_NAMES
 from florentine.envs.render.gestures import legal_gestures
 from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
 from florentine.envs.render.shapes import Text
 from florentine.envs.render.story import Story
+from florentine.envs.render.voice import Voice
 
 pygame = pytest.importorskip("pygame")
 Image = pytest.importorskip("PIL.Image")
@@ -54,7 +57,8 @@ def test_no_text_overlaps_or_leaves_the_picture(name, size):
     longest = max(range(len(moves)), key=lambda index: len(moves[index].words(None)))
     for count in {longest + 1, *np.linspace(1, len(moves), 6, dtype=int).tolist()}:
         position, names = moves[count - 1].after, dict.fromkeys(range(game.players), "runs/a long name " * 5)
-        boards = [draw_board(game, position, None, layout, names) for layout in LAYOUTS]
+        viewers = itertools.cycle([None, 0] if count % 2 else [0, None])
+        boards = [draw_board(game, position, next(viewers), layout, names, Voice(game, 0)) for layout in LAYOUTS]
         for canvas, whole in [(draw(game, position, None, moves[:count]), PICTURE), *((b, b.board) for b in boards)]:
             assert all(lies_in(part.area, whole) for part in [*texts(canvas), *canvas.regions.values()])
             for one, other in itertools.combinations(texts(canvas), 2):
@@ -151,7 +155,8 @@ def test_a_seat_that_is_not_to_move_sees_no_card_of_the_movers():
         names = [state.game.action_name(action).split() for action in state.legal_actions()]
         if names[0][0] == "keep":
             for seat, is_seen in ((state.player, True), ((state.player + 1) % 4, False)):
-                assert all((card in " ".join(labels(state, seat))) == is_seen for _, card in names)
+                titles = [CARD_TITLES[CARD_NAMES.index(card)] for _, card in names]
+                assert all((title in " ".join(labels(state, seat))) == is_seen for title in titles)
             return
     pytest.fail("no card was chosen")
 
