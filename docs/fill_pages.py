@@ -4,8 +4,17 @@ import re
 from pathlib import Path
 
 from florentine import envs
+from florentine.envs.core.events import event_kinds
 
 FOLDER = Path(__file__).parent
+
+
+def event_table(game: envs.Game) -> str:
+    rows = ["| kind | fields | meaning |", "|---|---|---|"]
+    for name, kind in event_kinds(game).items():
+        fields = ", ".join(f"`{field}`{' (secret)' if field in kind.secrets else ''}" for field in kind.fields)
+        rows.append(f"| `{name}` | {fields} | {kind.meaning} |")
+    return "\n".join(rows)
 
 
 def filled(name: str) -> str:
@@ -16,6 +25,7 @@ def filled(name: str) -> str:
         "rules": re.sub(r"^## ", "### ", rules.strip(), flags=re.MULTILINE),
         "features": game.rules.observation.markdown(),
         "raw": game.rules.raw.layout.markdown() if game.rules.raw else "",
+        "events": event_table(game),
     }
     return re.sub(
         r"(<!-- generated: (\w+) -->).*?(<!-- end -->)",

@@ -10,6 +10,7 @@ from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
 from florentine.envs.games import GAMES, load, register, register_installed
 from florentine.envs.records.datasets import Transitions, records_to_arrays
+from florentine.envs.records.events import events
 from florentine.envs.records.reading import read_placed_records, read_records
 from florentine.envs.records.replaying import replay
 from florentine.envs.records.writing import write_records
@@ -31,6 +32,7 @@ __all__ = [
     "State",
     "Step",
     "Transitions",
+    "events",
     "game_names",
     "load",
     "picture",

@@ -1,13 +1,14 @@
-"""`florentine replay`: check a recorded game, and show it move by move."""
+"""`florentine replay`: check a recorded game, and show it move by move, or write the events of many."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from florentine.baselines.bots.registry import bot_files, seat_bot
-from florentine.envs import write_gif
+from florentine.envs import FlorentineError, write_gif
 from florentine.envs.core.checks import check_seed, printable
 from florentine.envs.core.files import check_target
+from florentine.envs.records.events import write_events
 from florentine.envs.render.pictures import check_viewer
 from florentine.scripts.arguments import BOT_HELP, add_json, add_seed, report, reserved_output
 from florentine.scripts.playing.review import Review, load_recorded, transcript
@@ -20,11 +21,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--tables", action="store_true", help="show the table before each decision")
     parser.add_argument("--bot", help=f"show what it would have played: {BOT_HELP}")
     parser.add_argument("--gif", type=Path, metavar="FILE", help="also write the game as an animation")
+    parser.add_argument(
+        "--events",
+        metavar="FILE",
+        help="instead, write the events of every game to a .csv or .jsonl file; - prints JSON Lines",
+    )
     add_seed(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.events is None:
+        _show_game(arguments)
+    else:
+        _export_events(arguments)
+
+
+def _export_events(arguments: Namespace) -> None:
+    for flag in ("index", "seat", "tables", "bot", "gif", "json"):
+        if (value := getattr(arguments, flag)) is not None and value is not False:
+            raise FlorentineError(f"--events writes all that happens in every game, so it does not go with --{flag}")
+    write_events(arguments.events, arguments.file, progress=True)
+
+
+def _show_game(arguments: Namespace) -> None:
     state, has_more = load_recorded(arguments.file, arguments.index)
     seat, seed, gif = check_viewer(state.game, arguments.seat), check_seed(arguments.seed), arguments.gif
     if gif:

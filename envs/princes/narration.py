@@ -1,131 +1,107 @@
-"""The moves of The Princes of Florence in words."""
+"""The events of The Princes of Florence in words. A secret field is None for a seat that may not know it."""
 
-from collections.abc import Iterator
-
-from florentine.envs.engine.jit import NOBODY, Record
-from florentine.envs.princes import actions as act
-from florentine.envs.princes import state as game
-from florentine.envs.princes.auction import OPENING_BID, RAISE_BY
-from florentine.envs.princes.bits import has, listed, size
-from florentine.envs.princes.descriptions import card_names, card_worth, thing_name
-from florentine.envs.princes.holdings import REWARD, points_for
-from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand
-from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
-from florentine.envs.princes.turn import price_of
+from florentine.envs.core.events import Event
+from florentine.envs.princes.descriptions import thing_name
+from florentine.envs.princes.state import THING_NAMES
 from florentine.envs.render.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "The outlines are stand-ins."
 
-
-def opening(state: Record, components: Record, viewer: int | None) -> Iterator[str]:
-    yield f"Each of the {state.players} seats has {components.florins} florins and an empty estate."
-    for seat in range(state.players):
-        hand = card_names(state.hands[seat])
-        yield f"Seat {seat} is dealt {listing(hand) if viewer in (None, seat) else counted(len(hand), 'profession')}."
+PURCHASES = {"building": "builds the {}", "freedom": "takes the freedom of {}", "card": "buys a {} card"}
 
 
-def narrate(before: Record, after: Record, components: Record, action: int, viewer: int | None) -> Iterator[str]:
-    seat, phase = before.player, before.phase
-    if phase in (game.OPENING, game.BIDDING):
-        yield from _auction(before, after, components, action)
-    elif phase in (game.DISCARDING, game.KEEPING, game.RETURNING):
-        yield from _choice(before, action, viewer in (None, seat))
-    elif phase in (game.ADDING, game.SPLITTING):
-        yield f"Seat {seat} {_work(before, after, action)}."
-    elif phase == game.PLACING:
-        cells = [CELL_NAMES[cell] for cell in listed(before.free[seat] & ~after.free[seat])]
-        yield f"Seat {seat} lays the {THING_NAMES[before.thing]} on {' '.join(cells)}."
-    elif phase != game.ORIENTING:
-        yield f"Seat {seat} {_deed(before, after, components, action)}."
-    else:
-        yield f"Seat {seat} turns the {THING_NAMES[before.thing]} to orientation {action - act.ORIENT}."
-    if after.phase == game.KEEPING:
-        yield _offer(after, viewer in (None, after.player))
-    yield from _milestones(before, after, components, viewer)
+def _hand(event: Event, _: list[Event]) -> str:
+    hand = listing(event["cards"].split(", ")) if event["cards"] else counted(event["count"], "profession")
+    return f"Seat {event['seat']} is dealt {hand}."
 
 
-def _bargain(before: Record, after: Record, seat: int, price: int, earned: int) -> str:
-    sold = before.scores[seat] + earned - after.scores[seat]
-    return f"for {price}" + f", selling {sold} PP" * bool(sold) + f", and earns {earned} PP" * bool(earned)
+def _discard(event: Event, _: list[Event]) -> str:
+    card = f"the {event['card']}" if event["card"] else "a profession"
+    return f"Seat {event['seat']} gives back {card}."
 
 
-def _auction(before: Record, after: Record, components: Record, action: int) -> Iterator[str]:
-    seat, item, bidder, price = before.player, before.thing, before.high_bidder, before.price
-    if action == act.WITHDRAW:
-        yield f"Seat {seat} withdraws from this round's auctions."
-        return
-    if action == act.PASS:
-        yield f"Seat {seat} passes."
-    elif action == act.RAISE:
-        bidder, price = seat, price + RAISE_BY
-        yield f"Seat {seat} raises to {price}."
-    else:
-        item, bidder, price = action - act.OPEN, seat, OPENING_BID
-        yield f"Seat {seat} bids {price} for a {thing_name(item)}."
-    if after.phase != game.BIDDING:
-        earned = points_for(before, components, bidder, item)
-        yield f"Seat {bidder} wins the {thing_name(item)} {_bargain(before, after, bidder, price, earned)}."
+def _lot(event: Event) -> str:
+    return thing_name(THING_NAMES.index(event["lot"]))
 
 
-def _choice(before: Record, action: int, is_shown: bool) -> Iterator[str]:
-    who, deck = f"Seat {before.player}", game.DECK_NAMES[before.deck]
-    if before.phase == game.DISCARDING:
-        yield f"{who} gives back {f'the {CARD_NAMES[action - act.RETURN]}' if is_shown else 'a profession'}."
-    elif before.phase == game.KEEPING:
-        yield f"{who} keeps {CARD_NAMES[action - act.KEEP] if is_shown else 'one'}."
-    else:
-        yield f"{who} puts {CARD_NAMES[action - act.RETURN] if is_shown else 'a card'} under the {deck} pile."
+def _open(event: Event, _: list[Event]) -> str:
+    return f"Seat {event['seat']} bids {event['price']} for a {_lot(event)}."
 
 
-def _offer(state: Record, is_shown: bool) -> str:
-    cards = counted(size(state.offer), f"{game.DECK_NAMES[state.deck]} card")
-    return f"Seat {state.player} looks at {cards}{f': {listing(card_names(state.offer))}' if is_shown else ''}."
+def _terms(event: Event, details: list[Event]) -> str:
+    payment, *awards = details
+    parts = [f"for {event['price']}"]
+    if payment["points"]:
+        parts.append(f"selling {-payment['points']} PP")
+    parts += [f"and earns {award['points']} PP" for award in awards]
+    return ", ".join(parts)
 
 
-def _work(before: Record, after: Record, action: int) -> str:
-    if before.phase == game.SPLITTING:
-        florins = after.florins[before.player] - before.florins[before.player]
-        return f"takes {action - act.POINTS} PP and {florins} florins for it"
-    if action == act.FINISH:
-        return f"finishes the work at {before.work}"
-    return f"adds {CARD_NAMES[action - act.ADD]}, which brings the work to {after.work}"
+def _sale(event: Event, details: list[Event]) -> str:
+    return f"Seat {event['seat']} wins the {_lot(event)} {_terms(event, details)}."
 
 
-def _deed(before: Record, after: Record, components: Record, action: int) -> str:
-    """A move between actions."""
-    seat = before.player
-    if action in (act.END_TURN, act.HOLD):
-        return "ends the turn" if action == act.END_TURN else "holds the recruiting card"
-    if action in (act.BUY_PROFESSION, act.BUY_BONUS):
-        return f"buys a {game.DECK_NAMES[after.deck]} card {_bargain(before, after, seat, components.card_price, 0)}"
-    if action >= act.RECRUIT:
-        owner = next(other for other in range(before.players) if has(before.face_up[other], action - act.RECRUIT))
-        return f"recruits the {CARD_NAMES[action - act.RECRUIT]} from seat {owner}"
-    if action >= act.WORK:
-        return f"has the {CARD_NAMES[action - act.WORK]} begin a work of {after.work}"
-    thing = action - act.BUILD
-    price, earned = price_of(before, components, seat, thing), points_for(before, components, seat, thing)
-    deed = "builds" if thing < game.BUILDINGS else "takes"
-    return f"{deed} the {thing_name(thing)} {_bargain(before, after, seat, price, earned)}"
+def _purchase(event: Event, details: list[Event]) -> str:
+    return f"Seat {event['seat']} {PURCHASES[event['type']].format(event['item'])} {_terms(event, details)}."
 
 
-def _milestones(before: Record, after: Record, components: Record, viewer: int | None) -> Iterator[str]:
-    round_ends = before.action_phase and not after.action_phase
-    if round_ends and (best := best_work_so_far(before)):
-        for seat in (before.best_work == best).nonzero()[0]:
-            yield f"Seat {seat} earns {REWARD} PP for the round's best work, {best}."
-    if after.player == NOBODY:
-        holders = [seat for seat in range(after.players) if after.hands[seat] & game.PRESTIGE_CARDS]
-        yield from (_prestige(after, components, seat, viewer in (None, seat)) for seat in holders)
-    elif round_ends or before.phase == game.DISCARDING != after.phase:
-        yield f"Round {after.round_index + 1} begins; a work must be worth {components.least_work[after.round_index]}."
-    elif after.action_phase and not before.action_phase:
-        yield "The auctions are over, and the turns begin."
+def _placement(event: Event, _: list[Event]) -> str:
+    return f"Seat {event['seat']} lays the {event['item']} on {event['cells'].replace(',', '')}."
 
 
-def _prestige(state: Record, components: Record, seat: int, is_shown: bool) -> str:
-    cards = listed(state.hands[seat] & game.PRESTIGE_CARDS)
-    parts = [f"{card_worth(state, components, seat, card)} for {CARD_NAMES[card]}" for card in cards]
-    total = prestige_in_hand(state, components, seat)
-    return f"Seat {seat} earns {total} PP from prestige cards{f': {listing(parts)}' if is_shown else ''}."
+def _look(event: Event, _: list[Event]) -> str:
+    cards = counted(event["count"], f"{event['deck']} card")
+    names = f": {listing(event['cards'].split(', '))}" if event["cards"] else ""
+    return f"Seat {event['seat']} looks at {cards}{names}."
+
+
+def _keep(event: Event, _: list[Event]) -> str:
+    return f"Seat {event['seat']} keeps {event['card'] or 'one'}."
+
+
+def _return(event: Event, _: list[Event]) -> str:
+    return f"Seat {event['seat']} puts {event['card'] or 'a card'} under the {event['deck']} pile."
+
+
+def _payout(event: Event, awards: list[Event]) -> str:
+    return f"Seat {event['seat']} takes {awards[0]['points']} PP and {event['florins']} florins for it."
+
+
+def _best_work(event: Event, awards: list[Event]) -> str:
+    return f"Seat {event['seat']} earns {awards[0]['points']} PP for the round's best work, {event['value']}."
+
+
+def _prestige(event: Event, awards: list[Event]) -> str:
+    parts = [f"{award['points']} for {award['card']}" for award in awards if award.get("card")]
+    cards = f": {listing(parts)}" if parts else ""
+    return f"Seat {event['seat']} earns {event['total']} PP from prestige cards{cards}."
+
+
+SENTENCES = {
+    "setup": "Each of the {players} seats has {florins} florins and an empty estate.",
+    "hand": _hand,
+    "discard": _discard,
+    "round": "Round {round} begins; a work must be worth {least_work}.",
+    "open": _open,
+    "bid": "Seat {seat} raises to {price}.",
+    "pass": "Seat {seat} passes.",
+    "withdraw": "Seat {seat} withdraws from this round's auctions.",
+    "sale": _sale,
+    "turns": "The auctions are over, and the turns begin.",
+    "purchase": _purchase,
+    "orient": "Seat {seat} turns the {item} to orientation {orientation}.",
+    "placement": _placement,
+    "look": _look,
+    "keep": _keep,
+    "return": _return,
+    "hold": "Seat {seat} holds the recruiting card.",
+    "recruit": "Seat {seat} recruits the {card} from seat {owner}.",
+    "work": "Seat {seat} has the {card} begin a work of {value}.",
+    "bonus": "Seat {seat} adds {card}, which brings the work to {value}.",
+    "finish": "Seat {seat} finishes the work at {value}.",
+    "payout": _payout,
+    "end_turn": "Seat {seat} ends the turn.",
+    "best_work": _best_work,
+    "prestige": _prestige,
+}

@@ -1,7 +1,6 @@
 """Game records as arrays, for imitation and offline RL."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,11 @@ from florentine.envs.core.checks import quote
 from florentine.envs.core.encoders import Encoder
 from florentine.envs.core.episodes import Episode
 from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
-from florentine.envs.records.reading import read_placed_records
-from florentine.envs.records.replaying import replay
+from florentine.envs.records.replaying import Records, replay_each
 
 
 class Transitions(NamedTuple):
@@ -35,7 +32,7 @@ class Transitions(NamedTuple):
 
 
 def records_to_arrays(
-    records: PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+    records: Records,
     reward: str = "win",
     gamma: float = 1.0,
     *,
@@ -71,37 +68,24 @@ class _Played(NamedTuple):
     actions: Array
 
 
-def _read(records: Any, encoder: str | Encoder, history: int) -> Iterator[_Played]:
+def _read(records: Records, encoder: str | Encoder, history: int) -> Iterator[_Played]:
     games: dict[Game, Game] = {}
     kind = ""
-    for place, record in _placed(records):
-        try:
-            end = replay(record)
-            kind = _check_game(end, kind)
-        except FlorentineError as error:
-            raise type(error)(f"{place}: {error}") from None
+    for place, end in replay_each(records):
+        kind = _check_game(place, end, kind)
         if (game := games.get(end.game)) is None:
             game = games[end.game] = end.game.with_encoder(encoder, history)
         moves = np.array([(seat, game.action_id(name)) for seat, name in end.moves], np.int64).reshape(-1, 2)
         yield _Played(game, end.to_record()["deal"], *moves.T)
 
 
-def _placed(records: Any) -> Iterator[tuple[object, Any]]:
-    if isinstance(records, str | os.PathLike):
-        return read_placed_records(records)
-    if not isinstance(records, Iterable):
-        raise FlorentineError(f"records must be a path, a record or several records, not {quote(records)}")
-    many = [records] if isinstance(records, Mapping) else records
-    return ((f"game {index}", record) for index, record in enumerate(many))
-
-
-def _check_game(end: State, earlier: str) -> str:
+def _check_game(place: object, end: State, earlier: str) -> str:
     """The game's versioned name, which must be that of any earlier records."""
     kind = end.game.rules.full_name
     if earlier and kind != earlier:
-        raise FlorentineError(f"the record is of {kind}, but those before it are of {earlier}")
+        raise FlorentineError(f"{place}: the record is of {kind}, but those before it are of {earlier}")
     if not end.is_over:
-        raise FlorentineError("the record stops before the end of the game, so it has no returns")
+        raise FlorentineError(f"{place}: the record stops before the end of the game, so it has no returns")
     return kind
 
 

@@ -1,13 +1,19 @@
 """Replaying game records."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
+from florentine.envs.core.checks import quote
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
+from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.state import RECORD_FORMAT, State
 from florentine.envs.games import find_rules
+from florentine.envs.records.reading import read_placed_records
+
+Records: TypeAlias = PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 MOST_MOVES = 100_000
 
@@ -23,8 +29,7 @@ def positions(record: Mapping[str, Any]) -> Iterator[State]:
     components = parts["components"].value if "components" in parts and parts["components"].fields() else None
     rules = find_rules(parts["game"].value, parts["version"].value)
     game = Game(rules, parts["players"].value, options, components)
-    parts["deal"].fields()
-    state = game.new_state(deal=parts["deal"].value)
+    state = game.read_deal(Parsed(parts["deal"].value, "deal", strict=False))  # it may hold keys that we do not know
     for move in parts["moves"].items(0, MOST_MOVES):
         yield state
         _play(state, move)
@@ -36,6 +41,25 @@ def replay(record: Mapping[str, Any]) -> State:
     """The state after a record's moves. Stated scores and winners must be what the moves lead to."""
     *_, last = positions(record)
     return last
+
+
+def replay_each(records: Records) -> Iterator[tuple[object, State]]:
+    """The last state of each record of a file, of one record or of many, after its place for a message."""
+    for place, record in _placed(records):
+        try:
+            state = replay(record)
+        except FlorentineError as error:
+            raise type(error)(f"{place}: {error}") from None
+        yield place, state
+
+
+def _placed(records: Records) -> Iterator[tuple[object, Any]]:
+    if isinstance(records, str | os.PathLike):
+        return read_placed_records(records)
+    if not isinstance(records, Iterable):
+        raise FlorentineError(f"records must be a path, a record or several records, not {quote(records)}")
+    many = [records] if isinstance(records, Mapping) else records
+    return ((f"game {index}", record) for index, record in enumerate(many))
 
 
 def _play(state: State, move: Parsed) -> None:

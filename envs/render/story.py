@@ -1,7 +1,6 @@
 """A game as people follow it: every move, the forced ones too, in the game's own words.
 
-A game's story module supplies the words, and all of them are optional. words.py lists most of them. Its
-`narrate(before, after, components, action, viewer)` is not told whether a move was forced, so it cannot give that away.
+A game's story module supplies the words, and all of them are optional. core/events.py and words.py list them.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,8 +13,10 @@ import numpy as np
 
 from florentine.envs.core import presenters
 from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.events import Event, move_events, move_words, opening_words, winners
 from florentine.envs.core.game import Game
 from florentine.envs.core.past import EDITED, Stretch, memory_at, read_decisions
+from florentine.envs.core.quick_records import quick_record
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Record
 
@@ -34,9 +35,8 @@ def counted(number: int, noun: str) -> str:
 
 def result(game: Game, final: Record) -> str:
     """Who has won a finished game."""
-    standings = [game.rules.standing(final, game.components[0], seat) for seat in range(game.players)]
-    winners = [seat for seat, standing in enumerate(standings) if standing == max(standings)]
-    return f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listing(winners)} share the win"
+    seats = winners(game, final)
+    return f"Seat {seats[0]} wins" if len(seats) == 1 else f"Seats {listing(seats)} share the win"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +53,13 @@ class Move:
     def seat(self) -> int:
         return int(self.before.player)
 
-    def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
+    def events(self, viewer: int | None) -> list[Event]:
         """What a seat learns of it, which may be nothing. None is told everything."""
-        narrate = self.game.rules.words("narrate", self._narrate_plainly)
-        lines = list(narrate(self.before, self.after, self.game.components[0], self.action, viewer))
+        return move_events(self.game, self.before, self.after, self.action, viewer)
+
+    def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
+        """The same in sentences."""
+        lines = move_words(self.game, self.before, self.after, self.action, viewer)
         if lines and mark_forced and self.index is None and viewer in (None, self.seat):
             lines[0] = f"{lines[0].removesuffix('.')} (no choice)."
         if self.after.player == NOBODY:
@@ -64,18 +67,9 @@ class Move:
             lines.append(f"The game ends with the scores {scores}. {result(self.game, self.after)}.")
         return lines
 
-    def _narrate_plainly(
-        self, before: Record, after: Record, components: Record, action: int, viewer: int | None
-    ) -> Iterator[str]:
-        rules = self.game.rules
-        if rules.seen_as is not None and viewer not in (None, self.seat):
-            action = rules.seen_as(before, components, action)
-        if action != NOBODY:
-            yield f"Seat {self.seat} plays {rules.history_names[action]}."
-
 
 def _first_position(game: Game, stretch: Stretch) -> Record:
-    position = np.frombuffer(memory_at(game, stretch.position), game.rules.state, 1)[0]
+    position = quick_record(memory_at(game, stretch.position), game.rules.state)
     if stretch.is_deal:
         game.rules.start(position, game.components[0])
     return position
@@ -86,7 +80,8 @@ def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterat
 
     The compiled engine plays forced moves without a trace, so the rules run as plain Python here.
     """
-    rules, components, actions = game.rules, game.components[0], read_decisions(decisions)
+    rules, actions = game.rules, read_decisions(decisions)
+    components = quick_record(game.components, game.components.dtype)
     while position.player != NOBODY:
         legal = np.zeros(game.num_actions, np.bool_)
         rules.mark_legal(position, components, legal)
@@ -117,8 +112,8 @@ def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
     if (last := place[:1]) and stretch.decisions.startswith(last[0][0]):
         told, position, lines = last[0]
     else:
-        told, position, opening = b"", _first_position(game, stretch), game.rules.words("opening")
-        lines = tuple(opening(position, game.components[0], seat)) if opening and stretch.is_deal else ()
+        told, position = b"", _first_position(game, stretch)
+        lines = tuple(opening_words(game, position, seat)) if stretch.is_deal else ()
     for move in _unfold(game, position, stretch.decisions, len(read_decisions(told))):
         position, lines = move.after, (*lines, *move.words(seat, mark_forced=False))
     place[:] = [(stretch.decisions, position, lines)]
@@ -126,6 +121,13 @@ def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
 
 
 presenters.story = tell
+
+
+def unfold(state: State) -> tuple[Record, Iterator[Move]]:
+    """The first position of a state that has a record, and its moves."""
+    ((stretch, _),) = state.past().parts
+    position = _first_position(state.game, stretch)  # type: ignore[arg-type]
+    return position, _unfold(state.game, position, stretch.decisions, 0)
 
 
 class Story:

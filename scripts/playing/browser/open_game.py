@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError, State, replay
 from florentine.envs.core.checks import printable
+from florentine.envs.core.events import opening_words
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.story import Move, Story
@@ -71,7 +72,7 @@ class OpenGame:
 
     def story(self, seat: int | None, at: int) -> list[Line]:
         """What a seat was told of the first `at` moves."""
-        opening = self.game.rules.words("opening", lambda *_: ())(self.position(0), self.game.components[0], seat)
+        opening = opening_words(self.game, self.position(0), seat)
         lines: list[Line] = [(0, None, line) for line in opening]
         for count, move in enumerate(self.moves[:at], 1):
             told = self._words.setdefault(move, {})

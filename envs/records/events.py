@@ -1,0 +1,104 @@
+"""Game records as events, and as files of them."""
+
+import csv
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from tqdm import tqdm
+
+from florentine.envs.core.errors import FlorentineError
+from florentine.envs.core.events import Event, event_kinds, opening_events
+from florentine.envs.core.files import STANDARD_STREAM, PathLike, check_target, write_whole
+from florentine.envs.core.game import Game
+from florentine.envs.core.state import State
+from florentine.envs.records.replaying import Records, replay_each
+from florentine.envs.render.story import unfold
+
+Games: TypeAlias = Iterable[tuple[object, State]]  # each record's place, and its last state
+
+FIRST_COLUMNS = ("game", "move", "round", "kind", "seat")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def events(records: Records) -> Iterator[Event]:
+    """All that happens in recorded games, secrets included. Only one game is in memory at a time.
+
+    Args:
+        records: A file of records, one record, or many. A game need not be finished.
+
+    Yields:
+        A flat dict of JSON values for each event, in order. Each has `game` (the record's place, from 0), `move` (the
+        place in its `moves` of the decision that set the event off, or 0 before the first), `round`, `kind` and
+        `seat`. Each change of a score has `points` and `source`. The games' pages list the other fields.
+
+    Raises:
+        FlorentineError: A record cannot be read or replayed. The message gives its place.
+    """
+    for index, (_, state) in enumerate(replay_each(records)):
+        yield from _events_of(index, state)
+
+
+def write_events(path: PathLike, records: PathLike, progress: bool = False) -> None:
+    """Write the events of a file of records as CSV or JSON Lines, by the suffix. `-` prints JSON Lines."""
+    if os.fspath(path) == STANDARD_STREAM:
+        return _write_json_lines(sys.stdout, replay_each(records))
+    write = _writer_for(Path(path))
+    check_target(path, [records])
+    hidden = None if progress else True
+    with write_whole(path) as file, tqdm(replay_each(records), unit=" games", disable=hidden, leave=False) as games:
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        try:
+            write(text, games)
+        finally:
+            text.detach()  # which flushes it, and leaves the file open
+
+
+def _events_of(index: int, state: State) -> Iterator[Event]:
+    start, moves = unfold(state)
+    decision = 0
+    for each in opening_events(state.game, start, None):
+        yield {"game": index, "move": decision, **each}
+    for move in moves:
+        decision = decision if move.index is None else move.index
+        for each in move.events(None):
+            yield {"game": index, "move": decision, **each}
+
+
+def _writer_for(path: Path) -> Callable[[IO[str], Games], None]:
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".jsonl"):
+        raise FlorentineError(f"{path}: a file of events must end in .csv or .jsonl")
+    return _write_csv if suffix == ".csv" else _write_json_lines
+
+
+def _write_json_lines(file: IO[str], games: Games) -> None:
+    for index, (_, state) in enumerate(games):
+        file.writelines(json.dumps(each, separators=(",", ":")) + "\n" for each in _events_of(index, state))
+
+
+def _write_csv(file: IO[str], games: Games) -> None:
+    for index, (place, state) in enumerate(games):
+        if index == 0:
+            first, table = state.game, csv.DictWriter(file, _columns(state.game))
+            table.writeheader()
+        elif _columns(state.game) != table.fieldnames:
+            raise FlorentineError(
+                f"{place}: the record is of {state.game.name}, but the table has the columns of {first.name}; "
+                "a .jsonl file can hold both"
+            )
+        table.writerows({name: _cell(value) for name, value in each.items()} for each in _events_of(index, state))
+
+
+def _columns(game: Game) -> list[str]:
+    fields = (field for kind in event_kinds(game).values() for field in kind.fields)
+    return list(dict.fromkeys([*FIRST_COLUMNS, *fields]))
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
