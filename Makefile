@@ -80,3 +80,52 @@ test-wheel: install
 	libraries=$$($(BIN)/python -c "import site; print(site.getsitepackages()[0])") && \
 	NUMBA_DISABLE_JIT=1 PYTHONPATH="$$folder:$$libraries" $(BIN)/python -S tests/installed.py "$$folder"; \
 	status=$$?; rm -rf "$$folder" build; exit $$status
+
+.PHONY: test-windows test-arm
+
+# Both run on x86 Linux. They need micromamba, and install Debian's wine or qemu if it is missing, which needs root.
+APT := apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends
+CONDA := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
+# Unlike pip, uv chooses the dependencies of the platform that it installs for.
+UV_INSTALL := .venv-uv/bin/uv pip install --quiet --python $(PYTHON) --python-version 3.11 -c constraints.txt
+WINDOWS := tests/platforms/windows
+
+# Every game and packaged bot must play as it does on x86 Linux.
+SAME_PLAY := tests/envs/test_conformance.py::test_the_golden_playthrough tests/baselines/test_pinned_moves.py \
+	tests/release/test_release.py::test_a_released_batch_shows_the_same_bits \
+	tests/release/test_release.py::test_a_released_bot_plays_its_released_moves
+WINDOWS_TESTS ?= $(SAME_PLAY) tests/platforms
+ARM_TESTS ?= $(SAME_PLAY) -k "playthrough or same_bits or pretrained"
+
+test-windows: .venv-windows/.installed
+	$(WINDOWS) python -m pytest -q -rsfE -o faulthandler_timeout=1200 -o faulthandler_exit_on_timeout=true $(WINDOWS_TESTS)
+
+test-arm: .venv-arm/.installed
+	tests/platforms/arm -m pytest -q -rsfE $(ARM_TESTS)
+
+.venv-uv/bin/uv:
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/python -m pip install --quiet uv
+
+.venv-windows/venv/pyvenv.cfg:
+	command -v wine > /dev/null && command -v ip > /dev/null || { $(APT) wine wine64 iproute2; }
+	$(CONDA) "$(CURDIR)/.venv-windows/python" --platform win-64 python=3.11
+	rm -r .venv-windows/python/lib  # pip, put where Linux has it; to Windows this folder and Lib are one
+	$(WINDOWS) wineboot --init
+	$(WINDOWS) winecfg -v win10
+	$(WINDOWS) python -m venv --without-pip .venv-windows/venv
+
+.venv-windows/.installed: pyproject.toml constraints.txt | .venv-windows/venv/pyvenv.cfg .venv-uv/bin/uv
+	$(UV_INSTALL) --python-platform windows --target .venv-windows/venv/Lib/site-packages \
+		-r pyproject.toml --extra $(EXTRAS) pip setuptools
+	$(WINDOWS) python -m pip install -qq --no-index --no-deps --no-build-isolation --editable .
+	touch $@
+
+.venv-arm/python/bin/python3:
+	command -v qemu-aarch64 > /dev/null && test -d /usr/aarch64-linux-gnu/lib || { $(APT) qemu-user libc6-arm64-cross; }
+	$(CONDA) "$(CURDIR)/.venv-arm/python" --platform linux-aarch64 python=3.11
+
+.venv-arm/.installed: pyproject.toml constraints.txt | .venv-arm/python/bin/python3 .venv-uv/bin/uv
+	$(UV_INSTALL) --python-platform aarch64-manylinux_2_28 --target .venv-arm/python/lib/python3.11/site-packages \
+		--editable . pytest
+	touch $@
