@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,9 @@ def florentine(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def skip_without_links(monkeypatch):
+    """Skips a test where it makes a symbolic link: Windows needs a privilege for that, and wine only pretends to."""
+    monkeypatch.setattr(Path, "symlink_to", lambda *_, **__: pytest.skip("needs symbolic links"))
