@@ -13,18 +13,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          - { os: ubuntu-latest, make: make }
+          - { os: macos-latest, make: make }
+          - { os: windows-latest, make: .\make }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 90
-    env:
-      CI: "" # so that the browser's tests skip where there is no Chromium
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-          cache: pip
-          cache-dependency-path: constraints.txt
-      - run: python -m pip install -c constraints.txt -e ".[train,render,tournament,tune,web,open-spiel,dev]"
-      - run: florentine compile
-      - run: python -m pytest --numprocesses auto --dist worksteal -q -rsfE
+      - run: ${{ matrix.make }} test
+        env:
+          CI: "" # so that the browser's tests skip where there is no Chromium
