@@ -9,7 +9,9 @@ from florentine.baselines.bots.base import PolicyBot
 from florentine.baselines.bots.expert import ExpertBot
 from florentine.baselines.bots.packaged import packaged_bots
 from florentine.baselines.bots.registry import load_bot
-from florentine.baselines.bots.text import TextBot, prompt
+from florentine.baselines.text.answers import read_move
+from florentine.baselines.text.bot import TextBot
+from florentine.baselines.text.prompts import prompt, records_to_prompts
 from florentine.envs.core.old_paths import keep_old_names
 
 keep_old_names(__name__)
@@ -28,5 +30,7 @@ __all__ = [
     "packaged_bots",
     "play_records",
     "prompt",
+    "read_move",
+    "records_to_prompts",
     "tournament",
 ]

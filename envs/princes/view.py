@@ -12,7 +12,8 @@ from florentine.envs.princes.cards import recruitable
 from florentine.envs.princes.descriptions import (
     MARKS,
     card_names,
-    card_now,
+    card_text,
+    card_worth,
     estate,
     outline,
     outlines,
@@ -21,9 +22,9 @@ from florentine.envs.princes.descriptions import (
 )
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
-from florentine.envs.princes.turn import ACTIONS_A_TURN, FLORINS_A_VALUE, VALUE_A_POINT, price_of
+from florentine.envs.princes.turn import ACTIONS_A_TURN, FLORINS_A_VALUE, VALUE_A_POINT, is_for_sale, price_of
 from florentine.envs.render.rulebook import commas
-from florentine.envs.render.story import counted
+from florentine.envs.render.story import counted, listing
 
 WIDTH = 100
 QUESTIONS = {
@@ -41,7 +42,7 @@ def view(state: Record, components: Record, seat: int | None) -> str:
         f"The Princes of Florence, round {state.round_index + 1} of {game.ROUNDS}, led by seat {state.start_player}",
         f"A work must be worth {least} this round{f', and in the later ones {commas(later)}' if later else ''}.",
         *_supply(state),
-        *side_by_side([[f"  seat {other}", *_estate(state, other)] for other in range(state.players)], 19),
+        *side_by_side([[f"  seat {other}", *_estate(state, other)] for other in range(state.players)]),
     ]
     for other in range(state.players):
         lines += _player(state, components, other, seat)
@@ -94,7 +95,16 @@ def _supply(state: Record) -> list[str]:
 
 
 def _cards(state: Record, components: Record, seat: int, cards: int) -> list[str]:
-    return [f"    {CARD_NAMES[card]} {card_now(state, components, seat, card)}" for card in listed(cards)]
+    return [
+        f"    {CARD_NAMES[card]} {card_text(components, card)}; worth {card_worth(state, components, seat, card)}"
+        for card in listed(cards)
+    ]
+
+
+def _recruit(state: Record, components: Record, card: int) -> str:
+    """In few words, since there may be twenty."""
+    likes = " ".join(THING_NAMES[thing] for thing in components.needs[card])
+    return f"    {CARD_NAMES[card]}: {likes} {card_worth(state, components, state.player, card)}"
 
 
 def _player(state: Record, components: Record, seat: int, viewer: int | None) -> list[str]:
@@ -102,12 +112,15 @@ def _player(state: Record, components: Record, seat: int, viewer: int | None) ->
     florins = f", {state.florins[seat]} florins" if sees_all or components.open_money else ""
     best = f", best work this round {state.best_work[seat]}" if state.best_work[seat] else ""
     things = [counted(counts[at], thing_name(at)) for at in range(game.FIRST_ITEM, game.FIRST_FREEDOM) if counts[at]]
-    things += [thing_name(freedom) for freedom in range(game.FIRST_FREEDOM, game.THINGS) if counts[freedom]]
-    things += [counted(size(hand & game.DECK_CARDS[deck]), f"{game.DECK_NAMES[deck]} card") for deck in (0, 1)]
+    if freedoms := [THING_NAMES[freedom] for freedom in range(game.FIRST_FREEDOM, game.THINGS) if counts[freedom]]:
+        things.append(f"freedom of {listing(freedoms)}")
+    for deck in (game.PROFESSION_DECK, game.BONUS_DECK):
+        if cards := size(hand & game.DECK_CARDS[deck]):
+            things.append(counted(cards, f"{game.DECK_NAMES[deck]} card"))
     lines = [
         f"{'>' if seat == state.player else ' '} Seat {seat}{' (you)' if seat == viewer else ''}: "
         f"{state.scores[seat]} PP{florins}{best}",
-        f"    has {commas(things)}",
+        f"    has {commas(things) or 'nothing'}",
     ]
     if counts[game.WORKS]:
         works = card_names(state.face_up[seat])
@@ -175,14 +188,18 @@ def _decision(state: Record, components: Record, viewer: int | None) -> list[str
         items = [THING_NAMES[item] for item in range(game.FIRST_ITEM, game.FIRST_FREEDOM) if on_offer(state, item)]
         lines.append(f"On offer: {commas(items)}. Seats still in the auctions: {commas(listed(state.still_in))}")
         lines += outlines(components, range(game.FOREST, game.PIECES))
-    if state.phase == game.ACTING:
-        lines += outlines(components, range(game.BUILDINGS))
+    if state.phase == game.ACTING and state.actions_left:
+        buildings = [thing for thing in range(game.BUILDINGS) if is_for_sale(state, seat, thing)]
+        lines += outlines(components, buildings) if buildings else []
     lines.append(question(state, components))
     if state.phase in (game.ORIENTING, game.PLACING):
         lines += _shapes(state, components)
     may_recruit = state.phase in (game.ACTING, game.HOLDING) and state.counts[seat, game.RECRUITING]
     cards = recruitable(state, seat) if may_recruit else state.offer
     if cards and viewer in (seat, None):
-        lines.append("  To recruit:" if may_recruit else "  To choose from:")
-        lines += _cards(state, components, seat, cards)
+        if may_recruit:
+            lines.append("  To recruit, with what each likes and its worth to the mover:")
+            lines += (_recruit(state, components, card) for card in listed(cards))
+        else:
+            lines += ["  To choose from:", *_cards(state, components, seat, cards)]
     return lines

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import threading
@@ -8,7 +9,7 @@ import pytest
 from support import ROOT, every_game, mid_game, random_game, run_python
 
 from florentine import baselines, envs
-from florentine.baselines.bots.answers import read_move
+from florentine.baselines import read_move
 
 PRINCES = ["return painter", "return dramatist", "return sculptor", "return mathematician", *["withdraw"] * 4]
 POSITIONS = {
@@ -32,111 +33,106 @@ def first_legal(prompt):
 UNDERSTOOD = {
     "medici": {
         "bid 12": [
-            "bid 12",
-            "I think I'll bid 12.",
-            "**BID  12**",
-            "`bid 12`",
-            "bid **12** florins",
-            "'bid 12'",
-            "```\nbid 12\n```",
-            "## Move\n\nbid 12",
-            '{"move": "bid 12", "reason": "I would pass otherwise"}',
-            '```json\n{"thoughts": "bid 3 or pass", "action": "bid_12"}\n```',
-            '{"action": "bid", "amount": 12}',
-            '{"result": {"move": "bid\\u002012"}}',
-            '["bid 12"]',
-            '{"play": "bid 12", "reasoning": "bid 4 is low"}',
-            "Answer: pass. Hmm, bid 12",
-            "I could pass, but maybe bid 12 is better.",
-            "{'move': 'bid 12'}",
-            "<think>bid 3? or pass</think>bid 12",
-            "maybe pass\n</think>\nbid 12",
-            "bid 12 <think>or should I pass",
+            # The manual's examples.
+            "I could pass, but I'll **bid 12**.",
+            '{"move": "bid 12", "reason": "a pass is worse"}',
+            "I bid 12 rather than pass, because seat 2 will bid 11.",
+            "Move: bid 12\n\nA later pass costs nothing.",
+            "bid 5 is too low, so I bid 12",
+            # Labels.
+            "- pass: safe\n- bid 5: cheap\n\nMove: bid 12",
+            "**Move:** `bid 12`",
+            "### Move:\n\nbid 12",
+            "Move： bid\N{NO-BREAK SPACE}12 florins.",
+            "Move: bid 12 (costs 12 florins)",
+            "Move: bid 12, a fair price",
+            "Move: bid 12 because seat 2 will bid 11",
+            "Move: bid $12",
+            "Move: pass\nFinal answer: bid 12",
+            "Move: pass\nNo, my move is bid 12.",
+            "Bid 4 is too low. Move: bid 12",
+            '```json\n{"thoughts": "move: pass", "action": "bid_12"}\n```',
             "<answer>bid 12</answer>",
             r"\boxed{\text{bid 12}}",
-            "I could pass, but I will bid 12.",
-            "bid 1... no wait, bid 12",
-            "pass\nbid 12",
-            "bid 99 is too much. bid 12",
-            "Pass is weak. Bid 12 is best.",
-            "Should I pass or bid 5? Neither: bid 12.",
-            "I can pass or bid 12, and I choose bid 12",
-            "- pass: safe\n- bid 5: cheap\n\nMove: bid 12",
-            "I bid 12 rather than pass.",
-            "bid 12, not bid 13",
-            "I bid 12 because seat 2 will pass.",
-            "I bid 12, since if I pass I lose the lot.",
-            "I bid 12. The highest bid is low.",
-            "Seat 1 will bid 12.",
-            "**Move:** bid 12\n\nA later pass costs nothing.",
-            "Move: pass\n\nActually, bid 12 is better.",
-            "Move: pass\nFinal answer: bid 12",
-            "Answer: I would like to bid 12, 2 more than last time.",
-            "ｂｉｄ\N{NO-BREAK SPACE}１２",
+            r"The final answer is $\boxed{\text{bid } 12}$.",
+            # Reasoning.
+            "<think>Move: pass</think>bid 12",
+            "maybe pass\n</think>\nbid 12",
+            "<|channel|>analysis<|message|>pass<|end|><|start|>assistant<|channel|>final<|message|>bid 12<|return|>",
+            "<|channel>thought\nMove: pass<channel|>Move: bid 12",
+            "analysisWe can pass.assistantfinalMove: bid 12",
+            # No label.
+            "**BID  12**",
+            "```\nbid 12\n```",
+            "The lot is rich. I will bid 12!",
         ],
-        "pass": ["Pass.", "I could bid 5, but I'll pass", "I can't bid 41, so I pass", "I pass. Seat 2 may bid 7."],
+        "pass": [
+            "Pass.",
+            "I can't bid 41, so I pass",
+            "Move: pass\nI would need to bid 9 to win this lot.",
+            "Move: pass. I would need to bid 9 to win this lot.",
+        ],
     },
-    "princes": {
-        "build tower": ["I will build the tower.", "Move: build tower\nIt helps my astronomer to work."],
-        "end turn": ["I'll end my turn"],
-    },
+    "princes": {"build tower": ["Move: build tower\nIt helps my astronomer to work."]},
     "florence": {
-        "pass 3": ["pass 3", "I pass at 3.", "Move: pass 3, ahead of Cosimo's stop"],
-        "move debutante 6-5": ["Move: move debutante 6-5", "move debutante 6–5", "I move my debutante from 6 to 5"],
+        "pass 3": ["pass 3", "Move: pass 3, ahead of Cosimo's stop"],
+        "move debutante 6-5": ["Move: move debutante 6-5", "move debutante 6–5"],
     },
 }
 REFUSED = {
     "medici": {
         "states no move": [
             "",
-            "Hmm.",
-            "outbid 5, bypass",
-            "<think>bid 5",
-            "I won't pass",
-            "Seat 2 will pass",
-            "pass. No, don't pass",
-        ],
-        "one of several": [
             "bid 5 or bid 6",
-            "bid 5 or 6",
-            "Maybe bid 5, maybe bid 6",
-            "I'm torn between pass and a bid of 6",
-            "I will pass. Perhaps bid 5 is better.",
-            "bid 5, 6 or 7",
-            "bid 5/bid 6",
-            "bid 5, bid 6",
-            "`pass` and `bid 6`",
-            "I will either pass or else just bid 6",
-            "I'll bid 5. Or maybe pass.",
-            "Move: bid 5 or bid 6",
-            '{"move": ["bid 5", "pass"]}',
             "* bid 5: cheap\n* bid 6: safer",
-        ],
-        "no move of this game": [
-            "pass 3",
-            "bid 5.5",
-            "bid 1,000",
-            "bid 5-6",
-            "bid 1..40",
+            "pass\nbid 5",
+            "I bid 5 or 6",
+            "I bid 5.5",
+            "I won't pass",
+            "If I pass, I lose",
+            "If seat 2 bids, I pass",
+            "Should I pass?",
+            "Seat 2 will pass",
+            "We can pass. But",
+            "I will pass. Perhaps bid 5 is better.",
+            "Plan A:\nI pass.\nPlan B:\nI bid 5.",
             "I could bid 5, but I bid 999",
-            "Not pass. Or, well, pass is dull. I bid five",
-            "pass is dull, so bid -5",
-            "I could pass.\nMove: surrender",
-            '{"reason": "pass", "move": 7}',
         ],
-        "only 40 florins": ["I thought of bid 5. I will bid 41.", "pass\nbid 41"],
-        "must bid or pass": ["bid 5 is dear. draw"],
+        "not the name of one move": [
+            "Bid 4 is too low. Move: 7",
+            "Move: bid 5 or bid 6",
+            "Move: bid 5, or pass",
+            "Move: bid 5... no wait, bid 6",
+            "Move: bid 5 is too low",
+            "Move: pass?",
+            "Move: bid 1..40",
+            "Move: bid 1,000",
+            "Move: bid 5-6",
+            "Move: bid -5",
+            "Move: bid 999",
+            "Move: pass\nMove:",
+            "I pass.\nMove: surrender",
+            '{"move": ["bid 5", "pass"]}',
+            '[{"move": "bid 5"}, {"move": "pass"}]',
+            '{"reason": "pass", "move": 7}',
+            "Move: pass\n<answer>bid 1",
+            r"\boxed{bid 1",
+        ],
+        "may not be its answer": ["Move: pass\nCorrected move: bid 5", "Seat 0's last move: pass"],
+        "cut off": [
+            "<think>Move: bid 5",
+            "bid 12 <think>or should I pass",
+            "<|channel|>analysis<|message|>We can pass. But",
+            "<|channel|>analysis<|message|>Move: pass<|end|><|start|>assistant",
+            "<|channel>thought\nI pass.",
+            '{\n"move": "bid 1',
+        ],
+        "only 40 florins": ["bid 5 is too low, so I bid 99", "Move: pass\nMove: bid 41"],
+        "must bid or pass": ["draw"],
         "longer than the limit": ["pass " * 30_000],
     },
-    "princes": {
-        "one of several": ["build tower or chapel", "build tower, then end turn"],
-        "no move of this game": [
-            "build tower is dear, so I will build castle",
-            "add per-builder-or",
-            "build tower is dear. Build castle.",
-        ],
-    },
-    "florence": {"no move of this game": ["dispatch 1 is dear. I pass.", "pass 31", "pass 3. No: move debutante 6-7"]},
+    "princes": {"not the name of one move": ["Move: build tower or chapel", "Move: build tower, then end turn"]},
+    "florence": {"not the name of one move": ["Move: pass", "Move: pass 31", "Move: move debutante 6-7"]},
 }
 
 
@@ -145,7 +141,7 @@ def cases(table):
 
 
 @pytest.mark.parametrize(("name", "move", "answer"), cases(UNDERSTOOD), ids=lambda value: value[:40])
-def test_the_last_move_stated_is_the_answer(name, move, answer):
+def test_a_clear_answer_is_read(name, move, answer):
     state = position(name)
     assert state.game.action_name(read_move(state, answer)) == move
 
@@ -177,14 +173,90 @@ def test_a_prompt_holds_the_rules_the_story_and_the_view_and_no_secret(name):
     assert {baselines.prompt(state.resample(seed)) for seed in range(3)} == {prompt}
 
 
+@pytest.mark.parametrize(
+    ("name", "players", "limit"), [("medici", 6, 2500), ("princes", 5, 5000), ("florence", 5, 5000)]
+)
+def test_a_short_prompt_holds_the_view_the_last_lines_and_every_legal_move(name, players, limit):
+    game = envs.load(name, players)
+    state, bot = game.new_state(seed=1), baselines.load_bot("heuristic", game)
+    while not state.is_over:
+        if len(state.moves) % 7 == 0:
+            prompt = baselines.prompt(state, rules=False, last=10)
+            assert len(prompt) < limit
+            assert state.view(state.player) in prompt
+            assert "\n\n" + "\n".join(state.story()[-10:]) + "\n\n" in prompt
+            assert sorted(listed_moves(prompt)) == sorted(map(game.action_name, state.legal_actions()))
+        state.apply(bot.act(state))
+
+
+def listed_moves(prompt):
+    for line in re.findall(r"^- ([^(\n]+)", prompt.partition("# Your legal moves")[2], re.MULTILINE):
+        for move in line.strip().split(", "):
+            if run := re.fullmatch(r"(.*) (\d+)\.\.(\d+)", move):
+                yield from (f"{run[1]} {number}" for number in range(int(run[2]), int(run[3]) + 1))
+            else:
+                yield move
+
+
+def test_a_bot_asks_with_the_form_of_prompt_that_it_was_given():
+    state, prompts = position("medici"), []
+    baselines.TextBot(lambda prompt: prompts.append(prompt) or "pass", rules=False, last=0).act(state)
+    assert prompts == [baselines.prompt(state, rules=False, last=0)]
+    assert "- pass\n- bid 1..40 (costs 1 florin to 40 florins)" in prompts[0]
+    assert "starts a lot" not in prompts[0]
+    with pytest.raises(envs.FlorentineError, match="last must be"):
+        baselines.prompt(state, last=-1)
+
+
+def test_records_become_prompts_with_the_move_that_was_played():
+    game = envs.load("medici", 2)
+    [record] = baselines.play_records(game, "random", games=1)
+    rows, state = list(baselines.records_to_prompts([record], rules=False, last=3)), game.new_state(deal=record["deal"])
+    assert [[row["seat"], row["completion"]] for row in rows] == [
+        [seat, f"Move: {move}"] for seat, move in record["moves"]
+    ]
+    assert {(row["seat"], row["win_share"]) for row in rows} == set(enumerate(envs.replay(record).win_shares))
+    for row in rows[:10]:
+        assert row["prompt"] == baselines.prompt(state, rules=False, last=3)
+        state.apply(read_move(state, row["completion"]))
+    with pytest.raises(envs.FlorentineError, match="game 0: the record stops before the end"):
+        list(baselines.records_to_prompts(state.to_record()))
+
+
+def test_async_asks_share_one_loop_and_work_under_a_running_one():
+    state, loops = position("medici"), set()
+
+    async def ask(prompt):
+        loops.add(asyncio.get_running_loop())
+        await asyncio.sleep(0)
+        return "Move: bid 5"
+
+    async def notebook():
+        return baselines.TextBot(ask).act(state)
+
+    with ThreadPoolExecutor(2) as threads:
+        actions = [*threads.map(baselines.TextBot(ask).act, [state, state]), asyncio.run(notebook())]
+    assert actions == [state.game.action_id("bid 5")] * 3
+    assert len(loops) == 1
+
+
+@pytest.mark.parametrize("error", [ValueError, SystemExit])
+def test_what_an_async_ask_raises_reaches_the_caller(error):
+    async def ask(prompt):
+        raise error("no key")
+
+    with pytest.raises(error, match="no key"):
+        baselines.TextBot(ask).act(position("medici"))
+
+
 def test_it_asks_again_with_the_reason():
-    answers, prompts = iter(["bid 41", "bid 5 or pass", "bid 5"]), []
+    answers, prompts = iter(["bid 41", "Move: bid 5 or pass", "bid 5"]), []
     state = position("medici")
     action = baselines.TextBot(lambda prompt: prompts.append(prompt) or next(answers)).act(state)
     assert state.game.action_name(action) == "bid 5"
     assert prompts[0] == baselines.prompt(state)
     assert "you have only 40 florins" in prompts[1].removeprefix(prompts[0])
-    assert "one of several" in prompts[2].removeprefix(prompts[1])
+    assert "not the name of one move" in prompts[2].removeprefix(prompts[1])
 
 
 def test_it_then_fails_as_any_bot_does():

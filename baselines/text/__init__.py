@@ -1,0 +1,1 @@
+"""Playing through text: prompts, reading answers, and the bot that joins them."""

@@ -1,0 +1,100 @@
+"""A bot that plays through any function from text to text, such as a language model."""
+
+import copy
+import inspect
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from florentine.baselines.bots.base import Bot
+from florentine.baselines.text.answers import read_move
+from florentine.baselines.text.prompts import REQUEST, check_form, prompt
+from florentine.baselines.text.waiting import wait_for
+from florentine.envs import FlorentineError, State
+from florentine.envs.core.checks import check_integer, quote
+from florentine.envs.core.parsed import Parsed
+
+MOST_TRIES = 100
+QUOTED = 500  # characters of a refused answer that the next prompt repeats
+
+
+class TextBot(Bot):
+    """Plays the move that `read_move` finds in what `ask(prompt)` returns.
+
+    Args:
+        ask: A function from a prompt to an answer. It may be async.
+        name: What results call the bot.
+        tries: How often to ask in all. Each further prompt says what was wrong with the last answer.
+        keep_exchanges: Whether `play_records` puts what was asked and answered into each record.
+        rules: As in `prompt`.
+        last: As in `prompt`.
+
+    Raises:
+        FlorentineError: An argument is of the wrong kind; or, at a move, no try gave a legal one.
+    """
+
+    deals_at_once = 1  # so that an executor's threads each wait for a game of their own
+
+    def __init__(
+        self,
+        ask: Callable[[str], str | Awaitable[str]],
+        name: str = "text",
+        *,
+        tries: int = 3,
+        keep_exchanges: bool = False,
+        rules: bool = True,
+        last: int | None = None,
+    ) -> None:
+        super().__init__()
+        if not callable(ask):
+            raise FlorentineError(f"ask must be a function from a prompt to an answer, not {quote(ask)}")
+        check_form(rules, last)
+        self.ask, self.name, self.rules, self.last = ask, name, rules, last
+        self.tries = check_integer("tries", tries, 1, MOST_TRIES)
+        self.keep_exchanges = keep_exchanges
+        self._kept: list[dict[str, Any]] | None = None
+        self._last_prompt = ""
+
+    def writing_to(self, exchanges: list[dict[str, Any]]) -> "TextBot":
+        """The bot for one seat of one game, which adds its exchanges to a list if it was asked to keep them."""
+        seated = copy.copy(self)
+        seated._kept, seated._last_prompt = exchanges if self.keep_exchanges else None, ""
+        return seated
+
+    def choose(self, state: State) -> int:
+        question = prompt(state, self.rules, self.last)
+        for _ in range(self.tries):
+            answer = self.ask(question)
+            if inspect.isawaitable(answer):
+                answer = wait_for(answer)
+            if not isinstance(answer, str):
+                raise FlorentineError(f"ask must return text, not {quote(answer)}")
+            self._keep(state, question, answer)
+            try:
+                return read_move(state, answer)
+            except FlorentineError as error:
+                refusal = error
+            question += f"\n\nYour answer ended:\n{answer[-QUOTED:]}\n\nIt was refused: {refusal}.\n{REQUEST}"
+        raise type(refusal)(
+            f"no legal move in {self.tries} tries; the last answer, {quote(answer)}, was refused: {refusal}"
+        )
+
+    def _keep(self, state: State, question: str, answer: str) -> None:
+        """Prompts repeat the rules and the story, and written out in full would pass the size limit of a record."""
+        if self._kept is not None:
+            repeats = len(os.path.commonprefix([self._last_prompt, question]))  # noqa: RUF071 (these are no paths)
+            where = {"move": len(state.moves), "seat": state.player}
+            self._kept.append({**where, "repeats": repeats, "adds": question[repeats:], "answer": answer})
+            self._last_prompt = question
+
+    @staticmethod
+    def exchanges(record: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The `move`, `seat`, whole `prompt` and `answer` of each exchange that is kept in a record."""
+        kept, prompts, whole = Parsed(record, "record").fields().get("exchanges"), dict[int, str](), []
+        for entry in [] if kept is None else kept.items(0, 2**31):
+            fields = entry.mapping(["move", "seat", "repeats", "adds", "answer"], strict=False)
+            move, seat = fields["move"].integer(0, 2**31), fields["seat"].integer(0, 2**31)
+            last = prompts.get(seat, "")
+            prompts[seat] = last[: fields["repeats"].integer(0, len(last))] + fields["adds"].text()
+            whole.append({"move": move, "seat": seat, "prompt": prompts[seat], "answer": fields["answer"].text()})
+        return whole
