@@ -75,7 +75,7 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)
         calendar, side = side.cut_top(146, 6)
-        panels = _side_panels(side, [_panel_height(state, seat, viewer) for seat in seats])
+        panels = list(_side_panels(side, [_panel_height(state, seat, viewer) for seat in seats]))
     draw_city(canvas, city.cut_top(10, 0)[1], state, components, viewer)
     _calendar(canvas, calendar, state, components)
     for seat, area in zip(seats, panels, strict=True):

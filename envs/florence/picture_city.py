@@ -148,7 +148,7 @@ def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, locati
             slot.w - 1,
         )
         # Of equal figures the rearmost keeps the name, and it is the one that moves.
-        about = pointing.figure(state, location, place)
+        about = pointing.figure(owner, rank, location, place)
         canvas.region(f"{RANK_NAMES[rank]} of seat {owner} at {at}", slot, RANK_NAMES[rank], about=about)
         if place == len(figures) - 1 and state.scandal == game.EVICTION:
             canvas.region(f"last figure at {at}", slot, RANK_NAMES[rank], about=about)

@@ -25,8 +25,7 @@ def location(state: Record, components: Record, at: int) -> str:
     return " ".join(sentences)
 
 
-def figure(state: Record, at: int, place: int) -> str:
-    owner, rank = queue(state, at)[place]
+def figure(owner: int, rank: int, at: int, place: int) -> str:
     return f"Seat {owner}'s {game.RANK_NAMES[rank]} stands {PLACES[place]} at location {at + 1}."
 
 

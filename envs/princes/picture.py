@@ -139,7 +139,7 @@ def _stock(canvas: Canvas, area: Rect, name: str, left: object, is_current: bool
     (x, _), colour = area.centre, INK if left and left != "sold" else RULE
     canvas.text(name, (x, area.y + 8), 11, colour, "centre", area.w - 2)
     icon = Rect(x - 23, area.y + 16, 28, min(area.h - 23, 30))
-    canvas.text(left, (x + 8, icon.centre[1]), 12, FAINT if left else RULE, width=area.w / 2 - 10)
+    canvas.text(left, (x + 8, icon.centre[1]), 12, FAINT if left else RULE, width=area.w / 2 - 8)
     return icon
 
 

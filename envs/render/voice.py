@@ -17,6 +17,7 @@ from functools import lru_cache
 from typing import Any
 
 from florentine.envs.core.game import Game
+from florentine.envs.core.rules import Rules
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.canvas import Region, seat_name
 
@@ -38,6 +39,7 @@ class Voice:
 
     def __init__(self, game: Game, you: int | None = None) -> None:
         self.game, self.you = game, you
+        self._meanings = _meanings(game)
 
     def name(self, seat: int) -> str:
         """The seat's colour, or "You"."""
@@ -45,7 +47,7 @@ class Voice:
 
     def say(self, sentence: str) -> str:
         """Any sentence of the game's, reworded. It is empty if a player has no use for it."""
-        return _reworded(self.game, sentence, self.you)
+        return _reworded(self.game.rules, sentence, self.you)
 
     def label(self, position: Record, action: int) -> str:
         """What a move is called, as in "Start the auction"."""
@@ -53,7 +55,7 @@ class Voice:
 
     def button(self, pick: str) -> tuple[str, str]:
         """The label and the meaning of a button that starts a gesture."""
-        usual = capitalised(pick), _meanings(self.game).get(pick, "")
+        usual = capitalised(pick), self._meanings.get(pick, "")
         label, meaning = _buttons(self.game).get(pick, usual)
         return label, self.say(meaning)
 
@@ -80,20 +82,20 @@ class Voice:
 
     def describe(self, region: Region) -> tuple[str, str]:
         """A title and an explanation for a part of the picture: how it stands now, and then what it is."""
-        parts = [self.say(region.about), self.say(_meanings(self.game).get(region.word, ""))]
+        parts = [self.say(region.about), self.say(self._meanings.get(region.word, ""))]
         return capitalised(self.say(region.title or region.word).strip('"')), " ".join(filter(None, parts))
 
     def unit(self) -> str:
         """What the scores count, in the plural."""
-        return _label_part(self.game, "UNIT", "points")
+        return _label_part(self.game.rules, "UNIT", "points")
 
     def options(self) -> dict[str, str]:
         """A sentence on each of the game's options."""
-        described = _label_part(self.game, "OPTIONS", {})
+        described = _label_part(self.game.rules, "OPTIONS", {})
         return {option: described.get(option, capitalised(text)) for option, text in self.game.rules.options.items()}
 
     def _ask(self, name: str, position: Record, *arguments: int) -> str:
-        return self._call(_label_part(self.game, name), position, *arguments)
+        return self._call(_label_part(self.game.rules, name), position, *arguments)
 
     def _quote(self, name: str, position: Record, *arguments: int) -> str:
         return self._call(self.game.rules.words(name), position, *arguments)
@@ -102,19 +104,19 @@ class Voice:
         return self.say(words(position, self.game.components[0], *arguments)) if words else ""
 
 
-def _label_part(game: Game, name: str, default: Any = None) -> Any:
-    return getattr(game.rules.words("labels"), name, default)
+def _label_part(rules: Rules, name: str, default: Any = None) -> Any:
+    return getattr(rules.words("labels"), name, default)
 
 
 @lru_cache(maxsize=16)
 def _meanings(game: Game) -> dict[str, str]:
-    write = _label_part(game, "meanings") or game.rules.words("glossary")
+    write = _label_part(game.rules, "meanings") or game.rules.words("glossary")
     return write(game.components[0]) if write else {}
 
 
 @lru_cache(maxsize=16)
 def _buttons(game: Game) -> dict[str, tuple[str, str]]:
-    write = _label_part(game, "buttons")
+    write = _label_part(game.rules, "buttons")
     return write(game.components[0]) if write else {}
 
 
@@ -123,8 +125,8 @@ def _name(seat: int, you: int | None) -> str:
 
 
 @lru_cache(maxsize=8192)  # the whole story is told again with each move
-def _reworded(game: Game, text: str, you: int | None) -> str:
-    for pattern, replacement in _label_part(game, "REWORDINGS", {}).items():
+def _reworded(rules: Rules, text: str, you: int | None) -> str:
+    for pattern, replacement in _label_part(rules, "REWORDINGS", {}).items():
         text = re.sub(pattern, replacement, text)
     if you is not None:
         text = _addressed(text, you)
