@@ -139,8 +139,8 @@ def draw_cargo_pay(canvas: Canvas, area: Rect, state: Record, components: Record
         canvas.box(slot, GLOW if pay else SHADE, radius=3)
         heading, room = slot.cut_top(18, 0)
         canvas.text(f"{ORDINALS[place]}: {pay}", heading.centre, 13, INK, "centre", slot.w - 2)
-        seats = [seat for seat, cargo in enumerate(cargoes) if cargo and (cargoes > cargo).sum() == place]
-        _huddle(canvas, room, seats, len(seats))
+        seats = [seat for seat, cargo in enumerate(cargoes) if (cargoes > cargo).sum() == place]
+        _huddle(canvas, room, seats, 3 if len(seats) > 4 else 4)
 
 
 def draw_tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:

@@ -40,15 +40,18 @@ def draw_card(canvas: Canvas, area: Rect, state: Record, components: Record, sea
     else:
         canvas.paragraph(f"{capitalised(card_text(components, card))}.", body, 11)
     if choice:
-        stamp, foot = foot.cut_left(min(text_width(choice, 11) + 6, foot.w / 2), 2)
+        stamp, foot = foot.cut_left(min(text_width(choice, 11) + 6, foot.w / 2), 4)
         canvas.tag(choice, stamp, colour, 11, PANEL)
     canvas.text(worth_label(state, components, seat, card), (foot.right, foot.centre[1]), 13, INK, "right", foot.w)
 
 
 def _work_sum(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, card: int) -> None:
-    *liked, jesters, cards = (amount for amount, _ in work_terms(state, components, seat, card))
-    causes = [*(THING_NAMES[need] for need in components.needs[card]), "jesters, cards"]
-    for cause, amount, row in zip(causes, [*liked, jesters + cards], area.rows(len(causes), 0), strict=True):
-        colour, size = OWNED if amount else FAINT, min(11, row.h // 1)
-        canvas.text(cause, (row.x, row.centre[1]), size, colour, width=row.w - 22)
-        canvas.text(f"+{amount}" if amount else "-", (row.right, row.centre[1]), size, colour, "right")
+    """What the seat does not own yet is faint, with its amount in brackets."""
+    needs = components.needs[card]
+    terms = [(THING_NAMES[need], components.work_points[need], state.counts[seat, need] > 0) for need in needs]
+    *_, (jesters, _), (cards, _) = work_terms(state, components, seat, card)
+    terms.append(("jesters, cards", jesters + cards, True))
+    for (cause, amount, is_owned), row in zip(terms, area.rows(len(terms), 0), strict=True):
+        colour, size = OWNED if is_owned else FAINT, min(11, row.h // 1)
+        canvas.text(cause, (row.x, row.centre[1]), size, colour, width=row.w - 24)
+        canvas.text(f"+{amount}" if is_owned else f"({amount})", (row.right, row.centre[1]), size, colour, "right")

@@ -55,4 +55,4 @@ def square(state: Record, cell: int, in_reach: int) -> str:
         return f"The {laid} can cover this square, if it is turned the right way."
     if not has(state.plots[seat], cell) and (not laid or state.thing < game.BUILDINGS):
         return "No building may cover this square until you have two builders: it touches a building or the palazzo."
-    return f"The {laid} does not fit here, however it is turned." if laid else "This square is free."
+    return f"The {laid} has no room to cover this square." if laid else "This square is free."
