@@ -107,10 +107,12 @@ def _market(canvas: Canvas, areas: tuple[Rect, ...], state: Record, components: 
     _shelf(canvas, buildings, state, components, "build", range(game.BUILDINGS))
     canvas.panel(auction, f"At auction, from {OPENING_BID} florins")
     _shelf(canvas, auction, state, components, "open", range(game.FIRST_ITEM, game.FIRST_FREEDOM))
+    about = pointing.pile(state, game.PRESTIGE_DECK, buyer)
+    canvas.regions["prestige"] = canvas.regions["prestige"]._replace(about=about)
     canvas.panel(freedoms, title("Freedoms", components.freedom_price))
     _shelf(canvas, freedoms, state, components, "freedom", range(game.FIRST_FREEDOM, game.THINGS))
     canvas.panel(piles, title("Cards", components.card_price))
-    _piles(canvas, piles, state)
+    _piles(canvas, piles, state, buyer)
 
 
 def _price(state: Record, seat: int, price: int) -> str:
@@ -143,12 +145,12 @@ def _stock(canvas: Canvas, area: Rect, name: str, left: object, is_current: bool
     return icon
 
 
-def _piles(canvas: Canvas, area: Rect, state: Record) -> None:
+def _piles(canvas: Canvas, area: Rect, state: Record, buyer: int | None) -> None:
     for deck, slot in enumerate(_inside(area).columns(2, 3)):
         name = game.DECK_NAMES[deck]
         icon = _stock(canvas, slot, name, state.pile_sizes[deck])
         canvas.box(around(icon.centre, 16, 21), DECK_COLOURS[deck], INK, radius=3)
-        canvas.region(f"{name} pile", slot, name, f"buy {name}", f"{name} cards")
+        canvas.region(f"{name} pile", slot, name, f"buy {name}", f"{name} cards", pointing.pile(state, deck, buyer))
 
 
 def _least_work(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:

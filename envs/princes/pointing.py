@@ -6,7 +6,7 @@ import operator
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed
-from florentine.envs.princes.descriptions import card_worth, thing_name, work_sum
+from florentine.envs.princes.descriptions import card_name, card_worth, thing_name, work_sum
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.state import THING_NAMES
 from florentine.envs.render.story import counted, listing
@@ -28,6 +28,14 @@ def card(state: Record, components: Record, seat: int, card: int) -> str:
 
 def hidden_cards(seat: int, deck: int, count: int) -> str:
     return f"Seat {seat} holds {counted(count, game.DECK_NAMES[deck] + ' card')} that no rival can see."
+
+
+def pile(state: Record, deck: int, viewer: int | None) -> str:
+    """A pile's size, and where the cards lie that the viewer put under it."""
+    size = f"The pile has {counted(state.pile_sizes[deck], 'card')}."
+    depths = (state.put_by[deck] == viewer).nonzero()[0]
+    cards = [f"{card_name(state.piles[deck, depth])} at {depth + 1}" for depth in depths]
+    return f"{size} Counting from the top, seat {viewer} put {listing(cards)}." if cards else size
 
 
 def estate(state: Record, seat: int) -> str:

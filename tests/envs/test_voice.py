@@ -181,6 +181,14 @@ def test_a_forbidden_square_and_a_rivals_cards_are_explained():
     assert pointed_at(state, "profession cards of seat 2")[1].startswith("Green holds 3 profession cards")
 
 
+def test_only_the_player_who_put_a_card_under_a_pile_is_told_where_it_lies():
+    state = after("princes", [*TURN, "buy bonus"])
+    for _ in range(4):  # one card is kept, and the last of the others goes back by itself
+        state.apply(state.legal_actions()[0])
+    assert re.search(r'you put "\w+ bonus" at 16, .* at 19\.', pointed_at(state, "bonus pile")[1])
+    assert "put" not in pointed_at(state, "bonus pile", seat=1)[1]
+
+
 def test_landscapes_that_touch_are_drawn_one_by_one():
     def buy_lake(square):
         return ["open lake", *["pass"] * 3, "orient 0", f"place {square}", *["withdraw"] * 3, *["end turn"] * 4]
