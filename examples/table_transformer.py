@@ -16,7 +16,7 @@ class TableTransformer(nn.Module):
         super().__init__()
         self.describe = game.describe
         fields = game.layout.fields
-        self.tables = [name for name, field in fields.items() if len(field.columns) > 1 and name != "history"]
+        self.tables = [name for name, field in fields.items() if field.columns and name != "history"]
         self.others = [name for name, field in fields.items() if not field.columns]
         self.rows = nn.ModuleList(nn.Linear(fields[name].shape[1], WIDTH) for name in self.tables)
         self.rest = nn.Linear(sum(fields[name].size for name in self.others), WIDTH)

@@ -5,8 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
 from florentine import envs
 from florentine.baselines import evaluate, load_bot
 from florentine.baselines.bots.packaged import versions_of
@@ -82,14 +80,10 @@ def _train(game: envs.Game) -> bool:
     seat_advantages([[0]], [[[0.0]]], [[True]], [[0.0]], [0], [0.0])
     try:
         with needs_extra("train"):
-            from florentine.training.ppo.algorithm import SeatPPO
-            from florentine.training.ppo.vec_env import SeatVecEnv
+            from florentine.training.ppo.learner import lone_learner
     except MissingExtraError:
         return False
     sizes = {"players": game.players, "envs": 16, "rollout": 8, "minibatch": 128, "workers": 1}
     settings = Settings.for_game(game.rules.full_name, **sizes)
-    env = SeatVecEnv(settings.load_game(), settings, np.random.default_rng(0))
-    model = SeatPPO(env, settings, 0)
-    env.reset()
-    model.iterate(0)
+    lone_learner(settings).iterate()
     return True

@@ -1,16 +1,20 @@
 """`florentine train`: train an agent with PPO."""
 
-import dataclasses
+import ast
+import json
 import signal
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from typing import Any
 
 from florentine.envs.games import find_rules
 from florentine.scripts.arguments import add_json, report, reserved_output
+from florentine.training.defaults import game_defaults
 from florentine.training.runs import launch
 from florentine.training.runs.config import with_config
+from florentine.training.runs.explaining import show
 from florentine.training.runs.processes import launcher_rank
-from florentine.training.settings import Settings, game_defaults
+from florentine.training.settings import FIELDS, USUAL, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,10 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="go on from the folder's last checkpoint")
     add_config(parser)
     add_json(parser)
-    game, *settings = dataclasses.fields(Settings)
-    parser.add_argument("game", help=game.metadata["doc"])
-    for setting in settings:
-        add_setting(parser, setting.name)
+    parser.add_argument("game", help=FIELDS["game"]["doc"])
+    for name in USUAL:
+        add_setting(parser, name)
 
 
 def add_config(parser: ArgumentParser) -> None:
@@ -29,21 +32,23 @@ def add_config(parser: ArgumentParser) -> None:
 
 
 def add_setting(parser: ArgumentParser, name: str, doc: str | None = None) -> None:
-    setting = Settings.__dataclass_fields__[name]
+    kind = FIELDS[name]["kind"]
     parser.add_argument(
         f"--{name.replace('_', '-')}",
-        type=setting.metadata["kind"],
-        nargs="+" if setting.metadata["many"] else None,
-        default=SUPPRESS,  # so that a resumed run knows which flags were given
-        metavar={int: "N", float: "X", str: "NAME"}[setting.metadata["kind"]],
-        help=doc or setting.metadata["doc"] + _defaults(setting),
+        type=_keyword if kind is dict else kind,
+        nargs="+" if FIELDS[name]["many"] or kind is dict else None,
+        default=SUPPRESS,  # so that the run knows which flags were given
+        metavar={int: "N", float: "X", str: "NAME", dict: "NAME=VALUE"}[kind],
+        help=doc or FIELDS[name]["doc"] + _defaults(name),
     )
 
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:
     """From the flags and the config file."""
-    flags = {name: value for name, value in vars(arguments).items() if name in Settings.__dataclass_fields__}
-    return with_config(arguments.config, {name: value for name, value in flags.items() if value not in (None, [])})
+    flags = {name: value for name, value in vars(arguments).items() if name in FIELDS and value not in (None, [])}
+    if "hyperparameters" in flags:
+        flags["hyperparameters"] = dict(flags["hyperparameters"])
+    return with_config(arguments.config, flags)
 
 
 def finish(result: launch.Training, arguments: Namespace) -> None:
@@ -63,17 +68,23 @@ def run(arguments: Namespace) -> None:
         if arguments.resume:
             result = launch.resume(out, progress=True, **given)
         else:
-            result = launch.begin(Settings.for_game(**given), given, out, progress=True)
+            result = launch.train(Settings.for_game(**given), out, progress=True)
     finish(result, arguments)
 
 
-def _defaults(setting: dataclasses.Field[Any]) -> str:
-    def show(value: Any) -> str:
-        if isinstance(value, list | tuple):
-            return " ".join(map(str, value))
-        return f"{value:.3g}" if isinstance(value, float) else str(value)
+def _keyword(text: str) -> tuple[str, Any]:
+    """A value is a number, true, false or a list if it reads as one, and otherwise text."""
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals or not name:
+        raise ArgumentTypeError(f"{text!r} must be NAME=VALUE, as in weight=0.2")
+    for read in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError):
+            return name.replace("-", "_"), read(value)
+    return name.replace("-", "_"), value
 
-    own = [
-        f"; {game}: {show(values[setting.name])}" for game, values in game_defaults().items() if setting.name in values
-    ]
-    return "" if setting.default in (None, ()) else f" (default: {show(setting.default)}{''.join(own)})"
+
+def _defaults(name: str) -> str:
+    if USUAL[name] in (None, (), {}):
+        return ""
+    own = [f"; {game}: {show(values[name])}" for game, values in game_defaults().items() if name in values]
+    return f" (default: {show(USUAL[name])}{''.join(own)})"

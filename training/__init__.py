@@ -1,10 +1,24 @@
-"""Whatever learns. Importing this needs no torch; calling `train` does."""
+"""Whatever learns. Importing this needs no torch; `PPO` does, and so does calling `train` or `make_network`."""
 
-from florentine.envs.core.old_paths import keep_old_names
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from florentine.envs.core.extras import import_extra
+from florentine.envs.core.old_paths import old_name
+from florentine.training.own_loop import make_network
 from florentine.training.ppo.advantages import seat_advantages
 from florentine.training.runs.launch import Training, resume, train
 from florentine.training.settings import Settings
 
-keep_old_names(__name__)
+if TYPE_CHECKING:
+    from florentine.training.ppo.algorithm import PPO
 
-__all__ = ["Settings", "Training", "resume", "seat_advantages", "train"]
+__all__ = ["PPO", "Settings", "Training", "make_network", "resume", "seat_advantages", "train"]
+if find_spec("torch") is None:
+    __all__.remove("PPO")  # so that `import *` works without torch
+
+
+def __getattr__(name: str) -> Any:
+    if name == "PPO":
+        return import_extra("florentine.training.ppo.algorithm", "train").PPO
+    return old_name(__name__, name)

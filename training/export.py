@@ -1,28 +1,42 @@
 """Writing a trained network as one ONNX file."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.baselines.networks.weights import read_about
 from florentine.envs import FlorentineError, Game
+from florentine.envs.core.checks import quote
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike, check_target, write_whole
 from florentine.envs.games import find_encoder, find_rules
 from florentine.training.runs.starts import network_file
 
 
-def export(bot: PathLike, out: PathLike, game: Game | None = None) -> None:
-    """`bot` is a run, a checkpoint or a weights file, which name their game, or a packaged network, which does not."""
-    name = os.fspath(bot)
-    game = game or game_of(name)
-    source = network_file(name, game)
-    check_target(out, [name, source], replaces="onnx")
-    if not os.fspath(out).lower().endswith(".onnx"):
-        raise FlorentineError(f"{out}: must end in .onnx, by which it is known as a bot")
-    played = load_network_bot(source, game, name).network
-    contents = played.contents if hasattr(played, "contents") else _convert(source, played)
+def export(bot: Any, out: PathLike, game: Game | None = None) -> None:
+    """Write a network as one ONNX file, which plays as a bot without torch. Its outputs are checked against torch's.
+
+    Args:
+        bot: A run, a checkpoint, a weights file, a packaged network such as `pretrained`, or a torch module, such as
+            one from `make_network`.
+        out: The file to write, whose name ends in `.onnx`.
+        game: The game as the network observes it. A file names its own; a packaged network and a module need it.
+
+    Raises:
+        FlorentineError: The network does not load or cannot be exported, or `out` would replace an input.
+    """
+    out = os.path.expanduser(out)  # noqa: PTH111
+    if isinstance(bot, str | os.PathLike):
+        name = os.fspath(bot)
+        game = game or game_of(name)
+        source = network_file(name, game)
+        _check_target(out, [name, source])
+        contents = _of_file(source, load_network_bot(source, game, name).network)
+    else:
+        _check_target(out, [])
+        contents = _of_module(bot, game)
     with write_whole(out) as file:
         file.write(contents)
 
@@ -44,10 +58,29 @@ def game_of(bot: str, name: str | None = None, encoder: str = "features") -> Gam
     return Game(rules, rules.player_counts[-1], {}, encoder=find_encoder(encoder))
 
 
-def _convert(source: Any, played: Any) -> bytes:
-    with needs_extra("train"):
-        from florentine.training.networks.building import from_weights
-        from florentine.training.runs.network_files import Exporter
+def _check_target(out: str, inputs: list[Any]) -> None:
+    check_target(out, inputs, replaces="onnx")
+    if not out.lower().endswith(".onnx"):
+        raise FlorentineError(f"{out}: must end in .onnx, by which it is known as a bot")
 
-    network = from_weights(source, played.game)
-    return Exporter(network, played.game, played.design, played.layers, played.table_width).contents()
+
+def _of_file(source: Path, played: Any) -> bytes:
+    if hasattr(played, "contents"):
+        return bytes(played.contents)
+    with needs_extra("train"):
+        from florentine.training.networks.building import build_network
+        from florentine.training.networks.files import Exporter, load_into
+
+    game, design = played.game, played.design
+    network = build_network(game, design.network, played.layers, played.table_width, design.leave_out, design.norm)
+    load_into(network, source, game)
+    return Exporter(network, game, design, played.layers, played.table_width).contents()
+
+
+def _of_module(module: Any, game: Game | None) -> bytes:
+    if not isinstance(game, Game):
+        raise FlorentineError(f"a module needs the game that it plays, from envs.load, not {quote(game)}")
+    with needs_extra("train"):
+        from florentine.training.networks.files import onnx_of
+
+    return onnx_of(module, game)

@@ -10,13 +10,14 @@ from torch import Tensor
 
 from florentine.envs import FlorentineError, Game
 from florentine.envs.games import find_encoder, find_rules
-from florentine.training.networks.building import build_network, memory_size
-from florentine.training.ppo import masked
+from florentine.training.networks.building import build_network
+from florentine.training.networks.outputs import memory_size, run_network
+from florentine.training.ppo import distribution
 from florentine.training.ppo.optimizer import make_optimizer
 
 
 class GamePolicy(MaskableActorCriticPolicy):
-    """What Stable-Baselines3 calls. The trainer itself takes the faster way in `ppo/algorithm.py`."""
+    """What Stable-Baselines3 calls. The trainer does not use it, but exports it in `model.zip`."""
 
     def __init__(
         self,
@@ -74,23 +75,23 @@ class GamePolicy(MaskableActorCriticPolicy):
     ) -> tuple[Tensor, Tensor, Tensor]:
         logits, values = self._run(obs)
         masks = _as_masks(action_masks, logits)
-        chances = masked.dense_distribution(logits, masks)
-        actions = chances.logits.argmax(1) if deterministic else masked.dense_sample(logits, masks)
-        return actions, values, chances.log_prob(actions)
+        policy = distribution.categorical(logits, masks)
+        actions = policy.logits.argmax(1) if deterministic else distribution.sample_densely(logits, masks)
+        return actions, values, policy.log_prob(actions)
 
     def evaluate_actions(self, obs: Any, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         logits, values = self._run(obs)
-        chances = masked.dense_distribution(logits, _as_masks(action_masks, logits))
-        return values, chances.log_prob(actions.long().flatten()), chances.entropy()
+        policy = distribution.categorical(logits, _as_masks(action_masks, logits))
+        return values, policy.log_prob(actions.long().flatten()), policy.entropy()
 
     def predict_values(self, obs: Any) -> Tensor:
         return self._run(obs)[1]
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> Any:
-        distribution = self.action_dist.proba_distribution(self._run(obs)[0])
+        policy = self.action_dist.proba_distribution(self._run(obs)[0])
         if action_masks is not None:
-            distribution.apply_masking(action_masks)
-        return distribution
+            policy.apply_masking(action_masks)
+        return policy
 
     def _predict(self, observation: Any, deterministic: bool = False, action_masks: Any = None) -> Tensor:
         return self.forward(observation, deterministic, action_masks)[0]
@@ -101,8 +102,8 @@ class GamePolicy(MaskableActorCriticPolicy):
                 "this network has a memory, which MaskablePPO cannot carry; "
                 "play its run folder as a bot, or call model.policy.network(observations, memory)"
             )
-        logits, values = self.network(observations.float())
-        return logits.float(), values.float()[:, None]
+        logits, values = run_network(self.network, observations.float())
+        return logits, values[:, None]
 
 
 def _as_masks(masks: Any, logits: Tensor) -> Tensor:

@@ -95,7 +95,10 @@ class CompiledSets:
             loops.pool(rows.start, scaled, np.arange(rows.columns, dtype=np.uint32), weight, places, sums)
             parts.append(sums[:, : self._pool_width] * rows.scale)
         if self._inputs.has_history:
-            history, arrays = self._game.describe(observations)["history"].astype(np.int64), self._arrays
+            history, arrays = self._game.describe(observations)["history"], self._arrays
+            if not ((history >= 0) & (history < [len(arrays["history.movers"]), len(arrays["history.actions"])])).all():
+                raise FlorentineError("the history of an observation must hold the numbers of movers and actions")
+            history = history.astype(np.int64)
             entries = arrays["history.movers"][history[..., 0]] + arrays["history.actions"][history[..., 1]]
             parts.append(np.maximum(entries + arrays["history.places"], 0).sum(axis=1) * self._game.history**-0.5)
         return np.concatenate(parts, axis=1, dtype=np.float32)

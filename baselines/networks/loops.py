@@ -1,4 +1,4 @@
-"""The compiled layers of a network, for playing and for training. Every width here is a multiple of `LANES`.
+"""The compiled layers of a network, for playing. Every width here is a multiple of `LANES`.
 
 Few actions are legal, and a row's numbers fit in registers. Loops that use both facts are several times faster than
 sweeps over whole arrays.

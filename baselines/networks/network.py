@@ -47,6 +47,8 @@ class NetworkBot(PolicyBot):
                 f"history {game.history}, and masks [n, {game.num_actions}], not {list(seen.shape)} and "
                 f"{list(legal.shape)}"
             )
+        if not (is_finite := np.isfinite(seen).all(axis=1)).all():
+            raise FlorentineError(f"{self.name} takes finite observations, and row {is_finite.argmin()} is not")
         return seen, legal
 
 

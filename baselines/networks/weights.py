@@ -1,5 +1,6 @@
 """The weights file: plain arrays in an `.npz`, which load without pickle or torch."""
 
+import io
 import json
 import math
 import zipfile
@@ -36,11 +37,17 @@ class Design:
     norm: str = "none"
 
 
-def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> None:
+def pack_weights(game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> bytes:
     about = {"format": FORMAT if design else 1, "game": game.name, "version": game.version}
     about |= asdict(design) if design else {}
+    file = io.BytesIO()
+    np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
+    return file.getvalue()
+
+
+def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> None:
     with write_whole(path) as file:
-        np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
+        file.write(pack_weights(game, arrays, design))
 
 
 def load_weights(path: Path, game: Game) -> dict[str, Array]:

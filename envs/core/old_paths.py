@@ -46,15 +46,15 @@ MOVED = {
     "baselines.vector": ["baselines.gym.vector"],
     "baselines.weights": ["baselines.networks.weights"],
     "training.advantages": ["training.ppo.advantages"],
-    "training.bench": ["scripts.benchmark.training", "training.ppo.stock"],
+    "training.bench": ["scripts.benchmark.training", "training.sb3.stock"],
     "training.folder": ["training.runs.folder"],
     "training.logs": ["training.runs.logs"],
-    "training.masked": ["training.ppo.masked"],
+    "training.masked": ["training.ppo.distribution"],
     "training.network": ["training.networks.mlp", "training.networks.layers", "training.networks.tables"],
     "training.ppo": ["training.ppo.algorithm", "training.ppo.devices"],
     "training.rollout": ["training.ppo.rollout"],
     "training.runs": ["training.runs.launch"],
-    "training.tables": ["training.ppo.vec_env"],
+    "training.tables": ["training.ppo.tables"],
     "training.trainer": ["training.runs.trainer"],
 }
 RENAMED = {
@@ -64,17 +64,17 @@ RENAMED = {
     "Habits": "SearchSettings",
     "Referee": "Episode",
     "Table": "LiveGame",
-    "Tables": "SeatVecEnv",
 }
 PREFIX = "florentine."
 
 
 def keep_old_names(module: str) -> None:
     """Let a module answer for what it held in an earlier release: its old submodules, and the names that moved."""
-    vars(sys.modules[module])["__getattr__"] = partial(_old_name, module)
+    vars(sys.modules[module])["__getattr__"] = partial(old_name, module)
 
 
-def _old_name(module: str, name: str) -> Any:
+def old_name(module: str, name: str) -> Any:
+    """What `module.name` was in an earlier release."""
     old, path = module.removeprefix(PREFIX), getattr(sys.modules[module].__spec__, "submodule_search_locations", None)
     if f"{old}.{name}" in MOVED:
         return importlib.import_module(f"{module}.{name}")

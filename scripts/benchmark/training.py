@@ -13,11 +13,10 @@ from florentine import baselines
 from florentine.scripts.benchmark.machine import peak_memory
 from florentine.scripts.benchmark.timing import PLAYERS, Figure, Line, Plan, compare
 from florentine.training import Settings, train
-from florentine.training.ppo.algorithm import SeatPPO
-from florentine.training.ppo.stock import one_thread, stock_forms, stock_policy
-from florentine.training.ppo.vec_env import SeatVecEnv
+from florentine.training.ppo.learner import lone_learner
+from florentine.training.ppo.stopwatch import PARTS
+from florentine.training.sb3.stock import one_thread, stock_forms, stock_policy
 
-PARTS = ("engine", "acting", "advantages", "update")
 WARM_UP = 2  # iterations
 MINUTES = 3.0
 PACE_SECONDS = 5  # for each second of the plan's timings
@@ -26,15 +25,13 @@ PACE_SECONDS = 5  # for each second of the plan's timings
 def training(name: str, plan: Plan) -> Line:
     """One worker on one thread, beside the peer at its best on both cores."""
     settings, seed = Settings.for_game(name, players=PLAYERS, workers=1), plan.seed % 2**31
-    env = SeatVecEnv(settings.load_game(), settings, np.random.default_rng(seed))
-    model, spent = SeatPPO(env, settings, seed), []
-    env.reset()
+    learner, spent = lone_learner(settings, seed), []
 
     def iterate() -> int:
         one_thread()
-        metrics = model.iterate(0)
+        metrics = learner.iterate()
         spent.append([metrics[f"seconds/{part}"] for part in PARTS])
-        return model.decisions
+        return learner.decisions
 
     for _ in range(WARM_UP):
         iterate()
@@ -95,7 +92,7 @@ def _pace(name: str, plan: Plan, count: int) -> float:
         seconds = marks[-1][0] - marks[WARM_UP][0] if len(marks) > WARM_UP else 0
         return seconds < PACE_SECONDS * plan.seconds * plan.repeats
 
-    settings = Settings.for_game(name, players=PLAYERS, minutes=600, workers=count, seed=plan.seed, eval_games=PLAYERS)
+    settings = Settings.for_game(name, players=PLAYERS, minutes=600, workers=count, seed=plan.seed, eval_games=0)
     with tempfile.TemporaryDirectory() as folder:
         train(settings, folder, callbacks=[mark])
     seconds, steps = np.subtract(marks[-1], marks[WARM_UP])

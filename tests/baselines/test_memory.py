@@ -44,10 +44,10 @@ def as_a_later_opponent(bot):
 def in_training(bot):
     pytest.importorskip("stable_baselines3")
     from florentine.training import Settings
-    from florentine.training.ppo.vec_env import SeatVecEnv
+    from florentine.training.ppo.tables import Tables
 
     settings = Settings("medici", players=(2, 3), envs=4, against=("random",), self_play=0.2)
-    env = SeatVecEnv(GAME, settings, np.random.default_rng(0))
+    env = Tables(GAME, settings, 4, np.random.default_rng(0))
     env.rivals = [seat_bot(bot, GAME, 0)]
     env.reset()
     for step in range(300):

@@ -49,6 +49,16 @@ def test_a_format_2_run_resumes_with_its_own_copy_of_its_rival(tmp_path):
     assert logged_steps(run) == event_steps(run) == [256, 512]
 
 
+def test_a_format_3_run_resumes_with_its_algorithms_own_state(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    run = shutil.copytree(FIXTURES / "run-3", tmp_path / "run")
+    assert training.resume(run, steps=512, learning_rate=0).steps == 512
+    before, after = (torch.load(path)["algorithm"] for path in sorted(run.glob("checkpoints/*/state.pt")))
+    assert before["head.weight"].equal(after["head.weight"])
+    assert logged_steps(run) == event_steps(run, "train/forecast_loss") == [256, 512]
+
+
 def test_a_format_1_onnx_file_plays_as_the_run_that_it_was_exported_from():
     pytest.importorskip("onnxruntime")
     game = envs.load("medici")

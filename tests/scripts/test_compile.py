@@ -50,7 +50,7 @@ def test_no_kernel_is_wanted_afterwards_that_the_command_did_not_make(tmp_path):
     assert lines[0].startswith("medici-v0: ready in") and any(line.startswith("The cache is in") for line in lines)
     assert "later: []" in lines
     (unused,) = (line.split()[1:] for line in lines if line.startswith("unused:"))
-    assert set(unused) <= {"score", "score_backward"}  # these are for links, of which Medici has none
+    assert set(unused) <= {"score"}  # it is for links, of which Medici has none
 
 
 def test_an_unknown_game_is_refused_before_any_work(florentine):

@@ -96,7 +96,7 @@ assert main(["export", {str(own_run)!r}, "out.onnx"]) == main(["evaluate", "medi
 def test_a_users_run_is_a_start_only_for_the_network_that_the_user_names(own_run, tmp_path):
     with pytest.raises(FlorentineError, match=r"'own_networks:Mixed', and code is never imported.*--network"):
         training.train(tiny(start_from=own_run), tmp_path)
-    from florentine.training.runs.network_files import load_into
+    from florentine.training.networks.files import load_into
 
     game, network = envs.load("medici"), sys.modules["own_networks"].Mixed(envs.load("medici"))
     load_into(network, own_run / "policy.onnx", game)
@@ -146,3 +146,18 @@ def test_export_refuses_a_slip_and_replaces_no_input(bot, out, message, own_run,
     (tmp_path / "link.onnx").symlink_to("run/policy.onnx")
     status, _, errors = florentine("export", bot, out)
     assert (status, message in errors) == (1, True)
+
+
+def test_a_module_is_exported_as_a_bot_and_a_start(tmp_path):
+    from florentine.training.export import export
+
+    game = envs.load("princes")
+    export(training.make_network(game, start_from="pretrained-v1"), tmp_path / "own.onnx", game)
+    state, module = game.new_state(seed=0), training.make_network(game, start_from=tmp_path / "own.onnx")
+    exported, packaged = (
+        baselines.load_bot(bot, game).assess(state) for bot in (tmp_path / "own.onnx", "pretrained-v1")
+    )
+    assert exported[0] == pytest.approx(packaged[0], abs=1e-4)
+    assert module(torch.tensor(state.observe()[None])).values.item() == pytest.approx(packaged[1], abs=1e-4)
+    with pytest.raises(FlorentineError, match="a module needs the game"):
+        export(module, tmp_path / "other.onnx")

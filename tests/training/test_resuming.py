@@ -1,13 +1,17 @@
 """A run loses nothing however it ends, and goes on as the same run."""
 
+import errno
 import json
 import os
 import shutil
 import signal
 import sys
+import threading
+import time
+from pathlib import Path
 
 import pytest
-from tiny_runs import RIVALS, TINY_FLAGS, event_steps, logged_steps, saved_steps, stored, tiny, weights
+from tiny_runs import RIVALS, TINY_FLAGS, event_steps, logged, logged_steps, saved_steps, stored, tiny, weights
 
 from florentine import baselines, envs, training
 from florentine.envs import FlorentineError
@@ -51,18 +55,19 @@ def test_a_run_whose_checkpoints_are_gone_is_refused_and_untouched(run, florenti
     assert logged_steps(run)[-1] == 1536
 
 
-def test_a_run_killed_before_its_first_checkpoint_starts_again(run, tmp_path):
+def test_a_run_killed_before_its_first_checkpoint_starts_again(run, tmp_path, capsys):
     (tmp_path / "early").mkdir()
     shutil.copy(run / "settings.json", tmp_path / "early")
     training.resume(tmp_path / "early")
     assert weights(tmp_path / "early") == weights(run)
+    assert "starts again from step 0" in capsys.readouterr().err
 
 
 def test_the_last_two_checkpoints_keep_their_models(run):
     assert [int(path.parent.name) for path in sorted(run.glob("checkpoints/*/model.zip"))] == [1024, 1536]
 
 
-@pytest.mark.parametrize("file", ["model.zip", "progress.json", "weights.npz"])
+@pytest.mark.parametrize("file", ["model.zip", "state.pt", "progress.json", "weights.npz"])
 def test_a_damaged_checkpoint_is_set_aside_and_the_one_before_goes_on(run, file, capsys):
     path, newest = run / "checkpoints" / f"{1536:014d}" / file, weights(run)
     path.write_bytes(path.read_bytes()[:200])
@@ -110,16 +115,12 @@ def test_a_rival_that_raises_saves(folders, florentine):
 
 
 def test_a_run_stops_in_the_update_that_diverges_and_keeps_its_checkpoint(tmp_path, monkeypatch):
-    from florentine.training.ppo.algorithm import SeatPPO
-
-    def iterate(model, progress, sound=SeatPPO.iterate):
-        metrics = sound(model, progress)
-        if model.num_timesteps == 1024:
-            next(model.policy.parameters()).data.fill_(torch.nan)
-        return metrics
+    def spoil(algorithm):
+        if algorithm.steps_taken == 768:
+            next(algorithm.parameters()).fill_(torch.nan)
 
     with monkeypatch.context() as patch, pytest.raises(FlorentineError, match="diverged after 768 steps"):
-        patch.setattr(SeatPPO, "iterate", iterate)
+        patch.setattr(training.PPO, "after_update", spoil)
         training.train(tiny(steps=10**6), tmp_path)
     assert (saved_steps(tmp_path), logged_steps(tmp_path)) == ([512], [256, 512, 768])
     training.resume(tmp_path, steps=768)
@@ -145,7 +146,7 @@ def test_rivals_and_the_start_are_the_same_from_any_folder(finished_run, folders
 
     (folders("a") / "own_rivals.py").write_text(RIVALS + "# edited")
     shutil.copytree(finished_run / "checkpoints" / f"{512:014d}", "rival")
-    status, _, errors = florentine("train", "medici", "--resume", "--out", run)
+    status, _, errors = florentine("train", "medici", "--resume", "--out", run, *named)
     assert (status, "own_rivals:First has changed" in errors, "weights.npz has changed" in errors) == (0, True, True)
 
 
@@ -190,3 +191,64 @@ def test_a_checkpoint_rewrites_no_history(tmp_path):
     training.train(tiny(steps=2048), tmp_path, callbacks=[lambda _: seen.append((tmp_path / "progress.csv").stat())])
     assert len({status.st_ino for status in seen}) == 1
     assert len(json.loads((tmp_path / "checkpoints" / f"{2048:014d}" / "progress.json").read_text())["rows"]) == 2
+
+
+def test_a_tilde_is_the_home_folder_and_a_change_of_folder_moves_no_run(folders, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home := folders("home")))
+    folders("a")
+    training.train(tiny(steps=512), "~/runs/b")
+    assert (saved_steps(home / "runs/b"), list(Path().iterdir())) == ([512], [])
+    training.train(tiny(), "run", callbacks=[lambda _: os.chdir(home)])
+    assert saved_steps(folders("a") / "run") == [512, 1024]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows renames no folder that is in use")
+def test_a_run_whose_folder_is_renamed_stops_and_stays_whole(tmp_path):
+    def rename(metrics):
+        if metrics["steps"] == 512:
+            (tmp_path / "old").rename(tmp_path / "new")
+
+    with pytest.raises(FlorentineError, match="was moved or deleted while the run trained"):
+        training.train(tiny(), tmp_path / "old", callbacks=[rename])
+    assert not (tmp_path / "old").exists()
+    training.resume(tmp_path / "new")
+    assert logged_steps(tmp_path / "new") == [256, 512, 768, 1024]
+
+
+def test_rows_wait_while_another_program_holds_the_csv(tmp_path, monkeypatch, capsys):
+    real, steps = Path.open, [0]
+
+    def held(path, mode="r", *others, **keywords):
+        if path.name == "progress.csv" and mode == "ab" and steps[-1] in (256, 512):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, mode, *others, **keywords)
+
+    monkeypatch.setattr(Path, "open", held)
+    assert training.train(tiny(), tmp_path, callbacks=[lambda metrics: steps.append(metrics["steps"])]).finished
+    assert logged_steps(tmp_path) == [256, 512, 768, 1024]
+    assert capsys.readouterr().err.count("progress.csv: cannot be written") == 1
+
+
+def test_a_disk_that_fills_under_tensorboard_gets_one_notice(tmp_path, monkeypatch, capsys):
+    from tensorboard.summary.writer.record_writer import RecordWriter
+
+    def write(writer, contents):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(threading, "excepthook", threading.__excepthook__)
+    assert training.train(tiny(), tmp_path, callbacks=[lambda _: monkeypatch.setattr(RecordWriter, "write", write)])
+    errors = capsys.readouterr().err
+    assert (errors.count("No space left"), "Traceback" in errors, saved_steps(tmp_path)) == (1, False, [512, 1024])
+
+
+def test_a_night_asleep_does_not_use_up_a_run(tmp_path, monkeypatch):
+    real, slept = time.perf_counter, []
+    monkeypatch.setattr(time, "perf_counter", lambda: real() + sum(slept))
+
+    def sleep(metrics):
+        slept.append(8 * 3600 if metrics["steps"] == 256 else 0)
+        return metrics["steps"] < 768
+
+    result = training.train(tiny(steps=None, minutes=60), tmp_path, callbacks=[sleep])
+    assert (result.finished, len(logged(tmp_path))) == (False, 3) and result.minutes < 10

@@ -66,24 +66,6 @@ def test_stock_maskable_ppo_goes_on_learning_from_the_model(run):
     assert not np.array_equal(before, model.policy.network.arrays()["trunk.0.weight"])
 
 
-def test_the_compiled_distribution_matches_torchs():
-    from florentine.training.ppo import masked
-
-    generator = torch.Generator().manual_seed(0)
-    logits = (3 * torch.randn(50, 40, generator=generator)).requires_grad_()
-    masks = torch.rand(50, 40, generator=generator) < 0.3
-    actions, sampled = masked.sample(logits, masks)
-    dense = masked.dense_distribution(logits, masks)
-    results = [masked.log_chance_and_entropy(logits, masks, actions), (dense.log_prob(actions), dense.entropy())]
-    slopes = torch.randn(2, 50, generator=generator)
-    ours, torchs = ([*each, *torch.autograd.grad((torch.stack(each) * slopes).sum(), logits)] for each in results)
-    assert all(torch.allclose(a, b, atol=1e-5) for a, b in zip([sampled, *ours], [torchs[0], *torchs], strict=True))
-
-    torch.manual_seed(0)
-    drawn = masked.sample(logits[:1].expand(20_000, -1), masks[:1].expand(20_000, -1))[0]
-    assert torch.allclose(drawn.bincount(minlength=40) / 20_000, dense.probs[0], atol=0.015)
-
-
 def test_a_run_repeats_with_its_seed(run, tmp_path):
     for seed in (0, 1):
         training.train(tiny(seed=seed), tmp_path / str(seed))
@@ -104,15 +86,15 @@ def test_rivals_mixed_tables_imitation_and_a_warm_start(run, tmp_path):
 
 
 def test_the_first_checkpoints_stay_among_the_rivals(tmp_path, monkeypatch):
-    from florentine.training.runs.learner import Learner
+    from florentine.training.runs.trainer import Trainer
 
-    seated, seat_rivals = [], Learner.seat_rivals
+    seated, seat_rivals = [], Trainer._seat_rivals
 
-    def note(learner, past):
-        seated.append([int(bot.name) for bot in past])
-        seat_rivals(learner, past)
+    def note(trainer):
+        seat_rivals(trainer)
+        seated.append([int(bot.name) for bot in trainer.learner.tables.rivals])
 
-    monkeypatch.setattr(Learner, "seat_rivals", note)
+    monkeypatch.setattr(Trainer, "_seat_rivals", note)
     training.train(tiny(early=2, past=1, quirks=1, self_play=0.5, checkpoint_every=1, steps=1800), tmp_path)
     saved = sorted(int(path.name) for path in tmp_path.glob("checkpoints/*"))
     assert seated[:2] == [[], [saved[0], saved[0]]]
@@ -120,7 +102,7 @@ def test_the_first_checkpoints_stay_among_the_rivals(tmp_path, monkeypatch):
 
 
 def test_a_quirky_rival_plays_legally_and_differently_from_deal_to_deal():
-    from florentine.training.runs.quirks import QuirkyBot
+    from florentine.training.ppo.quirks import QuirkyBot
 
     game = envs.load("medici")
     plain, batch, rows = baselines.load_bot("pretrained-v0", game), envs.Batch(game, 64), np.arange(64)
@@ -193,25 +175,6 @@ def test_a_bad_config_file_is_named(text, message, florentine, tmp_path):
     assert (status, "mine.toml" in errors, message in errors) == (1, True, True)
 
 
-def test_against_bots_the_learner_has_one_seat_and_the_bots_play_the_rest():
-    from florentine.training.ppo.vec_env import SeatVecEnv
-
-    game = envs.load("medici")
-    tables = SeatVecEnv(game, tiny(envs=200, lead_weight=0), np.random.default_rng(0))
-    tables.rivals = [baselines.load_bot("heuristic", game)]
-    tables.reset()
-    learner_seats, paid = np.zeros((200, 4), bool), 0.0
-    for move in range(300):
-        if move < 20:  # no game has ended yet
-            rows = tables.learner_rows()
-            learner_seats[rows, tables.latest.player[rows]] = True
-        paid += tables.step(tables.batch.random_actions())[1].sum()
-    assert (learner_seats.sum(axis=1) == 1).all()
-    assert learner_seats.any(axis=0).all()
-    assert paid == pytest.approx(len(tables.results))
-    assert np.mean([share for _, share in tables.results]) < 0.05
-
-
 def test_an_existing_run_is_never_overwritten(run, florentine):
     before = weights(run)
     status, _, errors = florentine("train", "medici", "--steps", 256, "--out", run)
@@ -259,6 +222,8 @@ def test_a_stopped_run_resumes(stop, tmp_path):
     ("flags", "message"),
     [
         (["--device", "abacus"], "cannot use the device 'abacus'.*choose from cpu"),
+        (["--eval-opponent", "nobody"], "unknown bot 'nobody'"),
+        (["--starts", "absent.jsonl"], "absent.jsonl: cannot be read"),
         (["--players", "9"], "players must be"),
         (["--players", "1", "4"], "from 2 to"),
         (["--against", "nobody"], "unknown bot 'nobody'"),
@@ -291,3 +256,30 @@ def test_without_torch_weights_play_and_train_names_its_extra(run, tmp_path):
         False,
     )
     assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.skipif(bool(torch.version.cuda) or sys.platform == "darwin", reason="this torch may have a GPU")
+def test_cuda_on_a_cpu_build_says_which_torch_it_needs(tmp_path):
+    with pytest.raises(FlorentineError, match="needs torch's CUDA build"):
+        training.train(tiny(device="cuda"), tmp_path)
+
+
+class Noisy(torch.nn.Module):
+    def __init__(self, game):
+        super().__init__()
+        self.layers = torch.nn.Sequential(torch.nn.Dropout(), torch.nn.Linear(190, 244))
+
+    def forward(self, observations):
+        outputs = self.layers(observations)
+        return {"logits": outputs[:, 1:], "values": outputs[:, 0]}
+
+
+def test_a_network_that_learns_in_another_mode_than_it_acts_in_is_warned_of(tmp_path, capsys):
+    assert training.train(tiny(network=Noisy, steps=256), tmp_path).finished
+    assert "Noisy acts in eval mode, and learns in train mode" in capsys.readouterr().err
+
+
+def test_a_lack_of_memory_in_torch_is_a_message(florentine, tmp_path, monkeypatch):
+    monkeypatch.setattr(training.PPO, "loss", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    status, _, errors = florentine("train", "medici", "--steps", 1, "--out", tmp_path, *TINY_FLAGS)
+    assert (status, "out of memory" in errors, "try fewer envs" in errors) == (1, True, True)

@@ -9,13 +9,14 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from tiny_runs import RIVALS, TINY_FLAGS, logged, logged_steps, saved_steps, tiny
 
-from florentine import training
+from florentine import envs, training
 from florentine.envs import FlorentineError
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
 
 UNGUARDED = """
@@ -93,6 +94,7 @@ def test_a_dead_worker_ends_the_run_which_resumes_with_another_number(tmp_path):
 
 
 def test_another_workers_error_is_reported_and_the_run_saved(tmp_path, monkeypatch):
+    """That worker keeps its connections open, so gloo has nothing to notice."""
     (tmp_path / "worker_rivals.py").write_text(RIVALS)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PATIENT", str(os.getpid()))
@@ -103,22 +105,73 @@ def test_another_workers_error_is_reported_and_the_run_saved(tmp_path, monkeypat
     assert not own_workers()
 
 
-def test_a_signal_to_another_worker_stops_all_and_they_had_the_same_network(tmp_path, monkeypatch):
-    from florentine.training.runs.trainer import Trainer
+class Drifting(training.PPO):
+    """Each worker makes its own head, and writes its own number."""
 
-    training.train(tiny(steps=256), tmp_path)
+    def setup(self):
+        self.head = torch.nn.Linear(32, 8)
+        self.register_buffer("process", torch.tensor(0))
+
+    def loss(self, batch, out):
+        loss, metrics = super().loss(batch, out)
+        total = sum(tensor.double().sum() for tensor in self.state_dict().values())
+        return loss + self.head(out.hidden).square().mean(), metrics | {f"sum_{torch.distributed.get_rank()}": total}
+
+    def after_update(self):
+        self.process += os.getpid()
+
+
+def test_the_workers_stay_alike_and_a_signal_to_another_stops_all(tmp_path):
     sums = []
 
-    def compare(trainer, update=Trainer._update):
-        row = update(trainer)
-        sums.append(trainer.group.call(lambda own: [each.sum().item() for each in own.model.policy.parameters()]))
-        os.kill(own_workers()[0], signal.SIGTERM)
-        return row
+    def compare(metrics):
+        sums.append((metrics["train/sum_0"], metrics["train/sum_1"]))
+        if len(sums) == 3:
+            os.kill(own_workers()[0], signal.SIGTERM)
 
-    monkeypatch.setattr(Trainer, "_update", compare)
-    result = training.resume(tmp_path, steps=10**6, workers=2)
+    result = training.train(tiny(steps=10**6, workers=2, algorithm=Drifting), tmp_path, callbacks=[compare])
     assert (result.finished, result.signal, saved_steps(tmp_path)[-1]) == (False, signal.SIGTERM, result.steps)
-    assert sums and all(first == second for first, second in sums)
+    assert len(set(sums)) >= 3 and all(first == second for first, second in sums)
+
+
+class Fixed(training.PPO):
+    """It learns from one made-up rollout, of which each worker has its share of the games."""
+
+    def update(self, rollout, minibatches):
+        from florentine.training.ppo import workers
+        from florentine.training.ppo.rollout import Moves, Rollout
+
+        step, rng = envs.Batch(self.game, 64, seed=0).reset(), np.random.default_rng(0)
+        games = np.array_split(np.arange(8), workers.count())[workers.rank()]
+        rows = np.arange(64).reshape(8, 8)[:, games]
+        columns = {"observations": step.observation + rng.random((64, 190), np.float32), "masks": step.action_mask}
+        columns |= {"actions": step.action_mask.argmax(1), "values": rng.random(64, np.float32)}
+        columns["log_probabilities"] = -rng.random(64, np.float32)
+        rewards = (rng.random((8, 8, 4), np.float32) * np.arange(8)[:, None])[:, games]
+        moves = Moves(rows * 0, rewards, rows < 0, np.arange(rows.size).reshape(rows.shape))
+        return super().update(
+            Rollout({name: torch.tensor(each[rows.ravel()]) for name, each in columns.items()}, moves), 1
+        )
+
+
+def test_two_workers_compute_the_same_update_as_one(tmp_path):
+    states = []
+    for count in (1, 2):
+        sizes = {"steps": 768, "checkpoint_every": 10**6, "eval_games": 0, "final_games": 0, "max_grad_norm": 0.1}
+        training.train(tiny(algorithm=Fixed, workers=count, **sizes), tmp_path / str(count))
+        states.append(torch.load(tmp_path / f"{count}/checkpoints/{768:014d}/state.pt"))
+    one, two = ([each["exp_avg"] for each in state["optimizer"]["state"].values()] for state in states)
+    assert all(torch.allclose(a, b, atol=0.02 * a.abs().max()) for a, b in zip(one, two, strict=True))
+    for name in ("train/value_loss", "train/policy_gradient_loss"):
+        one, two = ([float(row[name]) for row in logged(tmp_path / count)] for count in "12")
+        assert one == pytest.approx(two, rel=1e-3) and one[0] != pytest.approx(one[-1], rel=1e-3)
+
+
+def test_the_users_interface_is_used_and_a_wrong_one_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "absent0")
+    with pytest.raises(FlorentineError, match="cannot connect on the interface 'absent0'"):
+        training.train(tiny(workers=2), tmp_path / "run")
+    assert not own_workers() and not (tmp_path / "run").exists()
 
 
 def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_with_it(tmp_path):

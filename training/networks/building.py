@@ -1,22 +1,29 @@
-"""Making the network that a run's settings, or a weights file, describe."""
+"""Making the network that a run's settings describe."""
 
+import copy
 import pkgutil
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.networks.network import load_network
 from florentine.envs import Batch, FlorentineError, Game
 from florentine.envs.core.checks import check_name, quote
 from florentine.training.networks.gru import Gru
 from florentine.training.networks.mlp import Mlp
+from florentine.training.networks.outputs import UNPACKED, memory_size, run_network
 from florentine.training.networks.sets import Sets
+from florentine.training.settings import Settings
 
 MOST_MEMORY = 65_536
 TRIAL_SIZES = (3, 1)  # a network that squeezes its output fails on a single row
+
+
+def network_for(settings: Settings, game: Game) -> nn.Module:
+    return build_network(
+        game, settings.network, settings.layers, settings.table_width, settings.leave_out, settings.norm
+    )
 
 
 def build_network(
@@ -39,30 +46,27 @@ def build_network(
         raise FlorentineError(
             f"cannot make the network {name} by calling it with (game): {type(error).__name__}: {error}"
         ) from error
-    try:
-        _check(module, game)
-    except FlorentineError as error:
-        raise FlorentineError(f"the network {name} {error}") from error.__cause__
+    check_network(module, game, name)
     return module
 
 
-def from_weights(path: Path, game: Game) -> Mlp:
-    """The torch form of a weights file."""
-    played = load_network(path, game)
-    design = played.design
-    network = build_network(
-        played.game, design.network, played.layers, played.table_width, design.leave_out, design.norm
-    )
-    assert isinstance(network, Mlp)
+def check_network(network: Any, game: Game, name: str) -> None:
+    """Refuse a user's network that has the wrong outputs, with those that were expected."""
     try:
-        network.load_arrays(played.arrays)
-    except RuntimeError as error:
-        raise FlorentineError(f"{path}: holds a network that the trainer does not make: {error}") from None
-    return network
+        _check(network, game)
+    except FlorentineError as error:
+        raise FlorentineError(f"the network {name} {error}") from error.__cause__
 
 
-def memory_size(network: nn.Module) -> int:
-    return getattr(network, "memory_size", None) or 0
+@torch.no_grad()
+def depends_on_mode(network: nn.Module, game: Game) -> bool:
+    """Whether it gives other logits in train mode than in eval mode, as with Dropout or BatchNorm."""
+    twin, batch = copy.deepcopy(network).cpu(), Batch(game, 16)
+    batch.reset()
+    observations = torch.from_numpy(batch.step(batch.random_actions()).observation)
+    memory = torch.zeros(batch.size, memory_size(twin)) if memory_size(twin) else None
+    acting, learning = (run_network(twin.train(mode), observations, None, memory).logits for mode in (False, True))
+    return bool((acting - learning).abs().max() > 1e-3 * acting.abs().max())
 
 
 def _check(network: Any, game: Game) -> None:
@@ -79,13 +83,22 @@ def _check(network: Any, game: Game) -> None:
 
 def _check_outputs(network: nn.Module, game: Game, rows: int, size: int) -> None:
     shapes = {"logits": [rows, game.num_actions], "values": [rows]} | ({"memory": [rows, size]} if size else {})
-    given = f"observations {[rows, game.observation_size]}" + f" and memory {[rows, size]}" * bool(size)
+    given, inputs = (
+        f"observations {[rows, game.observation_size]}",
+        [torch.tensor(Batch(game, rows).reset().observation)],
+    )
+    if size:
+        given += f" and memory {[rows, size]}"
+        inputs.append(torch.zeros(rows, size))
     expected = f"given {given}, forward must return " + ", ".join(f"{name} {shape}" for name, shape in shapes.items())
-    inputs = [torch.from_numpy(Batch(game, rows).reset().observation), torch.zeros(rows, size)]
     try:
-        outputs = network(*inputs[: 1 + bool(size)])
+        outputs = network(*inputs)
     except Exception as error:
         raise FlorentineError(f"raised {type(error).__name__}: {error}; {expected}") from error
+    if isinstance(outputs, Mapping):
+        if not all(name in outputs for name in shapes):
+            raise FlorentineError(f"returns a dict of {quote(list(outputs))}; {expected}")
+        outputs = [outputs[name] for name in UNPACKED if name in outputs]
     parts = outputs if isinstance(outputs, tuple | list) else [outputs]
     found = [list(part.shape) if isinstance(part, Tensor) else type(part).__name__ for part in parts]
     if found != list(shapes.values()):

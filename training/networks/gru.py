@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from florentine.envs import Game
-from florentine.training.networks import sparse
+from florentine.training.networks.outputs import Output
 from florentine.training.networks.sets import Sets
 
 MEMORY_SIZE = 64
@@ -26,18 +26,13 @@ class Gru(nn.Module):
         self.recall = nn.Linear(MEMORY_SIZE, layers[-1], bias=False)
 
     def forward(
-        self, observations: Tensor, memory: Tensor, *, masks: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        return self.unroll(observations, memory, [observations.shape[0]], masks)
-
-    def unroll(
-        self, observations: Tensor, memory: Tensor, counts: Sequence[int], masks: Tensor | None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Many decisions of each seat, packed as `Minibatch` describes. Only the cell has to run step by step."""
-        legal = sparse.list_legal(observations, masks)
-        scaled, hidden = self.sets.encode(observations, legal is not None)
+        self, observations: Tensor, memory: Tensor, *, masks: Tensor | None = None, counts: Sequence[int] | None = None
+    ) -> Output:
+        """As `sets`, with the next `memory`. With `counts` the rows are sequences, packed as `Minibatch` describes."""
+        scaled, hidden = self.sets.encode(observations)
         memories = []
-        for step in hidden.split(list(counts)) if len(counts) > 1 else [hidden]:
+        for step in [hidden] if counts is None else hidden.split(list(counts)):
             memory = self.cell(step, memory[: step.shape[0]])
             memories.append(memory)
-        return *self.sets.decode(scaled, hidden + self.recall(torch.cat(memories)), legal), memory
+        after = torch.cat(memories)
+        return Output(**self.sets.decode(scaled, hidden + self.recall(after), masks), memory=after)

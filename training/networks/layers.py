@@ -6,8 +6,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from florentine.training.networks import sparse
-
 MANY_NUMBERS = 20
 REACHES = (2, 6, 18)
 
@@ -53,7 +51,5 @@ class PolicyLayer(nn.Module):
     def weight(self) -> Tensor:
         return torch.addmm(self.own.weight, self.families, self.shared)
 
-    def forward(self, hidden: Tensor, legal: sparse.Legal | None = None) -> Tensor:
-        if legal is not None:
-            return sparse.LegalLinear.apply(legal, hidden, self.weight(), self.own.bias)
+    def forward(self, hidden: Tensor) -> Tensor:
         return nn.functional.linear(hidden, self.weight(), self.own.bias)

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from florentine.baselines.networks.inputs import input_scale
 from florentine.envs import Game
 from florentine.envs.engine.jit import Array
-from florentine.training.networks import sparse
 from florentine.training.networks.layers import PolicyLayer, linear
+from florentine.training.networks.legal import list_legal
+from florentine.training.networks.outputs import Output
 from florentine.training.networks.tables import TableHead
 
 
@@ -22,12 +23,13 @@ class Mlp(nn.Module):
     """
 
     scale: Tensor | None
+    leave_out: tuple[str, ...] = ()
 
     def __init__(
         self, game: Game, layers: Sequence[int], table_width: int, inputs: int | None = None, norm: str = "none"
     ) -> None:
         super().__init__()
-        self.norm = norm
+        self.layers, self.table_width, self.norm = tuple(layers), table_width, norm
         sizes = [inputs or game.observation_size, *layers]
         self.trunk = nn.ModuleList(linear(*pair, 2**0.5) for pair in pairwise(sizes))
         self.policy = PolicyLayer(sizes[-1], game.rules.actions)
@@ -37,16 +39,15 @@ class Mlp(nn.Module):
         scale = input_scale(game)
         self.register_buffer("scale", None if scale is None else torch.from_numpy(scale))
 
-    def forward(self, observations: Tensor, *, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The logits of all the actions, and the value, of each observation."""
-        legal = sparse.list_legal(observations, masks)
-        scaled, hidden = self.encode(observations, legal is not None)
-        return self.decode(scaled, hidden, legal)
+    def forward(self, observations: Tensor, *, masks: Tensor | None = None) -> Output:
+        """The `logits` of all the actions, the `values`, and the trunk's output `hidden`."""
+        scaled, hidden = self.encode(observations)
+        return Output(**self.decode(scaled, hidden, masks))
 
-    def encode(self, observations: Tensor, compiled: bool) -> tuple[Tensor, Tensor]:
+    def encode(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """The scaled observations, and the trunk's output."""
         scaled = observations if self.scale is None else observations * self.scale
-        hidden = self.trunk_inputs(observations, scaled, compiled)
+        hidden = self.trunk_inputs(observations, scaled)
         for layer in self.trunk:
             hidden = layer(hidden)
             if self.norm == "layer":  # without it, half the units die at the rates that SOAP allows
@@ -54,14 +55,14 @@ class Mlp(nn.Module):
             hidden = hidden.relu_()
         return scaled, hidden
 
-    def trunk_inputs(self, observations: Tensor, scaled: Tensor, compiled: bool) -> Tensor:
+    def trunk_inputs(self, observations: Tensor, scaled: Tensor) -> Tensor:
         return scaled
 
-    def decode(self, scaled: Tensor, hidden: Tensor, legal: sparse.Legal | None) -> tuple[Tensor, Tensor]:
-        logits = self.policy(hidden, legal)
+    def decode(self, scaled: Tensor, hidden: Tensor, masks: Tensor | None) -> dict[str, Tensor]:
+        logits, legal = self.policy(hidden), list_legal(masks) if self.tables else None
         for head in self.tables.values():
             logits = head(logits, scaled, hidden, legal)
-        return logits, self.value(hidden)[:, 0]
+        return {"logits": logits, "values": self.value(hidden)[:, 0], "hidden": hidden}
 
     @torch.no_grad()
     def arrays(self) -> dict[str, Array]:
@@ -72,7 +73,7 @@ class Mlp(nn.Module):
 
     def load_arrays(self, arrays: dict[str, Array]) -> None:
         tensors = {
-            f"policy.own.{name[7:]}" if name.startswith("policy.") else name: torch.from_numpy(np.array(array))
+            name.replace("policy.", "policy.own.", 1): torch.from_numpy(np.array(array))
             for name, array in arrays.items()
         }
         self.load_state_dict({**tensors, "policy.shared": torch.zeros_like(self.policy.shared)})

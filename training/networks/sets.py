@@ -21,11 +21,13 @@ class Sets(Mlp):
     ) -> None:
         flat, pooled, has_history = split_inputs(game, leave_out, pooling=table_width > 0)
         super().__init__(game, layers, table_width, len(flat) + table_width * (len(pooled) + has_history), norm)
+        self.leave_out = tuple(leave_out)
         self.register_buffer("flat", torch.from_numpy(flat), persistent=False)
         self.pools = nn.ModuleDict({name: TablePool(rows, table_width) for name, rows in pooled.items()})
         self.history = HistoryPool(game, table_width) if has_history else None
 
-    def trunk_inputs(self, observations: Tensor, scaled: Tensor, compiled: bool) -> Tensor:
-        flat = torch.from_numpy(scaled.numpy().take(self.flat.numpy(), 1)) if compiled else scaled[:, self.flat]
-        parts = [flat, *(pool(scaled, compiled) for pool in self.pools.values())]
-        return torch.cat(parts if self.history is None else [*parts, self.history(observations)], dim=1)
+    def trunk_inputs(self, observations: Tensor, scaled: Tensor) -> Tensor:
+        parts = [scaled.index_select(1, self.flat), *(pool(scaled) for pool in self.pools.values())]
+        if self.history is not None:
+            parts.append(self.history(observations))
+        return torch.cat(parts, dim=1)

@@ -3,11 +3,18 @@
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.networks.compiled_sets import links_of
 from florentine.baselines.networks.inputs import PooledRows
 from florentine.envs import Game
-from florentine.training.networks import sparse
 from florentine.training.networks.layers import linear
+from florentine.training.networks.legal import Legal
+
+UNLINKED = -1
+
+
+def encode_rows(table: Tensor, weight: Tensor, shift: Tensor) -> Tensor:
+    """`relu(row @ weight.T + shift)` of a table [n, rows, columns], as [rows, n, width], which needs no copy of it."""
+    by_row = table.transpose(0, 1)
+    return torch.baddbmm(shift, by_row, weight.T.expand(by_row.shape[0], -1, -1)).relu_()
 
 
 class TablePool(nn.Module):
@@ -19,12 +26,8 @@ class TablePool(nn.Module):
         self.weight = linear(rows.columns, width, 2**0.5).weight
         self.places = nn.Parameter(0.1 * torch.randn(rows.count, width))
 
-    def forward(self, observations: Tensor, compiled: bool) -> Tensor:
-        if compiled:
-            sums = sparse.Pool.apply(observations, self.rows.start, self.weight, self.places)
-        else:
-            sums = (self.rows.of(observations) @ self.weight.T + self.places).relu().sum(1)
-        return sums * self.rows.scale
+    def forward(self, observations: Tensor) -> Tensor:
+        return encode_rows(self.rows.of(observations), self.weight, self.places[:, None]).sum(0) * self.rows.scale
 
 
 class HistoryPool(nn.Module):
@@ -48,6 +51,8 @@ class TableHead(nn.Module):
     """Scores each row for the actions that are linked to it."""
 
     links: Tensor
+    row_of: Tensor
+    role_of: Tensor
 
     def __init__(self, game: Game, name: str, context: int, width: int) -> None:
         super().__init__()
@@ -59,16 +64,29 @@ class TableHead(nn.Module):
         self.context = linear(context, width, 0.5)
         self.roles = linear(width, len(roles), 0.01)
         matrix = torch.zeros(self.shape[0], len(roles), game.num_actions)
+        row_of, role_of = torch.full((2, game.num_actions), UNLINKED)
         for link in links:
             matrix[link.row, roles.index(link.role), link.action] += 1
+            row_of[link.action], role_of[link.action] = link.row, roles.index(link.role)
         self.register_buffer("links", matrix.flatten(0, 1))
-        self.listed = links_of(game, name, self.links.numpy())
+        self.register_buffer("row_of", row_of.clone(), persistent=False)
+        self.register_buffer("role_of", role_of.clone(), persistent=False)
+        self.has_single_links = len({link.action for link in links}) == len(links)
 
-    def forward(self, logits: Tensor, observations: Tensor, hidden: Tensor, legal: sparse.Legal | None) -> Tensor:
-        """The logits with the scores added: given the legal actions, only theirs."""
-        if legal is not None:
-            shift = nn.functional.linear(hidden, self.context.weight, self.context.bias + self.row.bias)
-            weights = self.row.weight, shift, self.roles.weight, self.roles.bias
-            return sparse.Score.apply(logits, legal, self.listed, observations, *weights)
-        rows = self.row(observations[:, self.where].unflatten(1, self.shape)) + self.context(hidden)[:, None]
-        return torch.addmm(logits, self.roles(rows.relu()).flatten(1), self.links)
+    def forward(self, logits: Tensor, observations: Tensor, hidden: Tensor, legal: Legal | None) -> Tensor:
+        """Add the scores to `logits`, in place. Given the legal actions, it may add only theirs."""
+        table = observations[:, self.where].unflatten(1, self.shape)
+        if legal is not None and self.has_single_links and len(legal.places) < len(table) * self.shape[0]:
+            return self._score_legal(logits, table, hidden, legal)
+        shift = nn.functional.linear(hidden, self.context.weight, self.context.bias + self.row.bias)
+        scores = self.roles(encode_rows(table, self.row.weight, shift)).transpose(0, 1).flatten(1)
+        return logits.addmm_(scores.to(logits.dtype), self.links.to(logits.dtype))
+
+    def _score_legal(self, logits: Tensor, table: Tensor, hidden: Tensor, legal: Legal) -> Tensor:
+        """Encode a row only for a legal action that is linked to it. In Princes that is 4 rows of 132."""
+        actions = legal.actions(logits.shape[1])
+        linked = (self.row_of.take(actions) != UNLINKED).nonzero()[:, 0]
+        decisions, actions = legal.rows.take(linked), actions.take(linked)
+        rows = self.row(table[decisions, self.row_of.take(actions)]) + self.context(hidden).index_select(0, decisions)
+        scores = self.roles(rows.relu_()).gather(1, self.role_of.take(actions)[:, None])
+        return logits.put_(legal.places.take(linked), scores, accumulate=True)

@@ -1,216 +1,153 @@
-"""PPO with one policy in many seats, as a `MaskablePPO` that sb3-contrib can open."""
+"""PPO with one policy in many seats. Subclass it to change the learning rule."""
 
-import copy
-import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.utils import FloatSchedule, explained_variance
-from torch import Tensor
+from torch import Tensor, nn
 
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.registry import seat_bot
-from florentine.envs import FlorentineError
-from florentine.training.networks.building import memory_size
-from florentine.training.networks.gru import Gru
-from florentine.training.networks.mlp import Mlp
-from florentine.training.policy import GamePolicy
-from florentine.training.ppo import masked, workers
-from florentine.training.ppo.devices import check_device, choose_precision, flushed_denormals
-from florentine.training.ppo.optimizer import SoapAndAdam
-from florentine.training.ppo.rollout import PADDED_ROWS, Minibatch, SeatRollout
-from florentine.training.ppo.vec_env import SeatVecEnv
+from florentine.envs import Game
+from florentine.training.networks.outputs import Output, run_network
+from florentine.training.ppo import distribution, hooks, workers
+from florentine.training.ppo.devices import choose_precision
+from florentine.training.ppo.optimizer import SoapAndAdam, make_optimizer
+from florentine.training.ppo.rollout import Minibatch, Rollout
 from florentine.training.settings import Settings
 
-TEACHER = "heuristic-v0"
-# What a saved model goes on with under stock `learn`. Its few envs give far noisier steps than a run's hundreds.
-STOCK = {"n_steps": 2048, "batch_size": 512, "n_epochs": 2, "learning_rate": 2e-5, "ent_coef": 0.0, "vf_coef": 0.5}
 
+class PPO(nn.Module):
+    """The learning rule. Override any of the hooks `setup`, `prepare`, `loss` and `after_update`.
 
-def policy_design(settings: Settings, env: SeatVecEnv) -> dict[str, Any]:
-    """The keywords of `GamePolicy`."""
-    names = ("layers", "table_width", "network", "optimizer", "leave_out", "norm", "encoder", "history", "options")
-    game = env.batch.game
-    loaded = {"game": game.name, "version": game.version, "players": game.players, "components": game.custom_components}
-    return loaded | {name: getattr(settings, name) for name in names}
+    Modules and buffers that `setup` sets on `self` move to the device, are kept alike across workers, and are saved
+    and resumed. Those that need a gradient are optimised. Only `self.network` plays.
 
-
-class SeatPPO(MaskablePPO):
-    """Call `iterate` in place of `learn`: a run's progress may be measured in minutes.
-
-    `settings` hold the totals over all the workers, and `env` this worker's games.
+    Attributes:
+        needs_central: Set it to True for the column "central": every seat's observation, clockwise from the mover's.
+        teacher: A bot from `load_bot`. While it is set, the column "teacher_actions" holds its moves.
+        game, settings, network, device: Those of the run.
+        progress: How much of the run came before this update, from 0 to 1.
+        steps_taken: The same in decisions.
     """
 
-    policy: GamePolicy
+    needs_central = False
+    teacher: Bot | None = None
 
-    def __init__(self, env: SeatVecEnv, settings: Settings, seed: int) -> None:
-        super().__init__(
-            GamePolicy,
-            env,
-            n_steps=1,  # of the stock buffer, which is not used
-            gamma=settings.gamma,
-            gae_lambda=settings.gae_lambda,
-            clip_range=settings.clip,
-            policy_kwargs=policy_design(settings, env),
-            seed=seed,
-            device=check_device(settings.device),
-            normalize_advantage=False,
-            batch_size=env.num_envs,
+    def __init__(self, game: Game, settings: Settings, network: nn.Module, device: torch.device | str = "cpu") -> None:
+        super().__init__()
+        self.game, self.settings, self.device = game, settings, torch.device(device)
+        self.network = network.to(self.device)
+        self.progress, self.steps_taken = 0.0, 0
+        self._is_bfloat16 = choose_precision(settings, self.device) == torch.bfloat16
+        self._advantage_mean, self._advantage_spread = torch.tensor(0.0), torch.tensor(1.0)
+        hooks.setup(self, settings.hyperparameters)
+        self.to(self.device)
+        own = set(network.parameters())  # all of these, frozen or not, as the optimiser of a stored run has them
+        optimised = [each for each in self.parameters() if each in own or each.requires_grad]
+        self.optimizer = make_optimizer(settings.optimizer, optimised, settings.learning_rate)
+        if workers.count() > 1 and isinstance(self.optimizer, SoapAndAdam):
+            self.optimizer.share_out()
+
+    # The hooks, in the order in which they are called.
+
+    def setup(self) -> None:
+        """Add your own modules and buffers. The run's `hyperparameters` are passed as keywords."""
+
+    def prepare(self, rollout: Rollout) -> dict[str, Tensor]:
+        """Once a rollout, without gradients: more columns for the minibatches, each with a row for each decision."""
+        advantages, returns = rollout.advantages(self.settings.gamma, self.settings.gae_lambda)
+        return {"advantages": advantages, "returns": returns}
+
+    def loss(self, batch: Minibatch, out: Output) -> tuple[Tensor, dict[str, Tensor]]:
+        """Once a minibatch: the loss, and metrics that are logged as `train/NAME`.
+
+        `out` is what the network gives for `batch`. Only the logits of legal actions mean anything.
+        """
+        settings = self.settings
+        log_probabilities, entropies = distribution.log_probability_and_entropy(
+            out.logits, batch["masks"], batch["actions"]
         )
-        self.games, self.settings, self.precision = env, settings, choose_precision(settings, self.device)
-        game, remembered = env.batch.game, memory_size(self.policy.network)
-        self.rollout = SeatRollout(game, env.num_envs, settings.rollout, remembered, self.device)
-        self.decisions = workers.total_envs(settings) * settings.rollout  # in an iteration, over all the workers
-        self.memory = torch.zeros(env.num_envs, game.players, remembered, device=self.device)
-        self.teacher = seat_bot(TEACHER, game, 0) if settings.imitate else None
-        self.seconds: defaultdict[str, float] = defaultdict(float)
-        if workers.worker_count() > 1 and isinstance(self.policy.optimizer, SoapAndAdam):
-            self.policy.optimizer.share_out()
+        log_ratio = log_probabilities - batch["log_probabilities"]
+        ratio = log_ratio.exp()
+        advantages = (batch["advantages"] - self._advantage_mean) / self._advantage_spread
+        clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+        policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
+        value_loss = nn.functional.mse_loss(out.values, batch["returns"])
+        entropy = entropies.mean()
+        entropy_weight = settings.entropy + self.progress * (settings.final_entropy - settings.entropy)
+        metrics = {
+            "policy_gradient_loss": policy_loss,
+            "value_loss": value_loss,
+            "entropy": entropy,
+            "approx_kl": (ratio - 1 - log_ratio).mean(),
+            "clip_fraction": (ratio != clipped).float().mean(),
+        }
+        return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, metrics
 
-    def share_weights(self) -> None:
-        """Give every worker the first one's weights."""
-        for tensor in self.policy.state_dict().values() if workers.worker_count() > 1 else ():
-            torch.distributed.broadcast(tensor, 0)
+    def after_update(self) -> None:
+        """Once a rollout, after its last minibatch, without gradients."""
 
-    def iterate(self, progress: float) -> dict[str, float]:
-        """One rollout and one update, at `progress` from 0 to 1 through the run. Returns the metrics."""
-        settings, imitating = self.settings, self.num_timesteps < self.settings.imitate
-        rate = settings.learning_rate * (1 - progress)
-        for group in self.policy.optimizer.param_groups:
-            group["lr"] = rate
-        self.seconds.clear()
-        self._collect(self.teacher if imitating else None)
-        with self._timed("update"), flushed_denormals():
-            losses = self._update(settings.entropy + progress * (settings.final_entropy - settings.entropy), imitating)
-        self.num_timesteps += self.decisions
-        seconds = {f"seconds/{part}": seconds for part, seconds in self.seconds.items()}
-        return {"train/learning_rate": rate} | self._over_workers(losses) | seconds
+    # What calls them.
 
-    def save(self, path: Any, exclude: Any = None, include: Any = None) -> None:
-        stock = copy.copy(self)
-        vars(stock).update(STOCK, normalize_advantage=True, lr_schedule=FloatSchedule(STOCK["learning_rate"]))
-        MaskablePPO.save(stock, path, exclude, include)
+    def run(self, network: nn.Module, batch: Minibatch | Rollout) -> Output:
+        """What `self.network`, or another such as a copy of it, gives for a minibatch or a whole rollout."""
+        memory = batch["memory"] if "memory" in batch else None  # noqa: SIM401
+        counts = batch.counts if isinstance(batch, Minibatch) else None
+        if memory is not None and counts is not None:
+            memory = memory[: counts[0]]
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._is_bfloat16):
+            return run_network(network, batch["observations"], batch["masks"], memory, counts)
 
-    @torch.no_grad()
-    def _collect(self, teacher: Bot | None) -> None:
-        """With a teacher, the learner still plays, but the teacher's moves are the ones stored."""
-        games, rollout = self.games, self.rollout
-        self.policy.set_training_mode(False)
-        rollout.reset()
-        while not rollout.full:
-            with self._timed("acting"):
-                step, rows = games.latest, games.learner_rows()
-                some = slice(None) if len(rows) == games.num_envs else rows
-                seats, actions = step.player.copy(), np.zeros(games.num_envs, np.int64)
-                place = rollout.add_decisions(step.observation[some], step.action_mask[some])
-                actions[rows], values = self._act(place, rows, seats[rows])
-                if teacher:
-                    rollout.actions[place] = torch.as_tensor(teacher.choose_rows(games.batch, step, rows))
-            with self._timed("engine"):
-                _, rewards, dones, _ = games.step(actions)
-            rollout.add_moves(seats, rewards, dones, rows, values)
-            if self.memory.numel():
-                self.memory[np.flatnonzero(dones)] = 0
-        with self._timed("advantages"):
-            step = games.latest
-            seen, masks = (torch.as_tensor(each, device=self.device) for each in (step.observation, step.action_mask))
-            _, last, _ = self._run(seen, masks, self.memory[np.arange(games.num_envs), step.player], [len(seen)])
-            rollout.finish(step.player, last.cpu().numpy(), self.gamma, self.gae_lambda)
+    def update(self, rollout: Rollout, minibatches: int) -> dict[str, float]:
+        """Learn from a rollout, in `minibatches` gradient steps an epoch. Returns the mean of each metric."""
+        settings, logged = self.settings, defaultdict(list)
+        learning_rate = settings.learning_rate * (1 - self.progress)
+        for group in self.optimizer.param_groups:
+            group["lr"] = learning_rate
+        prepared = hooks.prepare(self, rollout)
+        for name, value in self._summarise(rollout, prepared).items():
+            logged[name].append(value)
+        self.train()
+        for _ in range(settings.epochs):
+            for batch in rollout.minibatches(prepared, minibatches):
+                loss, metrics = hooks.loss(self, batch, self.run(self.network, batch))
+                self._descend(loss)
+                for name, value in metrics.items():
+                    logged[name].append(value)
+        hooks.after_update(self)
+        workers.share_module(self)
+        if isinstance(self.optimizer, SoapAndAdam):
+            self.optimizer.share_state()
+        means = [torch.stack(values).mean() for values in logged.values()]
+        numbers = torch.stack(means).tolist() if means else []  # the update's one wait for a GPU
+        return {"learning_rate": learning_rate, **dict(zip(logged, numbers, strict=True))}
 
-    def _act(self, place: slice, rows: Any, seats: Any) -> tuple[Any, Any]:
-        """The actions and the values of the decisions just stored."""
-        rollout, count = self.rollout, len(rows)
-        if not count:
-            return rows, rows
-        if self.memory.numel():
-            rollout.memory[place] = self.memory[rows, seats]
-        padded = slice(place.start, place.start + min(count + -count % PADDED_ROWS, self.games.num_envs))
-        inputs = rollout.observations[padded], rollout.masks[padded], rollout.memory[padded]
-        logits, values, memory = self._run(*inputs, [padded.stop - padded.start])
-        rollout.actions[place], rollout.log_chances[place] = masked.sample(logits[:count], rollout.masks[place])
-        if self.memory.numel():
-            self.memory[rows, seats] = memory[:count].float()
-        return rollout.actions[place].cpu().numpy(), values[:count].cpu().numpy()
+    def _descend(self, loss: Tensor) -> None:
+        """One gradient step, on the mean of the workers' gradients."""
+        learning = [each for group in self.optimizer.param_groups for each in group["params"] if each.requires_grad]
+        self.optimizer.zero_grad()
+        loss.backward()
+        gradients = []
+        for parameter in learning:
+            if parameter.grad is None:  # another worker's loss may have used it
+                parameter.grad = torch.zeros_like(parameter)
+            gradients.append(parameter.grad)
+        workers.average(gradients)
+        if self.settings.max_grad_norm:
+            nn.utils.clip_grad_norm_(learning, self.settings.max_grad_norm, foreach=self.device.type != "mps")
+        self.optimizer.step()
 
-    def _run(self, observations: Tensor, masks: Tensor, memory: Tensor, counts: list[int]) -> tuple[Tensor, ...]:
-        """The logits, the values and the last memory of decisions that are packed as in a `Minibatch`."""
-        network = self.policy.network
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision != torch.float32):
-            if isinstance(network, Gru):
-                logits, values, memory = network.unroll(observations, memory, counts, masks)
-            elif memory.shape[1]:
-                outputs = []
-                for step in observations.split(counts):
-                    *output, memory = network(step, memory[: len(step)])
-                    outputs.append(output)
-                logits, values = map(torch.cat, zip(*outputs, strict=True))
-            else:
-                takes_masks = type(network).forward is Mlp.forward
-                logits, values = network(observations, masks=masks) if takes_masks else network(observations)
-        return logits.float(), values.float(), memory
-
-    def _update(self, entropy_weight: float, imitating: bool) -> dict[str, float]:
-        """The means of the losses and their diagnostics."""
-        optimizer, parameters, logged = self.policy.optimizer, list(self.policy.parameters()), []
-        self.policy.set_training_mode(True)
-        count = min(max(self.decisions // self.settings.minibatch, 1), self.decisions // workers.worker_count() // 2)
-        for _ in range(self.settings.epochs):
-            for minibatch in self.rollout.minibatches(max(count, 1)):
-                loss, parts = self._loss(minibatch, entropy_weight, imitating)
-                optimizer.zero_grad()
-                loss.backward()
-                workers.average_gradients(parameters)
-                norm = torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=self.device.type != "mps")
-                if not norm.isfinite():
-                    raise FlorentineError("training diverged; try a lower learning rate")
-                optimizer.step()
-                logged.append(torch.stack(list(parts.values())).detach())
-        if isinstance(optimizer, SoapAndAdam):
-            optimizer.gather_state()
-        explained = float(explained_variance(self.rollout.values, self.rollout.returns))
-        return dict(zip(parts, torch.stack(logged).mean(0).tolist(), strict=True)) | {"explained_variance": explained}
-
-    def _loss(self, batch: Minibatch, entropy_weight: float, imitating: bool) -> tuple[Tensor, dict[str, Tensor]]:
-        logits, values, _ = self._run(batch.observations, batch.masks, batch.memory, batch.counts)
-        log_chances, entropies = masked.log_chance_and_entropy(logits, batch.masks, batch.actions)
-        value_loss, clip = torch.nn.functional.mse_loss(values, batch.returns), self.settings.clip
-        if imitating:
-            copying = -log_chances.mean()
-            return copying + self.settings.value_weight * value_loss, {"imitation_loss": copying}
-        advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std(correction=0) + 1e-8)
-        shift = log_chances - batch.log_chances
-        ratio, entropy = shift.exp(), entropies.mean()
-        policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean()
-        with torch.no_grad():
-            moved = {
-                "approx_kl": (ratio - 1 - shift).mean(),
-                "clip_fraction": ((ratio - 1).abs() > clip).float().mean(),
-            }
-        parts = {"policy_gradient_loss": policy_loss, "value_loss": value_loss, "entropy": entropy, **moved}
-        return policy_loss + self.settings.value_weight * value_loss - entropy_weight * entropy, parts
-
-    def _over_workers(self, losses: dict[str, float]) -> dict[str, float]:
-        """The mean losses, and the games that have ended."""
-        results = np.reshape(self.games.results, (-1, 2))
-        self.games.results.clear()
-        own = torch.tensor([*losses.values(), len(results), *results.sum(axis=0)], dtype=torch.float32)
-        *sums, games, score, share = workers.add_up(own.to(self.device)).tolist()
-        metrics = {f"train/{name}": total / workers.worker_count() for name, total in zip(losses, sums, strict=True)}
-        if games:
-            metrics |= {"rollout/games": games, "rollout/score": score / games, "rollout/win_share": share / games}
-        return metrics
-
-    @contextmanager
-    def _timed(self, part: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self.seconds[part] += time.perf_counter() - start
-
-    def _excluded_save_params(self) -> list[str]:
-        own = ["games", "settings", "precision", "rollout", "decisions", "memory", "teacher", "seconds"]
-        return [*super()._excluded_save_params(), *own]
+    def _summarise(self, rollout: Rollout, prepared: Mapping[str, Any]) -> dict[str, Tensor]:
+        """Note the mean and the spread of all the workers' advantages, and say how well the values fit the returns."""
+        rows = torch.as_tensor(rollout.learnt_rows(), device=self.device)
+        if "advantages" in prepared:
+            advantages = prepared["advantages"][rows]
+            moments = torch.stack([advantages.mean(), advantages.square().mean()])
+            workers.average([moments])
+            self._advantage_mean = moments[0]
+            self._advantage_spread = (moments[1] - moments[0] ** 2).clamp(min=0).sqrt() + 1e-8
+        if "returns" not in prepared or prepared["returns"].shape != rollout["values"].shape:
+            return {}
+        returns, values = prepared["returns"][rows], rollout["values"][rows]
+        return {"explained_variance": 1 - (returns - values).var(correction=0) / returns.var(correction=0)}

@@ -5,7 +5,9 @@ from typing import Any
 
 import torch
 from pytorch_optimizer import SOAP
-from torch import Tensor, distributed
+from torch import Tensor
+
+from florentine.training.ppo import workers
 
 BETAS = (0.9, 0.99)
 SOAP_SETTINGS: dict[str, Any] = {"shampoo_beta": 0.98, "weight_decay": 0.0, "precondition_frequency": 30}
@@ -26,45 +28,73 @@ class SoapAndAdam(torch.optim.Optimizer):
     def __init__(self, parameters: list[Tensor], rate: float) -> None:
         matrices = [each for each in parameters if _suits_soap(each)]
         others = [each for each in parameters if not _suits_soap(each)]
-        self._soap = SOAP([{"params": matrices}], rate, BETAS, max_precondition_dim=LONGEST_SIDE, **SOAP_SETTINGS)
+        self._soap = _Soap([{"params": matrices}], rate, BETAS, max_precondition_dim=LONGEST_SIDE, **SOAP_SETTINGS)
         self._adam = torch.optim.Adam([{"params": others}], rate, BETAS, eps=1e-8, fused=True)
-        self._shares, self._rank = [matrices], 0
+        self._own: list[Tensor] | None = None  # the matrices that this worker updates, if they are shared out
         super().__init__([*self._soap.param_groups, *self._adam.param_groups], {})
 
     def share_out(self) -> None:
         """Give each worker its own matrices to update. Otherwise all would repeat the costly part of a step."""
-        self._shares, self._rank = [[] for _ in range(distributed.get_world_size())], distributed.get_rank()
+        shares: list[list[Tensor]] = [[] for _ in range(workers.count())]
         for matrix in sorted(self.param_groups[0]["params"], key=_cost, reverse=True):
-            min(self._shares, key=lambda share: sum(map(_cost, share))).append(matrix)
+            min(shares, key=lambda share: sum(map(_cost, share))).append(matrix)
+        self._own = shares[workers.rank()]
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         soap, adam = self.param_groups
         steps = soap.get("step", 0)
         warmth = min((steps + 1) / WARM_UP, 1)
-        for part, group in ((self._soap, {**soap, "params": self._shares[self._rank]}), (self._adam, adam)):
+        # SOAP's first step only makes its state, which every worker needs a place for.
+        matrices = soap["params"] if self._own is None or not steps else self._own
+        for part, group in ((self._soap, {**soap, "params": matrices}), (self._adam, adam)):
             part.param_groups, part.state = [{**group, "lr": group["lr"] * warmth}], self.state
             part.step()
         soap["step"] = steps + 1
-        if len(self._shares) > 1 and soap["params"]:
-            self._exchange_matrices()
+        self._exchange({matrix: [matrix] for matrix in soap["params"]})
 
-    def gather_state(self) -> None:
-        """Give the first worker, which saves the run, the state of every matrix. All workers must call it."""
-        if len(self._shares) > 1:
-            states: list[Any] = [None] * len(self._shares)
-            own = [self.state[matrix] for matrix in self._shares[self._rank]] if self._rank else []
-            distributed.gather_object(own, None if self._rank else states)
-            for share, state in zip(self._shares[1:], states[1:], strict=True):
-                self.state.update(zip(share, state or [], strict=False))
+    def share_state(self) -> None:
+        """Give every worker the state of every matrix, so that the first can save it whatever befalls the others."""
+        self._exchange({matrix: _tensors(self.state.get(matrix, {})) for matrix in self.param_groups[0]["params"]})
 
-    def _exchange_matrices(self) -> None:
-        own = set(self._shares[self._rank])
-        matrices = self.param_groups[0]["params"]
-        flat = torch.cat([(matrix if matrix in own else torch.zeros_like(matrix)).flatten() for matrix in matrices])
-        distributed.all_reduce(flat)
-        for matrix, values in zip(matrices, flat.split([matrix.numel() for matrix in matrices]), strict=True):
-            matrix.copy_(values.view_as(matrix))
+    def _exchange(self, tensors: dict[Tensor, list[Tensor]]) -> None:
+        """Each matrix's tensors become those of the worker that updates it."""
+        if self._own is not None:
+            own = {tensor for matrix in self._own for tensor in tensors[matrix]}
+            workers.take_from_owners([tensor for each in tensors.values() for tensor in each], own)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """torch would copy only the groups and their state."""
+        return super().__getstate__() | {"_soap": self._soap, "_adam": self._adam, "_own": self._own}
+
+
+class _Soap(SOAP):
+    """It finds its bases on the CPU, since torch has no `eigh` on Apple's GPUs. That is once in 30 steps."""
+
+    data_format, maximize = "channels_first", False  # which a copy would lose
+
+    @staticmethod
+    def get_orthogonal_matrix(mat: Any) -> list[Any]:
+        device = next((each.device for each in mat if len(each)), "cpu")
+        return _moved(SOAP.get_orthogonal_matrix(_moved(mat, "cpu")), device)
+
+    def get_orthogonal_matrix_qr(self, state: Any, max_precondition_dim: int = 10000, merge_dims: bool = False) -> Any:
+        device = state["exp_avg_sq"].device
+        copies = {name: _moved(state[name], "cpu") for name in ("exp_avg_sq", "GG", "Q")}
+        bases = super().get_orthogonal_matrix_qr(copies, max_precondition_dim, merge_dims)
+        state["exp_avg_sq"] = _moved(copies["exp_avg_sq"], device)  # it is sorted with the bases
+        return _moved(bases, device)
+
+
+def _moved(state: Any, device: Any) -> Any:
+    """SOAP keeps a tensor for each side of a matrix, or an empty list for a side that is too long."""
+    return state.to(device) if isinstance(state, Tensor) else [_moved(each, device) for each in state]
+
+
+def _tensors(state: dict[str, Any]) -> list[Tensor]:
+    if not state:
+        return []
+    return [state["exp_avg"], state["exp_avg_sq"], *(side for side in state["GG"] + state["Q"] if len(side))]
 
 
 def _suits_soap(parameter: Tensor) -> bool:

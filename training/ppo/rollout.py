@@ -1,101 +1,144 @@
-"""The rollout buffer for games in which consecutive rows belong to different seats."""
+"""The decisions that an update learns from, and their minibatches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
-from florentine.envs import Game
 from florentine.envs.engine.jit import Array
 from florentine.training.ppo.advantages import seat_advantages
 
-PADDED_ROWS = 32  # batches come in multiples of this, since torch prepares its matrix products anew for each shape
+NO_ROW = -1
 LONGEST_SEQUENCE = 16  # of a seat's decisions, through which a memory's gradient flows
 
 
-class Minibatch(NamedTuple):
-    """With a memory, the rows are sequences of one seat's decisions in one game, packed step by step.
+class Moves(NamedTuple):
+    """Every move of the games, whoever made it. Each is [steps, games], and `rewards` is [steps, games, players]."""
 
+    seats: Array
+    rewards: Array
+    dones: Array
+    rows: Array  # of the learner's decision, or NO_ROW
+
+
+class Minibatch(dict[str, Tensor]):
+    """Tensors by name, with a row for each decision.
+
+    With a memory, the rows are sequences of one seat's decisions in one game, packed step by step.
     The first `counts[0]` rows start the sequences, longest first, the next `counts[1]` continue them, and so on.
     """
 
-    observations: Tensor
-    masks: Tensor
-    actions: Tensor
-    log_chances: Tensor
-    advantages: Tensor
-    returns: Tensor
-    memory: Tensor  # before each sequence
-    counts: list[int]
+    counts: Sequence[int] | None = None
+
+    def __missing__(self, name: str) -> Tensor:
+        hint = "; set needs_central = True to have it" if name == "central" else ""
+        raise LookupError(f"there is no column {name!r}, only {', '.join(self)}{hint}")
 
 
-class SeatRollout:
-    """Holds the learner's decisions on the device, and the seats, rewards and ends of all the moves round them."""
+class Rollout:
+    """The learner's decisions, as `rollout[name]`, and the moves round them, as the arguments of `seat_advantages`.
 
-    def __init__(self, game: Game, games: int, length: int, memory_size: int, device: torch.device) -> None:
-        self.decisions = games * length
-        room = self.decisions + games
-        self.observations = torch.zeros(room, game.observation_size, device=device)
-        self.masks = torch.ones(room, game.num_actions, dtype=torch.bool, device=device)
-        self.actions = torch.empty(room, dtype=torch.int64, device=device)
-        self.log_chances = torch.empty(room, device=device)
-        self.memory = torch.zeros(room, memory_size, device=device)  # before each decision
-        self.reset()
+    A seat's last decision has no advantage until its next decision or the game's end. It is not `finished`: here it
+    only gives the decision before it a value to bootstrap from, and it comes again in the next rollout.
+    The next rollout overwrites the tensors, so clone those that you keep.
+    """
 
-    def reset(self) -> None:
-        self.size = 0
-        self._moves: list[tuple[Array, ...]] = []
+    def __init__(self, columns: Mapping[str, Tensor], moves: Moves) -> None:
+        self.columns = Minibatch(columns)
+        self._moves, self._decided = moves, moves.rows != NO_ROW
+        # The last move only bootstraps the others.
+        self.seats, self.rewards, self.dones = moves.seats[:-1], moves.rewards[:-1], moves.dones[:-1]
+        self.last_seats = moves.seats[-1]
+        self.values, self.last_values = self.by_move(self["values"])
+        self.finished = self._to_rows(_has_successor(moves))
 
-    @property
-    def full(self) -> bool:
-        return self.size >= self.decisions
+    def __getitem__(self, name: str) -> Tensor:
+        return self.columns[name]
 
-    def add_decisions(self, observations: Array, masks: Array) -> slice:
-        """Store what the learner is shown, and return the place, where its actions and their log chances go."""
-        place = slice(self.size, self.size + len(masks))
-        self.observations[place], self.masks[place] = torch.from_numpy(observations), torch.from_numpy(masks)
-        self.size = place.stop
-        return place
+    def __contains__(self, name: object) -> bool:
+        return name in self.columns
 
-    def add_moves(self, seats: Array, rewards: Array, dones: Array, rows: Array, values: Array) -> None:
-        """Store one move of every game. The learner made those in `rows`, and gave them `values`."""
-        learned, worth = np.zeros(len(seats), np.bool_), np.zeros(len(seats), np.float32)
-        learned[rows], worth[rows] = True, values
-        self._moves.append((seats, rewards, dones.copy(), worth, learned))
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
 
-    def finish(self, last_seats: Array, last_values: Array, gamma: float, gae_lambda: float) -> None:
-        seats, rewards, dones, values, learned = (np.stack(column) for column in zip(*self._moves, strict=True))
-        advantages, returns = seat_advantages(seats, rewards, dones, values, last_seats, last_values, gamma, gae_lambda)
-        self.values, self.advantages, self.returns = values[learned], advantages[learned], returns[learned]
+    def advantages(
+        self, gamma: float, gae_lambda: float, values: Tensor | None = None, rewards: ArrayLike | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Each decision's advantage and return, by `seat_advantages`.
+
+        `values` are another critic's, one for each decision. `rewards` are others in the shape of `self.rewards`.
+        """
+        values = self["values"] if values is None else values
+        paid = self.rewards if rewards is None else rewards
+        before, last = self.by_move(values)
+        advantages, _ = seat_advantages(self.seats, paid, self.dones, before, self.last_seats, last, gamma, gae_lambda)
+        by_decision = self.by_decision(advantages)
+        return by_decision, by_decision + values
+
+    def by_move(self, values: Tensor) -> tuple[Array, Array]:
+        """A number for each decision, as the `values` and the `last_values` of `seat_advantages`."""
+        if values.shape != self["actions"].shape:
+            raise ValueError(f"values must have the shape {list(self['actions'].shape)}, not {list(values.shape)}")
+        grid = np.zeros(self._decided.shape, np.float32)
+        grid[self._decided] = values.detach().float().cpu().numpy()
+        return grid[:-1], grid[-1]
+
+    def by_decision(self, array: Array) -> Tensor:
+        """An array [steps, games, ...], such as `seat_advantages` returns, with a row for each decision."""
+        with_last = np.concatenate([array, np.zeros_like(array[:1])])
+        return torch.as_tensor(self._to_rows(with_last), device=self["actions"].device)
+
+    def learnt_rows(self) -> Array:
+        """Those of the finished decisions. A rollout of a few moves may have none, and then gives all that it has."""
+        return np.flatnonzero(self.finished) if self.finished.any() else np.arange(len(self.finished))
+
+    def minibatches(self, prepared: Mapping[str, Tensor], count: int) -> Iterator[Minibatch]:
+        """All the finished decisions, shuffled into `count` parts, with the `prepared` columns too."""
+        rows = self.learnt_rows()
+        if len(rows) < count:  # only in a tiny rollout; every worker must take as many steps
+            rows = np.resize(rows, count)
+        parts = self._sequences(rows, count) if "memory" in self else _single_rows(rows, count)
+        order = torch.as_tensor(np.concatenate([part for part, _ in parts]), device=self["actions"].device)
+        columns = {**self.columns, **prepared}
+        for chosen, (_, counts) in zip(order.split([len(part) for part, _ in parts]), parts, strict=True):
+            batch = Minibatch({name: column.index_select(0, chosen) for name, column in columns.items()})
+            batch.counts = counts
+            yield batch
+
+    def _to_rows(self, grid: Array) -> Array:
+        """The rows are in the order of the moves."""
+        return grid[self._decided]
+
+    def _sequences(self, rows: Array, count: int) -> Sequence[tuple[Array, list[int] | None]]:
+        seats, rewards, dones, _ = self._moves
         _, games, players = rewards.shape
         deals = (dones.cumsum(axis=0) - dones) * games + np.arange(games)
-        self._owners = (deals * players + seats)[learned]  # a number for each seat of each game
-
-    def minibatches(self, count: int) -> Iterator[Minibatch]:
-        """All the decisions, shuffled into `count` parts."""
-        device = self.actions.device
-        advantages, returns = (torch.as_tensor(each, device=device) for each in (self.advantages, self.returns))
-        columns = self.observations, self.masks, self.actions, self.log_chances, advantages, returns
-        for rows, counts in self._sequences(count) if self.memory.shape[1] else self._single_rows(count):
-            memory = self.memory.index_select(0, rows[: counts[0]])
-            yield Minibatch._make([*(column.index_select(0, rows) for column in columns), memory, counts])
-
-    def _single_rows(self, count: int) -> Iterator[tuple[Tensor, list[int]]]:
-        """A seat's last decision in a rollout has no advantage, and is left out unless too few would be left."""
-        useful, unit = np.flatnonzero(self.advantages), count * PADDED_ROWS
-        kept = torch.as_tensor(useful if len(useful) >= 4 * unit else np.arange(self.size))
-        order = kept[torch.randperm(len(kept))[: len(kept) // unit * unit or None]].to(self.actions.device)
-        return ((rows, [len(rows)]) for rows in order.tensor_split(count))
-
-    def _sequences(self, count: int) -> Iterator[tuple[Tensor, list[int]]]:
-        by_owner = np.argsort(self._owners, kind="stable")
-        _, firsts, lengths = np.unique(self._owners[by_owner], return_index=True, return_counts=True)
-        longest = min(LONGEST_SEQUENCE, max(self.size // count, 1))  # so that no part is empty
-        starts = np.flatnonzero((np.arange(self.size) - firsts.repeat(lengths)) % longest == 0)
-        lengths = np.diff(starts, append=self.size)
+        owners = self._to_rows(deals * players + seats)  # a number for each seat of each game
+        rows = rows[np.argsort(owners[rows], kind="stable")]
+        _, firsts, lengths = np.unique(owners[rows], return_index=True, return_counts=True)
+        longest = min(LONGEST_SEQUENCE, len(rows) // count)  # so that no part is empty
+        starts = np.flatnonzero((np.arange(len(rows)) - firsts.repeat(lengths)) % longest == 0)
+        lengths, parts = np.diff(starts, append=len(rows)), []
         for part in np.array_split(torch.randperm(len(starts)).numpy(), count):
             chosen = part[np.argsort(-lengths[part], kind="stable")]
             steps = [starts[chosen[lengths[chosen] > step]] + step for step in range(lengths[chosen[0]])]
-            yield torch.as_tensor(by_owner[np.concatenate(steps)], device=self.actions.device), list(map(len, steps))
+            parts.append((rows[np.concatenate(steps)], [len(step) for step in steps]))
+        return parts
+
+
+def _single_rows(rows: Array, count: int) -> Sequence[tuple[Array, list[int] | None]]:
+    return [(part, None) for part in np.array_split(rows[torch.randperm(len(rows)).numpy()], count)]
+
+
+def _has_successor(moves: Moves) -> Array:
+    """For each move but the last, whether its seat moves again or its game ends."""
+    steps, games, players = moves.rewards.shape
+    found, seen, each = np.zeros((steps, games), np.bool_), np.zeros((games, players), np.bool_), np.arange(games)
+    for step in range(steps - 2, -1, -1):
+        seen[each, moves.seats[step + 1]] = True
+        seen[moves.dones[step]] = True
+        found[step] = seen[each, moves.seats[step]]
+    return found

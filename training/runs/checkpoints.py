@@ -1,15 +1,20 @@
-"""Reading a run's checkpoints, to go on from the newest one that is sound."""
+"""The state that a checkpoint holds, and finding the newest one that is sound."""
 
 import filecmp
+import io
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import torch
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
-from florentine.training.runs.folder import KEPT_MODELS, MODEL, PROGRESS, RunFolder, notice, read_json
+from florentine.training.notices import notice
+from florentine.training.ppo.algorithm import PPO
+from florentine.training.runs.folder import MODEL, PROGRESS, STATE, RunFolder, read_json
 from florentine.training.runs.logs import Row
 
 
@@ -19,29 +24,48 @@ class Saved:
 
     checkpoints: list[Path] = field(default_factory=list)  # oldest first, and the last is sound
     rows: list[Row] = field(default_factory=list)  # of them all
-    parameters: dict[str, Any] | None = None  # of the last one's network and optimiser
+    state: dict[str, Any] | None = None  # of the last one's algorithm and optimiser
     damaged: dict[Path, str] = field(default_factory=dict)  # the newer checkpoints, and what is wrong with each
 
     @property
     def steps(self) -> int:
         return int(self.rows[-1]["steps"]) if self.rows else 0
 
+    @property
+    def minutes(self) -> float:
+        return self.rows[-1]["minutes"] if self.rows else 0.0
+
+
+def state_of(algorithm: PPO) -> bytes:
+    """The contents of `state.pt`, which are tensors and plain values."""
+    file = io.BytesIO()
+    torch.save({"algorithm": algorithm.state_dict(), "optimizer": algorithm.optimizer.state_dict()}, file)
+    return file.getvalue()
+
+
+def restore(algorithm: PPO, state: dict[str, Any]) -> None:
+    algorithm.load_state_dict(state["algorithm"])
+    algorithm.optimizer.load_state_dict(state["optimizer"])
+
 
 def read_saved(folder: RunFolder, game: Game) -> Saved:
     saved = Saved(folder.checkpoints())
-    while saved.checkpoints and saved.parameters is None:
+    while saved.checkpoints and saved.state is None:
         last = saved.checkpoints[-1]
         try:
             load_network_bot(last, game, last.name)
-            saved.rows, saved.parameters = _read_rows(last), _read_parameters(last / MODEL)
+            _check_model(last / MODEL)
+            saved.rows, saved.state = _read_rows(last), _read_state(last)
         except FlorentineError as error:
             saved.damaged[saved.checkpoints.pop()] = str(error)
-    if saved.parameters is None and (saved.damaged or bot_file(folder.path).exists() or (folder.path / MODEL).exists()):
+    if saved.state is None and (saved.damaged or bot_file(folder.path).exists() or (folder.path / MODEL).exists()):
         cause = next(iter(saved.damaged.values()), "its checkpoints are gone")
         raise FlorentineError(
-            f"{folder.path}: has no checkpoint to resume from ({cause}); "
-            f"to go on from its weights, train into a new folder with --start-from {folder.path}"
+            f"{folder}: has no checkpoint to resume from ({cause}); "
+            f"to go on from its weights, train into a new folder with --start-from {folder}"
         )
+    if saved.state is None:
+        notice(f"{folder}: has no checkpoint yet, so the run starts again from step 0")
     older: list[Row] = []
     for checkpoint in saved.checkpoints[:-1]:
         try:
@@ -65,16 +89,26 @@ def tidy_up(folder: RunFolder, saved: Saved) -> None:
     if spare:
         cause = next(iter(saved.damaged.values()), f"{top} is not the last checkpoint's")
         notice(f"{cause}; going on from step {saved.steps:,}, with the newer files in {folder.set_aside(spare)}")
-    folder.publish(saved.checkpoints[-1])
-    for checkpoint in saved.checkpoints[:-KEPT_MODELS]:
-        (checkpoint / MODEL).unlink(missing_ok=True)
+    folder.publish(saved.checkpoints)
 
 
-def _read_parameters(path: Path) -> dict[str, Any]:
+def _read_state(checkpoint: Path) -> dict[str, Any]:
+    """Tensors alone, with no code. In formats 1 and 2 the model holds them."""
+    is_old = read_json(checkpoint / PROGRESS).fields()["format"].value < 3
+    path = checkpoint / (MODEL if is_old else STATE)
     try:
-        return dict(load_from_zip_file(path, load_data=False, device="cpu")[1])  # tensors alone, with no pickle
+        if not is_old:
+            return dict(torch.load(path, "cpu", weights_only=True))
+        parts = load_from_zip_file(path, load_data=False, device="cpu")[1]
+        return {"algorithm": parts["policy"], "optimizer": parts["policy.optimizer"]}
     except Exception as error:  # a damaged archive raises errors of many kinds
-        raise FlorentineError(f"{path}: is damaged or missing: {error}") from None
+        raise FlorentineError(f"{path}: is damaged or missing: {str(error).partition(chr(10))[0]}") from None
+
+
+def _check_model(path: Path) -> None:
+    """It is copied to the top of the folder."""
+    if not zipfile.is_zipfile(path):
+        raise FlorentineError(f"{path}: is damaged or missing")
 
 
 def _read_rows(checkpoint: Path) -> list[Row]:

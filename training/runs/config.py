@@ -1,5 +1,6 @@
 """The TOML file of `--config`, whose entries are the names of `Settings`."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import PathLike, read_text
 from florentine.envs.core.parsed import Parsed
-from florentine.training.settings import Settings
+from florentine.training.settings import NAMES, Settings
 
 MOST_CHARACTERS = 2**16
 LENGTHS = {"minutes", "steps"}
@@ -17,7 +18,7 @@ def with_config(path: PathLike | None, flags: Mapping[str, Any]) -> dict[str, An
     """The file's settings under `flags`, which must name the game."""
     if path is None:
         return dict(flags)
-    text = read_text(path, MOST_CHARACTERS)
+    text = read_text(os.path.expanduser(path), MOST_CHARACTERS)  # noqa: PTH111
     try:
         whole = Parsed(tomllib.loads(text), str(path))
     except (ValueError, RecursionError) as error:
@@ -25,9 +26,11 @@ def with_config(path: PathLike | None, flags: Mapping[str, Any]) -> dict[str, An
     spelled = {name.replace("-", "_"): entry.value for name, entry in whole.fields().items()}  # as a flag is, too
     if len(spelled) < len(whole.value):
         whole.fail("has a setting twice, with a dash and with an underscore")
-    Parsed(spelled, str(path)).mapping([], Settings.__dataclass_fields__)
+    Parsed(spelled, str(path)).mapping([], NAMES)
     overridden = flags.keys() | (LENGTHS if flags.keys() & LENGTHS else set())
     values = {name: value for name, value in spelled.items() if name not in overridden}
+    if isinstance(spelled.get("hyperparameters"), dict) and "hyperparameters" in flags:
+        flags = {**flags, "hyperparameters": spelled["hyperparameters"] | flags["hyperparameters"]}
     try:
         Settings.for_game(**flags, **values)
     except FlorentineError as error:

@@ -3,34 +3,30 @@
 import importlib.metadata
 import itertools
 import json
+import os
 import platform
 import shutil
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from florentine.baselines.networks.network import bot_file
 from florentine.envs import FlorentineError
 from florentine.envs.core import parsed
-from florentine.envs.core.checks import printable, quote
-from florentine.envs.core.files import PathLike, write_whole
+from florentine.envs.core.checks import quote
+from florentine.envs.core.files import PathLike, replace, write_whole, writing
 from florentine.envs.core.parsed import Parsed
-from florentine.training.settings import RELEASED, Settings
+from florentine.training.settings import NAMES, Settings, name_of
 
-FORMAT = 2
+FORMAT = 3
 SETTINGS, VERSIONS, LOCK = "settings.json", "versions.json", ".lock"
-MODEL, PROGRESS = "model.zip", "progress.json"
-KEPT_MODELS = 2
+MODEL, STATE, PROGRESS = "model.zip", "state.pt", "progress.json"
+KEPT_STATES = 2  # the older checkpoints keep neither their state nor their model
+# What a run of an older format has, where it does not say.
+UNSAID: dict[int, dict[str, Any]] = {2: {"norm": "none", "checkpoints": 0, "version": 0}}
+UNSAID[1] = UNSAID[2] | {"network": "mlp", "optimizer": "adam", "workers": 1}
 PACKAGES = ("florentine", "gymnasium", "numba", "numpy", "pettingzoo", "sb3-contrib", "stable-baselines3", "torch")
-
-
-def notice(text: str) -> None:
-    """Tell the user of something that does not stop the run."""
-    tqdm.write(f"florentine: {printable(text)}", sys.stderr)
 
 
 def read_json(path: Path) -> Parsed:
@@ -46,8 +42,14 @@ def write_json(path: Path, contents: Mapping[str, Any]) -> None:
 
 
 class RunFolder:
+    """Its `path` is absolute, so that a change of working folder cannot move it. Its text is what the user gave."""
+
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+        self._given = Path(os.path.expanduser(path))  # noqa: PTH111
+        self.path = self._given.absolute()
+
+    def __str__(self) -> str:
+        return str(self._given)
 
     def is_unused(self) -> bool:
         """Whether it is missing, or holds nothing but what a kill before its settings were written would leave."""
@@ -63,13 +65,22 @@ class RunFolder:
         try:
             held = FileLock(self.path / LOCK).acquire(blocking=False)
         except Timeout:
-            raise FlorentineError(f"{self.path}: another process is training in this folder") from None
+            raise FlorentineError(f"{self}: another process is training in this folder") from None
+        self._identity = self.path.stat()
         with held:
             yield
 
+    def check_in_place(self) -> None:
+        """Writing on under the old name would split the run between two folders."""
+        if not self.path.is_dir() or not os.path.samestat(self.path.stat(), self._identity):
+            raise FlorentineError(
+                f"{self}: was moved or deleted while the run trained; "
+                "go on from its last checkpoint with --resume, and with --out naming its new place"
+            )
+
     def write_settings(self, settings: Settings, components: Mapping[str, Any] | None, pins: Any) -> None:
         """The components' contents are kept too, so that the run does not depend on the user's file."""
-        values = {name: _stored(value) for name, value in vars(settings).items()}
+        values = {name: stored_form(name, getattr(settings, name)) for name in NAMES}
         write_json(self.path / SETTINGS, {"settings": values, "components": components, "pins": pins})
         if not (self.path / VERSIONS).exists():
             versions = {package: importlib.metadata.version(package) for package in PACKAGES}
@@ -78,20 +89,21 @@ class RunFolder:
     def read_settings(self, objects: Mapping[str, Any]) -> tuple[Settings, Any, Parsed | None]:
         """With the components and, unless the run is of format 1, the pins. `objects` replace their stored names."""
         if not (self.path / SETTINGS).exists():
-            raise FlorentineError(f"{self.path}: holds no training run to resume")
+            raise FlorentineError(f"{self}: holds no training run to resume")
         parts = read_json(self.path / SETTINGS).mapping(["format", "settings", "components"], ["pins"], strict=False)
-        stored = parts["settings"].mapping(["game"], optional=Settings.__dataclass_fields__)
+        stored = parts["settings"].mapping(["game"], optional=NAMES)
         values = {name: entry.value for name, entry in stored.items()}
         for name, value in values.items():
-            if isinstance(value, dict) and "object" in value:
-                if _stored(objects.get(name)) != value:
+            if name != "hyperparameters" and (names := _objects_in(value)):
+                given = getattr(Settings.for_game(values["game"], **{name: objects.get(name)}), name)
+                if stored_form(name, given) != value:
                     raise FlorentineError(
-                        f"{self.path}: the {name} {quote(value['object'])} was passed as an object, "
+                        f"{self}: the {name} {quote(names[0])} was passed as an object, "
                         f"so pass it again: training.resume(out, {name}=...)"
                     )
-                values[name] = objects[name]
+                values[name] = given
         try:
-            settings = Settings(**(RELEASED if parts["format"].value == 1 else {}) | values)
+            settings = Settings(**UNSAID.get(parts["format"].value, {}) | values)
         except FlorentineError as error:
             raise FlorentineError(f"{self.path / SETTINGS}: {error}") from None
         return settings, parts["components"].value, parts.get("pins")
@@ -107,19 +119,26 @@ class RunFolder:
     def new_checkpoint(self, steps: int) -> Iterator[Path]:
         """A folder to fill, which becomes a checkpoint in one rename."""
         partial = self.path / "checkpoints" / "partial"
+        self.check_in_place()
         shutil.rmtree(partial, ignore_errors=True)
         try:
-            partial.mkdir(parents=True)
-            yield partial
-            partial.rename(self.checkpoint(steps))
+            with writing(partial):
+                partial.parent.mkdir(exist_ok=True)
+                partial.mkdir()
+                yield partial
+                replace(partial, self.checkpoint(steps))
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
-    def publish(self, checkpoint: Path) -> None:
-        """Copy a checkpoint's model and bot to the top."""
-        for source in (bot_file(checkpoint), checkpoint / MODEL):
+    def publish(self, checkpoints: Sequence[Path]) -> None:
+        """Copy the last checkpoint's bot and model to the top, and thin out the older ones."""
+        for source in (bot_file(checkpoints[-1]), checkpoints[-1] / MODEL):
             with write_whole(self.path / source.name) as file:
                 file.write(source.read_bytes())
+        for checkpoint in checkpoints[-KEPT_STATES - 2 : -KEPT_STATES]:  # a kill may have left one more
+            for name in (MODEL, STATE):
+                with suppress(OSError):  # it is gone, or another program has it open
+                    (checkpoint / name).unlink()
 
     def sweep(self) -> None:
         """Delete the half-written files that a kill left."""
@@ -131,16 +150,18 @@ class RunFolder:
         place = next(new for n in itertools.count(1) if not (new := self.path / "set-aside" / str(n)).exists())
         place.mkdir(parents=True)
         for path in paths:
-            path.rename(place / path.name)
+            replace(path, place / path.name)
         return place
 
 
-def name_of(value: Any) -> str:
-    """Of a network or an encoder, which is given by its name or as an object."""
-    if isinstance(value, str):
-        return value
-    return str(getattr(value, "name", None) or getattr(value, "__name__", type(value).__name__))
+def stored_form(name: str, value: Any) -> Any:
+    """A setting as settings.json holds it. Of an object it holds only the name."""
+    if isinstance(value, tuple):
+        forms = [stored_form(name, each) for each in value]
+        return [{"object": f"{len(value)} positions"}] if name == "starts" and _objects_in(forms) else forms
+    return value if value is None or isinstance(value, str | int | float | dict) else {"object": name_of(value)}
 
 
-def _stored(value: Any) -> Any:
-    return value if value is None or isinstance(value, str | int | float | tuple) else {"object": name_of(value)}
+def _objects_in(stored: Any) -> list[Any]:
+    forms = stored if isinstance(stored, list) else [stored]
+    return [form["object"] for form in forms if isinstance(form, dict) and "object" in form]

@@ -1,30 +1,33 @@
 """Starting and resuming a training run."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from florentine.baselines import Evaluation
+from florentine.baselines.bots.registry import existing_path
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_name, quote
 from florentine.envs.core.child_processes import environment
 from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.files import PathLike
-from florentine.training.runs.folder import RunFolder, notice
+from florentine.training.defaults import Default
+from florentine.training.notices import notice
+from florentine.training.runs.explaining import differences, without_effect
+from florentine.training.runs.folder import RunFolder, stored_form
 from florentine.training.runs.pins import Pins
 from florentine.training.runs.portable import pack, unimportable
 from florentine.training.runs.processes import LocalWorkers, launcher_rank, no_spinning
-from florentine.training.runs.starts import with_design_of_start, without_none
-from florentine.training.settings import Settings
+from florentine.training.runs.starts import implied_by_start, without_none
+from florentine.training.settings import NAMES, Settings, name_of
 
 Callback = Callable[[dict[str, float]], Any]
 
 MAY_CHANGE = (
     *("minutes", "steps", "device", "precision", "workers", "threads", "engine_threads"),
-    *("checkpoint_every", "eval_games", "final_games"),
+    *("checkpoint_every", "checkpoints", "eval_games", "final_games", "learning_rate", "entropy", "final_entropy"),
 )
 
 
@@ -36,48 +39,84 @@ class Training:
     steps: int
     minutes: float
     finished: bool  # False if a signal or a callback stopped it
-    evaluation: Evaluation | None  # against heuristic, once finished
+    evaluation: Evaluation | None  # against eval_opponent, once finished, unless final_games is 0
     signal: int | None = None  # the number of the signal that stopped it
 
     def __str__(self) -> str:
         done = f"{self.steps:,} steps in {self.minutes:.1f} minutes, saved in {self.out}"
-        return f"{done}\n{self.evaluation}" if self.finished else f"Stopped after {done}; go on with --resume."
+        if not self.finished:
+            return f"Stopped after {done}; go on with --resume."
+        return done if self.evaluation is None else f"{done}\n{self.evaluation}"
 
 
 def train(settings: Settings, out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = ()) -> Training:
-    """Train into a new folder. A callback gets the metrics of each update, and stops the run by returning False."""
+    """Train into a new folder.
+
+    Args:
+        settings: What to train, and how.
+        out: The run's folder, which must be new or empty.
+        progress: Show a progress bar, and the settings that differ from the usual.
+        callbacks: Functions that get the metrics of each update. One that returns False saves and stops the run.
+
+    Returns:
+        What the run has come to.
+
+    Raises:
+        FlorentineError: The folder is in use, a setting names something that does not load, or training failed.
+    """
     if not isinstance(settings, Settings):
         raise FlorentineError(f"settings must come from Settings.for_game, not {quote(settings)}")
-    usual, plain = (vars(make(settings.game, version=settings.version)) for make in (Settings.for_game, Settings))
-    chosen = [name for name, value in vars(settings).items() if value not in (usual[name], plain[name])]
-    return begin(settings, chosen, out, progress, callbacks)
+    return begin(settings, {}, out, progress, callbacks)
 
 
 def begin(
-    settings: Settings, chosen: Iterable[str], out: PathLike, progress: bool, callbacks: Iterable[Callback] = ()
+    settings: Settings, implied: Mapping[str, Default], out: PathLike, progress: bool, callbacks: Iterable[Callback]
 ) -> Training:
-    """`train`, where it is known which settings the user has `chosen`. A start's design replaces none of those."""
+    """`train`, with other defaults for some settings."""
     if launcher_rank():
         return follow(out)
     folder, callbacks = RunFolder(out), _checked(callbacks)
-    _check_unused(folder)
-    settings = with_design_of_start(settings, chosen)
+    check_unused(folder)
+    chosen = Settings(**without_none(settings.chosen))
+    settings, defaults = chosen.settled({**implied, **implied_by_start(chosen)})
     game = settings.load_game()
-    return _run(settings, game, Pins.make(folder, settings, game), progress, callbacks, new=True)
+    pins = Pins.make(folder, settings, game)
+    for line in [*(differences(settings, defaults) if progress else ()), *without_effect(settings, chosen.chosen)]:
+        notice(line)
+    return _run(settings, game, pins, progress, callbacks, new=True)
 
 
 def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = (), **changes: Any) -> Training:
-    """Go on from a run's last sound checkpoint. New `minutes` or `steps` are the run's new total."""
+    """Go on from a run's last sound checkpoint.
+
+    Args:
+        out: The run's folder.
+        progress: Show a progress bar.
+        callbacks: As for `train`.
+        **changes: Settings. New `minutes` or `steps` are the run's new total. The learning rate, the entropy bonus,
+            and where and how often the run trains and is measured may change too. Any other must be the run's own,
+            and one that was passed as an object must be passed again.
+
+    Returns:
+        What the run has come to.
+
+    Raises:
+        FlorentineError: There is no run to resume, or a setting that may not change differs.
+    """
     if launcher_rank():
         return follow(out)
     folder, callbacks, changes = RunFolder(out), _checked(callbacks), without_none(changes)
     if folder.path.is_dir() and folder.is_unused() and "game" in changes:  # it was killed as it began
-        return begin(Settings.for_game(**changes), changes, out, progress, callbacks)
+        return begin(Settings.for_game(**changes), {}, out, progress, callbacks)
     for name in changes:
-        check_name("setting", name, Settings.__dataclass_fields__)
+        check_name("setting", name, NAMES)
     stored, game, pins = reopen(folder, **changes)
     if changes.keys() & {"minutes", "steps"}:
         changes = {"minutes": None, "steps": None, **changes}
+    if "checkpoint_every" in changes and changes["checkpoint_every"] != stored.checkpoint_every:
+        changes = {"checkpoints": 0, **changes}
+    if changes.get("device", stored.device) != stored.device:
+        changes = {"workers": 1, **changes}  # their number suited the other device
     given = dataclasses.replace(stored, **changes)
     for name in changes.keys() | {"version"}:  # a game's name may bring one
         if name not in MAY_CHANGE and not _is_the_same(name, stored, given, game, pins):
@@ -91,7 +130,7 @@ def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callbac
 
 
 def reopen(folder: RunFolder, /, **given: Any) -> tuple[Settings, Game, Pins]:
-    """A stored run. An encoder or a network that was passed as an object must be `given` again."""
+    """A stored run. Whatever was passed as an object must be `given` again."""
     settings, components, stored = folder.read_settings(given)
     pins = None if stored is None else Pins.read(folder, stored)
     game = dataclasses.replace(settings, components=None).load_game(components)
@@ -101,9 +140,10 @@ def reopen(folder: RunFolder, /, **given: Any) -> tuple[Settings, Game, Pins]:
 def follow(out: PathLike) -> Training:
     """Work for torchrun's worker 0, which alone has the settings, the folder and the result."""
     with needs_extra("train"), environment(no_spinning()):
-        from florentine.training.runs.group import follow_launcher
+        from florentine.training.runs import joining, trainer
 
-    follow_launcher()
+    with joining.joined(None):
+        trainer.follow()
     return Training(str(out), 0, 0.0, False, None)
 
 
@@ -111,16 +151,16 @@ def _is_the_same(name: str, stored: Settings, given: Settings, game: Game, pins:
     old, new = getattr(stored, name), getattr(given, name)
     if name == "against":
         return pins.means_the_same(name, old, new, game)
-    if name == "start_from" and old and new:
+    if name in ("start_from", "eval_opponent") and old and new:
         return pins.means_the_same(name, (old,), (new,), game)
-    if name == "components" and old and new and (new != old or Path(new).exists()):
+    if name == "components" and old and new and (new != old or existing_path(new)):
         if given.load_game().components.tobytes() != game.components.tobytes():
             raise FlorentineError(
-                f"{pins.folder.path}: {new} does not hold the components that the run began with; "
+                f"{pins.folder}: {new} does not hold the components that the run began with; "
                 "leave it out to go on with those, or train into a new folder with --start-from"
             )
         return True
-    return bool(old == new)
+    return bool(stored_form(name, old) == stored_form(name, new))
 
 
 def _checked(callbacks: Any) -> list[Callback]:
@@ -130,10 +170,10 @@ def _checked(callbacks: Any) -> list[Callback]:
     return found
 
 
-def _check_unused(folder: RunFolder) -> None:
+def check_unused(folder: RunFolder) -> None:
     if not folder.is_unused():
         raise FlorentineError(
-            f"{folder.path}: exists, and a run is never overwritten; go on with --resume, or choose another folder"
+            f"{folder}: exists, and a run is never overwritten; go on with --resume, or choose another folder"
         )
 
 
@@ -153,25 +193,44 @@ def _run(
     settings: Settings, game: Game, pins: Pins, progress: bool, callbacks: Sequence[Callback], new: bool
 ) -> Training:
     """A new run is checked before its folder is made; an old one is read only once no one else is writing it."""
-    folder, rivals, local = pins.folder, pins.rivals(game), LocalWorkers(_local_workers(settings, game, pins))
+    folder, local = pins.folder, LocalWorkers(_local_workers(settings, game, pins))
+    rivals, opponent, starts = pins.rivals(settings, game), pins.opponent(settings, game), pins.starts(settings, game)
     with ExitStack() as lock:
+
+        def claim() -> None:
+            if new:
+                lock.enter_context(folder.locked())
+                check_unused(folder)
+            folder.write_settings(settings, game.custom_components, pins.as_json())
+            pins.save_copies()
+
         with local.running():
             with needs_extra("train"), environment(no_spinning()):
-                from florentine.training.runs import checkpoints, group, learner
-                from florentine.training.runs.trainer import Trainer
+                from florentine.training.runs.checkpoints import Saved, read_saved
+                from florentine.training.runs.joining import joined
+                from florentine.training.runs.recorder import Recorder
+                from florentine.training.runs.trainer import Job, lead
 
             if not new:
                 lock.enter_context(folder.locked())
-            saved = checkpoints.Saved() if new else checkpoints.read_saved(folder, game)
-            job = learner.Job(game, settings, rivals, unimportable(pins.code_names()), saved.steps)
-            with group.leading(job, local) as workers:
-                trainer = Trainer(workers, folder, saved, next(map(pins.file, pins.pins["start_from"]), None))
-                if new:
-                    lock.enter_context(folder.locked())
-                    _check_unused(folder)
-                folder.write_settings(settings, game.custom_components, pins.as_json())
-                pins.save_copies()
-                trainer.run(progress, callbacks)
-        finished = trainer.progress == 1
-        evaluation = trainer.final_evaluation() if finished and trainer.signal is None else None
-    return Training(str(folder.path), trainer.steps, trainer.minutes, bool(evaluation), evaluation, trainer.signal)
+            saved = Saved() if new else read_saved(folder, game)
+            code = unimportable(pins.code_names())
+            job = Job(game, settings, rivals, opponent, starts, code, saved.steps, saved.minutes)
+            recorder = Recorder(
+                game,
+                settings,
+                folder,
+                saved,
+                start=next(map(pins.file, pins.pins["start_from"]), None),
+                opponent=name_of(opponent),
+                claim=claim,
+                show_progress=progress,
+                callbacks=callbacks,
+            )
+            with joined(local):
+                trainer = lead(job, recorder)
+        finished = trainer.progress == 1 and trainer.signal is None
+        evaluation = trainer.final_evaluation() if finished else None
+    if evaluation is not None:
+        evaluation = dataclasses.replace(evaluation, agent=str(folder))
+    return Training(str(folder), trainer.steps, trainer.minutes, finished, evaluation, trainer.signal)

@@ -10,23 +10,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from florentine.baselines import load_bot
-from florentine.baselines.bots.packaged import PACKAGED, find_packaged
+from florentine.baselines.arena.starts import check_starts, read_starts
+from florentine.baselines.bots.packaged import PACKAGED, find_packaged, yardstick
 from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.baselines.networks.network import bot_file
-from florentine.envs import FlorentineError, Game
+from florentine.envs import FlorentineError, Game, State
 from florentine.envs.core.checks import tidy
 from florentine.envs.core.files import write_whole
 from florentine.envs.core.parsed import Parsed
-from florentine.training.runs.folder import RunFolder, notice
+from florentine.training.notices import notice
+from florentine.training.runs.folder import RunFolder
 from florentine.training.runs.starts import network_file
-from florentine.training.settings import Settings
+from florentine.training.settings import Settings, name_of
 
-PINNED = ("against", "start_from", "components", "network", "encoder")
+PINNED = ("against", "start_from", "components", "network", "encoder", "algorithm", "eval_opponent", "starts")
 CODE = re.compile(r"\w[\w.]*:\w[\w.]*")
 
 
 class Pin(NamedTuple):
-    kind: str  # packaged, file or code
+    kind: str  # packaged, file, code or object
     name: str  # for a packaged bot, with its version
     path: str = ""  # of the file, or of the code's module
     sha256: str = ""
@@ -43,11 +45,14 @@ class Pins:
     @classmethod
     def make(cls, folder: RunFolder, settings: Settings, game: Game) -> "Pins":
         pins = {"against": [_pin_rival(name, game) for name in settings.against]}
+        if settings.eval_opponent is not None:
+            pins["eval_opponent"] = [_pin_rival(settings.eval_opponent, game)]
+        pins["starts"] = [_pin_starts(name, settings, game) for name in settings.starts if isinstance(name, str)]
         if settings.start_from is not None:
             pins["start_from"] = [_pin_file(settings.start_from, network_file(settings.start_from, game))]
-        if settings.components is not None and Path(settings.components).is_file():
-            pins["components"] = [_pin_file(settings.components, Path(settings.components))]
-        for name in ("network", "encoder"):
+        if settings.components is not None and (path := existing_path(settings.components)) and path.is_file():
+            pins["components"] = [_pin_file(settings.components, path)]
+        for name in ("network", "encoder", "algorithm"):
             if isinstance(value := getattr(settings, name), str) and CODE.fullmatch(value):
                 pins[name] = [_pin_code(value)]
         return cls(folder, pins)
@@ -89,25 +94,37 @@ class Pins:
     def file(self, pin: Pin) -> Path:
         return Path(pin.path) if pin in self._unsaved else self._copy(pin)
 
-    def rivals(self, game: Game) -> list[BotLike]:
+    def rivals(self, settings: Settings, game: Game) -> list[BotLike]:
         """Those in files come loaded, since a worker may not see the disk."""
-        return [self._load(pin, game) if pin.kind == "file" else pin.name for pin in self.pins["against"]]
+        return [self._load(*pair, game) for pair in zip(self.pins["against"], settings.against, strict=False)]
+
+    def opponent(self, settings: Settings, game: Game) -> BotLike:
+        """The bot that the run is measured against."""
+        pins = self.pins["eval_opponent"]
+        return self._load(pins[0], settings.eval_opponent, game) if pins else yardstick(game)
+
+    def starts(self, settings: Settings, game: Game) -> list[State]:
+        """The positions of the run's files of records, and those that were passed as states."""
+        read = [state for pin in self.pins["starts"] for state in read_starts(self.file(pin), game, settings.players)]
+        passed = [each for each in settings.starts if isinstance(each, State)]
+        return read + (check_starts(passed, game, settings.players) if passed else [])
 
     def code_names(self) -> list[str]:
         return [pin.name for pin in self._of_kind("code")]
 
-    def means_the_same(self, setting: str, stored: tuple[str, ...], given: tuple[str, ...], game: Game) -> bool:
-        """Whether the rivals or the start that are given on resuming are the run's own, however they are spelled."""
+    def means_the_same(self, setting: str, stored: tuple[Any, ...], given: tuple[Any, ...], game: Game) -> bool:
+        """Whether the bots or the start that are given on resuming are the run's own, however they are spelled."""
         if not self.pins[setting] or len(given) != len(stored):
             return given == stored
         for old, new, pin in zip(stored, given, self.pins[setting], strict=True):
-            matters = pin.kind == "file" and (setting == "against" or not self.folder.checkpoints())
-            if new == old and not (matters and existing_path(new.partition("@")[2] if pin.searcher else new)):
+            if new == old and not self._is_another_file(setting, new, pin):
                 continue
-            now = _pin_rival(new, game) if setting == "against" else _pin_file(new, network_file(new, game))
+            now = _pin_file(new, network_file(new, game)) if setting == "start_from" else _pin_rival(new, game)
+            if now.kind == pin.kind == "file" and (now.path, now.searcher) == (pin.path, pin.searcher):
+                continue  # it may have trained on since, and the run has its copy
             if now.kind == pin.kind == "file" and now.sha256 != pin.sha256:
                 raise FlorentineError(
-                    f"{self.folder.path}: {new} is not the {old} that the run began with; "
+                    f"{self.folder}: {new} is not the {old} that the run began with; "
                     f"leave it out, or name the run's own copy, {self._copy(pin)}"
                 )
             if (now.kind, now.searcher) != (pin.kind, pin.searcher) or (pin.kind != "file" and now.name != pin.name):
@@ -122,7 +139,16 @@ class Pins:
             if pin.sha256 and (now := _pin_code(pin.name)).sha256 not in ("", pin.sha256):
                 notice(f"the code of {pin.name} has changed since the run began, which goes on with {now.path}")
 
-    def _load(self, pin: Pin, game: Game) -> BotLike:
+    def _is_another_file(self, setting: str, name: str, pin: Pin) -> bool:
+        """Whether the name that the run began with leads elsewhere from this working folder."""
+        if pin.kind != "file" or (setting == "start_from" and self.folder.checkpoints()):
+            return False
+        path = existing_path(name.partition("@")[2] if pin.searcher else name)
+        return path is not None and str(bot_file(path).absolute()) != pin.path
+
+    def _load(self, pin: Pin, given: Any, game: Game) -> BotLike:
+        if pin.kind != "file":
+            return given if pin.kind == "object" else pin.name
         bot: Any = load_bot(f"{pin.searcher}@{self.file(pin)}" if pin.searcher else self.file(pin), game)
         bot.name = pin.name
         return bot
@@ -144,7 +170,15 @@ def _without_missing(folder: RunFolder, pins: Mapping[str, list[Pin]]) -> dict[s
     return {name: [pin for pin in pins.get(name, []) if _holds(_copy_of(folder, pin), pin)] for name in names}
 
 
-def _pin_rival(name: str, game: Game) -> Pin:
+def _pin_starts(name: str, settings: Settings, game: Game) -> Pin:
+    path = existing_path(name) or Path(name)
+    read_starts(path, game, settings.players)  # it says what is wrong with the file
+    return _pin_file(name, path)
+
+
+def _pin_rival(name: Any, game: Game) -> Pin:
+    if not isinstance(name, str):
+        return Pin("object", name_of(name))
     if packaged := find_packaged(name, game, 0):
         searcher, _, source = packaged.name.partition("@")
         if not source:

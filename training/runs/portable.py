@@ -19,7 +19,7 @@ def pack(message: Any) -> bytes:
         _Pickler(file).dump(message)
     except Exception as error:  # whatever the user's objects raise
         raise FlorentineError(
-            f"the game, network or rivals cannot be sent to a worker ({error}) unless a module defines them"
+            f"the game, network, algorithm or rivals cannot be sent to a worker ({error}) unless a module defines them"
         ) from error
     return file.getvalue()
 

@@ -3,20 +3,20 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from florentine.envs import FlorentineError
 from florentine.envs.core.child_processes import module_command, same_imports
+from florentine.envs.core.files import write_whole
 
-LOOPBACK = {"darwin": "lo0", "win32": "Loopback Pseudo-Interface 1"}.get(sys.platform, "lo")
 # Threads that spin while they wait take the core from the one that they wait for, as soon as anything else runs.
 NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0"}
+DYING_SECONDS = 2  # from when a worker's connections close until it is seen to have ended
 
 
 def launcher_rank() -> int | None:
@@ -40,7 +40,7 @@ class LocalWorkers:
     def running(self) -> Iterator[None]:
         """Start them before importing torch, so that all import it at once."""
         variables = same_imports() | no_spinning()
-        with tempfile.TemporaryDirectory(prefix="florentine-") as meeting:
+        with tempfile.TemporaryDirectory(prefix="florentine-", ignore_cleanup_errors=True) as meeting:
             self.meeting = Path(meeting)
             try:
                 for rank in range(1, self.count):
@@ -51,29 +51,44 @@ class LocalWorkers:
                     )
                 yield
             finally:
-                for process in self.processes.values():
-                    with process:
-                        process.kill()
+                self.stop()
+
+    def stop(self) -> None:
+        """On Windows the process may be only Python's launcher, and then it is the closed pipe that ends the worker."""
+        for process in self.processes.values():
+            with process:
+                process.kill()
 
     def wait_until_ready(self) -> None:
         """torch would wait half an hour for a worker that died as it started."""
-        while all(process.poll() is None for process in self.processes.values()):
-            if all((self.meeting / f"{rank}.ready").exists() for rank in self.processes):
-                return
+        while not all((self.meeting / f"{rank}.ready").exists() for rank in self.processes):
+            self.check()
             time.sleep(0.02)
-        raise FlorentineError(self.failure())
 
-    def failure(self) -> str:
-        """Why the workers lost touch. One that only lost touch itself exits with 0."""
+    def check(self, patient: bool = False) -> None:
+        """Raise the error of a worker that has failed. When one is known to be lost, be `patient` for its cause."""
+        deadline = time.monotonic() + (DYING_SECONDS if patient else 0)
+        while not (causes := list(self._failures())) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        if causes:
+            raise FlorentineError(causes[0])
+
+    def _failures(self) -> Iterator[str]:
         for rank, process in self.processes.items():
+            status = process.poll()
             if (report := self.meeting / f"{rank}.failed").exists():
-                return f"worker {rank}: {report.read_text('utf-8')}"
-            with suppress(subprocess.TimeoutExpired):
-                if (status := process.wait(2 / self.count)) < 0:
-                    return f"worker {rank} died of signal {-status}" + ", perhaps for want of memory" * (status == -9)
-                if status:
-                    return f"worker {rank} died with exit status {status}"
-        return "a worker exited or stopped answering"
+                yield f"worker {rank}: {report.read_text('utf-8')}"
+            elif status == -9:
+                yield f"worker {rank} died of signal 9, perhaps for want of memory"
+            elif status is not None:
+                how = f"of signal {-status}" if status < 0 else f"with exit status {status}"
+                yield f"worker {rank} died {how}; its own output may say why"
+
+
+def report_failure(meeting: Path, rank: int, cause: str) -> None:
+    """In a worker, for worker 0 to find."""
+    with write_whole(meeting / f"{rank}.failed") as file:
+        file.write(cause.encode(errors="backslashreplace"))
 
 
 def end_with_parent(meeting: Path) -> threading.Thread:

@@ -1,7 +1,6 @@
 """The network that a run starts from, and the settings that it implies."""
 
-import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, suggestion, tidy
-from florentine.training.runs.folder import name_of
-from florentine.training.settings import NETWORKS, Settings
+from florentine.training.defaults import Default
+from florentine.training.settings import NETWORKS, Settings, name_of
 
 
 def has_network(name: str, game: Game) -> bool:
@@ -36,39 +35,30 @@ def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
     return {**values, "start_from": None} if isinstance(start, str) and tidy(start) == "none" else dict(values)
 
 
-def design_of(path: Path, game: Game) -> dict[str, Any]:
-    """The settings that make the network of a file, with its encoder by name."""
-    network = load_network_bot(path, game, path.name).network
-    design = {name: getattr(network.design, name) for name in ("network", "encoder", "history", "leave_out", "norm")}
-    return design | {"layers": network.layers, "table_width": network.table_width}
-
-
-def with_design_of_start(settings: Settings, chosen: Iterable[str]) -> Settings:
-    """The start decides the network, and a `chosen` setting that disagrees with it is refused."""
-    start = without_none(vars(settings))["start_from"]
+def implied_by_start(settings: Settings) -> dict[str, Default]:
+    """The start decides the network, and a chosen setting that disagrees with it is refused."""
+    start = without_none(settings.chosen).get("start_from")
     if start is None:
-        return dataclasses.replace(settings, start_from=None)
-    game, chosen = settings.load_game(), set(chosen)
-    design = design_of(network_file(start, game), game)
+        return {}
+    game = settings.load_game()
+    played = load_network_bot(network_file(start, game), game, start).network
+    design = {name: getattr(played.design, name) for name in ("network", "encoder", "history")}
     own = vars(settings) | {"network": name_of(settings.network), "encoder": game.encoder_name}
     if not design["network"]:
         raise FlorentineError(f"{start}: was not written by florentine, so its weights fit no network of the trainer's")
-    if design["network"] not in NETWORKS:
-        if design["network"] != own["network"]:
-            raise FlorentineError(
-                f"{start}: holds the network {quote(design['network'])}, and code is never imported on a file's word; "
-                "if you trust it, give it as --network too"
-            )
-        design = {name: design[name] for name in ("encoder", "history")}
-    if "table_width" in chosen:  # narrow tables hide what was asked for, so only loading shows whether it fits
-        design.pop("table_width", None)
-    design = {name: value for name, value in design.items() if value != own[name]}
-    for name in sorted(design.keys() & chosen):
+    if design["network"] in NETWORKS:
+        design |= {"leave_out": played.design.leave_out, "norm": played.design.norm, "layers": played.layers}
+        if "table_width" not in settings.chosen:  # narrow tables hide it, so only loading shows whether one fits
+            design["table_width"] = played.table_width
+    elif design["network"] != own["network"]:
         raise FlorentineError(
-            f"{start}: holds a network of another shape, with {name} {design[name]!r}, not {own[name]!r}; "
-            f"leave {name} out, and it is taken from there"
+            f"{start}: holds the network {quote(design['network'])}, and code is never imported because a file "
+            "names it; if you trust it, give it as --network too"
         )
-    if design.keys() & {"network", "norm"} and "learning_rate" not in chosen:
-        choices = {name: (own | design)[name] for name in ("version", "network", "norm", "optimizer")}
-        design["learning_rate"] = Settings.for_game(settings.game, **choices).learning_rate
-    return dataclasses.replace(settings, **design)
+    for name in settings.chosen:
+        if name in design and design[name] != own[name]:
+            raise FlorentineError(
+                f"{start}: holds a network of another shape, with {name} {design[name]!r}, not {own[name]!r}; "
+                f"leave {name} out, and it is taken from there"
+            )
+    return {name: Default(value, f"that of {start}") for name, value in design.items()}

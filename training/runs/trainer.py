@@ -1,183 +1,207 @@
-"""The training loop, which worker 0 runs: updates, checkpoints, callbacks, and the pool of rivals."""
+"""The training loop. Every worker runs it, and worker 0 also has a `Recorder`, which writes the run's folder."""
 
-import sys
+import io
+import pickle
+import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from tqdm import tqdm
+from threadpoolctl import threadpool_limits
 
 from florentine.baselines import Evaluation, evaluate
 from florentine.baselines.arena.intervals import share_interval
-from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.packaged import yardstick
-from florentine.baselines.networks.network import load_network_bot
-from florentine.envs import FlorentineError
-from florentine.envs.core.files import write_whole
-from florentine.training.networks.building import memory_size
-from florentine.training.runs.checkpoints import Saved, tidy_up
-from florentine.training.runs.folder import KEPT_MODELS, MODEL, PROGRESS, RunFolder, notice, write_json
-from florentine.training.runs.group import Group
-from florentine.training.runs.launch import Callback
-from florentine.training.runs.learner import FINAL_STREAM, PAST_STREAM, Learner, stream_seed
-from florentine.training.runs.logs import COLUMNS, Logs, Row
-from florentine.training.runs.network_files import BotWriter, load_into
-from florentine.training.runs.quirks import QuirkyBot
+from florentine.baselines.bots.registry import BotLike, seat_bot
+from florentine.baselines.networks.network import NetworkBot, load_network_bot
+from florentine.envs import FlorentineError, Game, State
+from florentine.envs.engine.rng import MAX_SEED
+from florentine.training.networks.building import network_for
+from florentine.training.networks.outputs import memory_size
+from florentine.training.ppo import workers
+from florentine.training.ppo.devices import plain_memory_errors
+from florentine.training.ppo.learner import Learner
+from florentine.training.ppo.quirks import QuirkyBot
+from florentine.training.runs.checkpoints import restore, state_of
+from florentine.training.runs.logs import Row
+from florentine.training.runs.portable import install, pack
+from florentine.training.runs.recorder import BotFile, Recorder
 from florentine.training.runs.signals import caught_signals
+from florentine.training.settings import Settings
 
-LOG_SECONDS = 10  # between two progress bars in a file
+TRAINING_STREAM, CURVE_STREAM, FINAL_STREAM, PAST_STREAM = range(4)
 FIRST_UPDATE_SECONDS = 1.0  # the most that the first update takes from the run's minutes, since it compiles
+# An update that takes over a minute, and ten times as long as the last, was on a machine that slept.
+LONG_SECONDS, LONG_FACTOR = 60, 10
+
+
+class Job(NamedTuple):
+    """All that a worker needs, since it may share no disk with worker 0."""
+
+    game: Game
+    settings: Settings
+    rivals: Sequence[BotLike]
+    opponent: BotLike
+    starts: Sequence[State]
+    code: dict[str, Any]  # from `portable.unimportable`
+    steps: int  # taken before
+    minutes: float
+
+
+def lead(job: Job, recorder: Recorder) -> "Trainer":
+    """Train as worker 0."""
+    if workers.count() > 1:
+        workers.share_bytes(pack(job))
+    return _train(job, recorder)
+
+
+def follow() -> None:
+    """Train as any other worker."""
+    job = pickle.loads(workers.share_bytes())
+    install(job.code)
+    _train(job, None)
+
+
+def _train(job: Job, recorder: Recorder | None) -> "Trainer":
+    with _torch_for(job.settings):
+        trainer = Trainer(job, recorder)
+        with caught_signals() as signals:
+            if recorder is None:
+                trainer.run(signals)
+            else:
+                with recorder.recording(trainer.progress):
+                    trainer.run(signals)
+    return trainer
 
 
 class Trainer:
-    """Making one loads the last checkpoint or the start, checks that the network can be saved, and writes nothing."""
+    """Making one loads the start or the last checkpoint, shares it among the workers, and writes nothing."""
 
-    def __init__(self, group: Group, folder: RunFolder, saved: Saved, start: Path | None) -> None:
-        self.group, self.folder, self.saved = group, folder, saved
-        learner = group.learner
-        self.game, self.settings, self.model = learner.measured_game, learner.settings, learner.model
-        self.network = self.model.policy.network
-        self.steps, self.minutes = saved.steps, saved.rows[-1]["minutes"] if saved.rows else 0.0
-        self.rows: list[Row] = []  # since the last checkpoint
+    def __init__(self, job: Job, recorder: Recorder | None) -> None:
+        self.job, self.settings, self.recorder = job, job.settings, recorder
+        self.steps, self.minutes = job.steps, job.minutes
         self.signal: int | None = None  # that stopped the run
-        self.rng = np.random.default_rng([self.settings.seed, PAST_STREAM, self.steps])
-        if self.settings.quirks and memory_size(self.network):
+        self.measured_game = job.game.with_players(job.settings.measured_players)
+        rng = np.random.default_rng([self.settings.seed, TRAINING_STREAM, job.steps, workers.rank()])
+        self.past_rng = np.random.default_rng([self.settings.seed, PAST_STREAM, job.steps])
+        self.fixed_rivals = [seat_bot(bot, job.game, int(rng.integers(MAX_SEED))) for bot in job.rivals]
+
+        torch.manual_seed(int(rng.integers(2**31)))
+        network = network_for(self.settings, job.game)
+        if self.settings.quirks and memory_size(network):
             raise FlorentineError("quirks need a network without a memory")
-        if saved.parameters is not None:
-            self._restore(saved.parameters)
-        elif start is not None:
-            load_into(self.network, start, self.game)
-        self.writer = BotWriter(self.network, self.game, self.settings)
-        title = f"{self.game.rules.title}: alone against {self.game.players - 1} × {yardstick(self.game)}"
-        self.logs = Logs(folder.path, title, self.game.players)
-        self._standing = ""
+        if recorder:
+            recorder.load_network(network)
+        workers.share_module(network)  # before `setup`, which may copy it
+        self.learner = Learner(job.game, self.settings, network, rng, job.starts)
+        if recorder:
+            recorder.attach(self.learner.algorithm, self.learner.decisions)
+        self._share_state()
 
     @property
     def progress(self) -> float:
         steps, minutes = self.settings.steps, self.settings.minutes
         return min(1.0, self.steps / steps if steps else self.minutes / (minutes or 1.0))
 
-    def run(self, show_progress: bool, callbacks: Sequence[Callback]) -> None:
-        """Train to the end, or until a signal, a callback or an error stops the run. Only divergence saves nothing."""
-        tidy_up(self.folder, self.saved)
-        with self.group.learner.threads(), caught_signals() as signals, self.logs.opened(self.saved.rows):
-            self.group.call(Learner.begin, self.model.get_parameters(), self._past_rivals())
-            try:
-                self._train(show_progress, callbacks, signals)
-            except BaseException as error:
-                self._rescue(error)
-                raise
-            self.signal = next(iter(signals + self.group.signals), None)
-            if self.rows:
-                self._checkpoint(measure=False)  # whoever sent the signal may not wait long
+    def run(self, signals: list[int]) -> None:
+        """Train to the end, or until a signal or a callback stops the run."""
+        self._seat_rivals()
+        self.learner.tables.reset()
+        if self.settings.eval_games:
+            self._evaluate("random", 1, 0)  # it compiles before the clock starts
+        self._clock, self._longest = time.perf_counter(), FIRST_UPDATE_SECONDS
+        goes_on = self._agree_to_go_on(signals, True)
+        while goes_on and self.progress < 1:
+            steps, progress = self.steps, self.progress
+            row = self._update()
+            if self.recorder:
+                self.recorder.add(row)
+            if self._is_checkpoint_due(steps, progress):
+                self._checkpoint(row)
+            goes_on = self._agree_to_go_on(signals, self.recorder is None or self.recorder.report(self.progress))
 
-    def final_evaluation(self) -> Evaluation:
-        """On other deals than those of the curve."""
-        seed = stream_seed(self.settings, FINAL_STREAM)
-        with self.group.learner.threads():
-            return evaluate(self.game, self.folder.path, yardstick(self.game), self.settings.final_games, seed)
-
-    def _train(self, show_progress: bool, callbacks: Sequence[Callback], signals: list[int]) -> None:
-        shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-        bar = tqdm(desc="training", total=1.0, initial=self.progress, bar_format=shape, disable=not show_progress)
-        if show_progress and not sys.stderr.isatty():
-            bar.mininterval = bar.maxinterval = LOG_SECONDS
-        self._zero: float | None = None  # when the run's clock would have read 0
-        with bar:
-            while self.progress < 1 and not signals and not self.group.signals:
-                row = self._update()
-                bar.set_postfix_str(f"{self.steps:,} steps{self._standing}", refresh=False)
-                bar.update(self.progress - bar.n)
-                answers = [callback({name: row[name] for name in COLUMNS if name in row}) for callback in callbacks]
-                if any(answer is False or answer is np.False_ for answer in answers):
-                    return
+    def final_evaluation(self) -> Evaluation | None:
+        """Worker 0 plays it alone, on other deals than those of the curve."""
+        if not self.settings.final_games or self.recorder is None:
+            return None
+        with threadpool_limits(1, "blas"):
+            return self._evaluate(self.recorder.folder.path, self.settings.final_games, FINAL_STREAM)
 
     def _update(self) -> Row:
-        began, before = time.perf_counter(), self.steps
-        metrics = self.group.call(Learner.iterate, self.progress)[0]
-        self._check_finite()
+        began = time.perf_counter()
+        metrics = self.learner.iterate(self.progress, self.steps)
         now = time.perf_counter()
-        if self._zero is None:
-            self._zero = now - min(now - began, FIRST_UPDATE_SECONDS) - 60 * self.minutes
-        self.steps, self.minutes = self.model.num_timesteps, (now - self._zero) / 60
-        rate = (self.steps - before) / (now - began)
-        row = {"steps": self.steps, "minutes": self.minutes, "steps_per_second": rate, "clock": time.time()}
-        row |= {name: value for name, value in metrics.items() if name in COLUMNS}
-        self.rows.append(row)
+        seconds = workers.gather(min(now - self._clock, self._longest))[0]  # all go by the clock of worker 0
+        self._clock, self._longest = now, max(LONG_SECONDS, LONG_FACTOR * seconds)
+        self.steps, self.minutes = self.steps + self.learner.decisions, self.minutes + seconds / 60
+        rate = self.learner.decisions / (now - began)
+        return {"steps": self.steps, "minutes": self.minutes, "steps_per_second": rate, "clock": time.time(), **metrics}
+
+    def _is_checkpoint_due(self, steps_before: int, progress_before: float) -> bool:
+        every, count = self.settings.checkpoint_every, self.settings.checkpoints
+        is_next_part = int(self.progress * count) > int(progress_before * count)
+        return self.steps // every > steps_before // every or is_next_part or self.progress == 1
+
+    def _checkpoint(self, row: Row) -> None:
+        file = self.recorder.bot_file() if self.recorder else None
+        if self.settings.eval_games:
+            row |= self._measure(self._shared_bot(file))
+        if self.recorder and file:
+            self.recorder.save(file)
+        if self.progress < 1:
+            self._seat_rivals()
+
+    def _measure(self, agent: NetworkBot) -> Row:
+        """Each worker plays its share of the games, so that none waits for another to play them all."""
+        own = self._evaluate(agent, -(-self.settings.eval_games // workers.count()), CURVE_STREAM, workers.rank())
+        by_deals, scores = zip(*workers.gather([own.by_deal, own.mean_score]), strict=True)
+        by_deal = np.concatenate(by_deals)
+        low, high = share_interval(by_deal)
+        share, score = float(by_deal.mean()), float(np.mean(scores))
+        return {"eval/win_share": share, "eval/low": low, "eval/high": high, "eval/score": score}
+
+    def _evaluate(self, agent: BotLike, games: int, *stream: int) -> Evaluation:
+        seed = int(np.random.default_rng([self.settings.seed, *stream]).integers(2**31))
+        return evaluate(self.measured_game, agent, self.job.opponent, games, seed)
+
+    def _seat_rivals(self) -> None:
+        """The fixed ones, and some of the run's own checkpoints."""
+        files = self.recorder.past_files(self.past_rng) if self.recorder else []
+        count = workers.gather(len(files))[0]
+        past = [self._shared_bot(files[index] if files else None) for index in range(count)]
+        quirks = self.settings.quirks
+        self.learner.tables.rivals = [*self.fixed_rivals, *(QuirkyBot(bot, quirks) if quirks else bot for bot in past)]
+
+    def _shared_bot(self, file: BotFile | None) -> NetworkBot:
+        """Every worker plays the file that worker 0 has."""
+        name = workers.gather(file and file.name)[0]
+        with tempfile.TemporaryDirectory(prefix="florentine-") as folder:
+            (path := Path(folder, name)).write_bytes(workers.share_bytes(file.contents if file else b""))
+            return load_network_bot(path, self.measured_game, path.stem)
+
+    def _share_state(self) -> None:
+        """The algorithm's own modules and its optimiser become those of worker 0."""
+        if workers.count() > 1:
+            contents = workers.share_bytes(b"" if workers.rank() else state_of(self.learner.algorithm))
+            if workers.rank():
+                restore(self.learner.algorithm, torch.load(io.BytesIO(contents), "cpu", weights_only=True))
+
+    def _agree_to_go_on(self, signals: list[int], callbacks_agree: bool) -> bool:
+        caught, answers = zip(*workers.gather([signals, callbacks_agree]), strict=True)
+        self.signal = next((number for numbers in caught for number in numbers), None)
+        return self.signal is None and all(answers)
+
+
+@contextmanager
+def _torch_for(settings: Settings) -> Iterator[None]:
+    """NumPy's own threads, which play the rivals, would spin on the cores that torch needs."""
+    before = torch.get_num_threads()
+    with threadpool_limits(1, "blas"), torch.random.fork_rng(devices=[]), plain_memory_errors():
+        torch.set_num_threads(settings.threads)
         try:
-            every = self.settings.checkpoint_every
-            if self.steps // every > before // every or self.progress == 1:
-                self._checkpoint(measure=True)
+            yield
         finally:
-            self.logs.add(row)
-        if not self.rows and (self.settings.past or self.settings.early) and self.progress < 1:
-            self.group.call(Learner.seat_rivals, self._past_rivals())
-        return row
-
-    def _checkpoint(self, measure: bool) -> None:
-        """Without `measure`, it needs no other worker."""
-        self.model.num_timesteps = self.steps  # an update that failed may have counted its steps
-        with self.folder.new_checkpoint(self.steps) as checkpoint:
-            self.writer.write(checkpoint)
-            if measure:
-                self._measure(load_network_bot(checkpoint, self.game, "checkpoint"))
-            with write_whole(checkpoint / MODEL) as file:
-                self.model.save(file)
-            write_json(checkpoint / PROGRESS, {"rows": self.rows})
-        self.rows, checkpoints = [], self.saved.checkpoints
-        checkpoints.append(self.folder.checkpoint(self.steps))
-        self.folder.publish(checkpoints[-1])
-        if len(checkpoints) > KEPT_MODELS:
-            (checkpoints[-KEPT_MODELS - 1] / MODEL).unlink(missing_ok=True)
-
-    def _measure(self, agent: Bot) -> None:
-        results = self.group.call(Learner.evaluate, agent)
-        by_deal = np.concatenate([result.by_deal for result in results])
-        share, (low, high) = float(by_deal.mean()), share_interval(by_deal)
-        score = float(np.mean([result.mean_score for result in results]))
-        self.rows[-1] |= {"eval/win_share": share, "eval/low": low, "eval/high": high, "eval/score": score}
-        self._standing = f", wins {share:.0%} against {yardstick(self.game)}"
-
-    def _past_rivals(self) -> list[Bot]:
-        """The first checkpoints, and some that are drawn from the later half of those so far."""
-        checkpoints, rivals = self.saved.checkpoints, []
-        later = checkpoints[len(checkpoints) // 2 :]
-        drawn = [later[self.rng.integers(len(later))] for _ in range(self.settings.past if later else 0)]
-        for checkpoint in checkpoints[: self.settings.early] + drawn:
-            try:
-                rivals.append(load_network_bot(checkpoint, self.game, checkpoint.name))
-            except FlorentineError as error:
-                notice(f"{error}; it is left out of the rivals")
-        return [QuirkyBot(bot, self.settings.quirks) if self.settings.quirks else bot for bot in rivals]
-
-    def _check_finite(self) -> None:
-        tensors = [each for weight in self.network.parameters() for each in (weight, weight.grad) if each is not None]
-        if not all(torch.isfinite(tensor).all() for tensor in tensors):
-            kept = (
-                f"step {int(self.saved.checkpoints[-1].name):,} is kept" if self.saved.checkpoints else "none is saved"
-            )
-            raise FlorentineError(
-                f"training diverged after {self.steps:,} steps: the weights or their gradients are no longer finite "
-                f"numbers, so {kept}; try a lower learning rate"
-            )
-
-    def _rescue(self, error: BaseException) -> None:
-        """Save the updates since the last checkpoint. If that fails too, the first error is the one to report."""
-        if isinstance(error, Exception):
-            self._check_finite()  # an optimiser may raise on such numbers before they are noticed
-        with suppress(Exception):
-            self._check_finite()
-            if self.rows:
-                self._checkpoint(measure=False)
-                notice(f"saved after {self.steps:,} steps in {self.folder.path}; go on with --resume")
-
-    def _restore(self, parameters: dict[str, Any]) -> None:
-        try:
-            self.model.set_parameters(parameters)
-        except Exception as error:  # torch raises errors of many kinds
-            path = self.saved.checkpoints[-1] / MODEL
-            raise FlorentineError(f"{path}: does not fit the run's network and optimiser: {error}") from None
+            torch.set_num_threads(before)

@@ -15,13 +15,15 @@ import torch
 from torch import Tensor, nn
 
 from florentine.baselines.networks.network import ONNX_NAME, load_network_bot
-from florentine.baselines.networks.weights import FILE_NAME, NETWORKS, Design, save_weights
+from florentine.baselines.networks.weights import FILE_NAME, NETWORKS, Design, pack_weights
 from florentine.envs import Batch, FlorentineError, Game
-from florentine.envs.core.files import write_whole
 from florentine.envs.engine.jit import Array
-from florentine.training.networks.building import memory_size
-from florentine.training.runs.folder import name_of
-from florentine.training.settings import Settings
+from florentine.training.networks.building import check_network
+from florentine.training.networks.gru import Gru
+from florentine.training.networks.mlp import Mlp
+from florentine.training.networks.outputs import memory_size, run_network
+from florentine.training.networks.sets import Sets
+from florentine.training.settings import Settings, name_of
 
 TRIAL_ROWS, TRACED_ROWS = 13, 5  # unlike, to show a network that has its batch size built in
 TOLERANCE = 1e-3  # as a share of an output's largest number
@@ -37,13 +39,28 @@ class BotWriter:
         self.exporter = None
         if settings.network not in NETWORKS:
             self.exporter = Exporter(network, game, self.design, settings.layers, settings.table_width)
+        self.file_name = FILE_NAME if self.exporter is None else ONNX_NAME
 
-    def write(self, folder: Path) -> None:
+    def contents(self) -> bytes:
+        """The file, with the network's present weights."""
         if self.exporter is None:
-            save_weights(folder / FILE_NAME, self.game, self.network.arrays(), self.design)
-        else:
-            with write_whole(folder / ONNX_NAME) as file:
-                file.write(self.exporter.contents())
+            return pack_weights(self.game, self.network.arrays(), self.design)
+        return self.exporter.contents()
+
+
+def onnx_of(network: nn.Module, game: Game) -> bytes:
+    """The ONNX file of any module. That of a packaged network says how it is made, so that a run can start from it."""
+    if isinstance(network, nn.Module):
+        network = copy.deepcopy(network).cpu().requires_grad_()
+    check_network(network, game, name_of(network))
+    kind = {Mlp: "mlp", Sets: "sets", Gru: "gru"}.get(type(network))
+    if kind is None:
+        return Exporter(
+            network, game, Design(type(network).__name__, game.encoder_name, game.history), (), 0
+        ).contents()
+    body: Any = network.sets if kind == "gru" else network
+    design = Design(kind, game.encoder_name, game.history, body.leave_out, norm=body.norm)
+    return Exporter(network, game, design, body.layers, body.table_width).contents()
 
 
 class Exporter:
@@ -133,8 +150,8 @@ class _Graph(nn.Module):
         self.network = network
 
     def forward(self, observation: Tensor, action_mask: Tensor, memory: Tensor | None = None) -> tuple[Tensor, ...]:
-        logits, *others = self.network(observation) if memory is None else self.network(observation, memory)
-        return torch.where(action_mask, logits.float(), torch.finfo(torch.float32).min), *others
+        logits, *others = run_network(self.network, observation, None, memory)
+        return torch.where(action_mask, logits, torch.finfo(torch.float32).min), *others
 
 
 def _trial_inputs(game: Game, network: nn.Module) -> list[Array]:
@@ -143,7 +160,8 @@ def _trial_inputs(game: Game, network: nn.Module) -> list[Array]:
     batch.reset()
     for move in range(TRIAL_ROWS * 9):
         step = batch.step(batch.random_actions())
-        seen += [(step.observation[0].copy(), step.action_mask[0].copy())] * (move % 9 == 0)
+        if move % 9 == 0:
+            seen.append((step.observation[0], step.action_mask[0]))
     memory = np.random.default_rng(0).uniform(-0.5, 0.5, (TRIAL_ROWS, memory_size(network))).astype(np.float32)
     return [*map(np.stack, zip(*seen, strict=True)), *([memory] if memory.size else [])]
 

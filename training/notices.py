@@ -1,0 +1,11 @@
+"""Telling the user of something that does not stop a run."""
+
+import sys
+
+from tqdm import tqdm
+
+from florentine.envs.core.checks import printable
+
+
+def notice(text: str) -> None:
+    tqdm.write(f"florentine: {printable(text)}", sys.stderr)
