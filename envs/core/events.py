@@ -19,6 +19,7 @@ import numpy as np
 
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
+from florentine.envs.core.quick_records import quick_record
 from florentine.envs.engine.jit import NOBODY, Record
 
 Event: TypeAlias = dict[str, Any]
@@ -77,7 +78,7 @@ def opening_events(game: Game, position: Record, viewer: int | None) -> list[Eve
 def move_events(game: Game, before: Record, after: Record, action: int, viewer: int | None) -> list[Event]:
     """What a seat learns of one move, which may be nothing. None is told everything."""
     if describe := game.rules.words("move_events"):
-        happened = list(describe(before, after, game.components[0], action))
+        happened = list(describe(before, after, quick_record(game.components, game.components.dtype), action))
     else:
         happened = list(_plain_move(game, before, action, viewer))
     happened += _unexplained_points(game, before, after, happened)

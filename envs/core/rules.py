@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,6 +17,8 @@ from florentine.envs.core.layout import Layout, Link
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.registry import MOST_VERSION, reduce_rules
 from florentine.envs.engine.jit import Array, Record
+
+_import_once = cache(importlib.import_module)  # a story asks for its words several times a move
 
 MOST_SEATS = 8
 USUAL_PLAYERS = 4
@@ -111,9 +114,7 @@ class Rules:
 
     def words(self, name: str, default: Any = None) -> Any:
         """Something from the game's story module, in which everything is optional."""
-        return getattr(
-            importlib.import_module(self.story) if isinstance(self.story, str) else self.story, name, default
-        )
+        return getattr(_import_once(self.story) if isinstance(self.story, str) else self.story, name, default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_rules(self)

@@ -15,6 +15,7 @@ from florentine.envs.core import presenters
 from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.events import Event, move_events, move_words, opening_words, winners
 from florentine.envs.core.game import Game
+from florentine.envs.core.kernels.history import no_moves
 from florentine.envs.core.past import EDITED, Stretch, memory_at, read_decisions
 from florentine.envs.core.quick_records import quick_record
 from florentine.envs.core.state import State
@@ -78,13 +79,18 @@ def _first_position(game: Game, stretch: Stretch) -> Record:
 def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterator[Move]:
     """The moves from a position, which is `done` decisions into the list.
 
-    The compiled engine plays forced moves without a trace, so the rules run as plain Python here.
+    The compiled engine plays forced moves without a trace, so the rules run as plain Python here. Finding the legal
+    moves is the slowest part of that, and is left to the engine wherever it has stopped at the same position.
     """
-    rules, actions = game.rules, read_decisions(decisions)
+    rules, kernels, actions = game.rules, game.kernels, read_decisions(decisions)
     components = quick_record(game.components, game.components.dtype)
+    ahead = bytearray()  # the engine's record and mask at the next decision
     while position.player != NOBODY:
-        legal = np.zeros(game.num_actions, np.bool_)
-        rules.mark_legal(position, components, legal)
+        if ahead.startswith(record := position.tobytes()):
+            legal = np.frombuffer(ahead, np.bool_, game.num_actions, game.memory_layout.mask_start)
+        else:
+            legal = np.zeros(game.num_actions, np.bool_)
+            rules.mark_legal(position, components, legal)
         if np.count_nonzero(legal) == 1:
             action, index = int(legal.argmax()), None
         elif done < len(actions):
@@ -93,6 +99,9 @@ def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterat
             return
         if not legal[action]:
             raise FlorentineError(EDITED)
+        if index is not None:
+            ahead = memory_at(game, record)
+            kernels.advance(kernels.play_address, ahead, game.components, no_moves(rules, 0), action)
         before, position = position, position.copy()
         rules.apply(position, components, action)
         yield Move(game, before, position, action, index)

@@ -1,0 +1,37 @@
+"""The TRL recipe, with a few steps of a small chat model from the hub."""
+
+import runpy
+import sys
+
+import pytest
+from support import ROOT
+
+from florentine import baselines, envs
+
+pytest.importorskip("trl")
+
+RECIPE = str(ROOT / "examples" / "grpo_trl.py")
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def test_the_reward_is_the_networks_opinion_of_the_move_that_is_read():
+    reward, game = runpy.run_path(RECIPE)["reward"], envs.load("medici")
+    state, judge = game.new_state(seed=1), baselines.load_bot("pretrained", game)
+    favourite = game.action_name(judge.act(state))
+    [other] = {"draw", "stop"} - {favourite}
+    assert reward(judge, state, f"Move: {favourite}") == 1
+    assert 0 <= reward(judge, state, f"Move: {other}") < 1
+    assert reward(judge, state, "Move: pass") == reward(judge, state, "draw or stop") == -1
+
+
+def test_it_trains_in_both_stages_and_then_plays(monkeypatch, tmp_path, capsys):
+    words = "--players 2 --records 1 --sft-steps 10 --grpo-steps 3 --batch 2 --games 2"
+    monkeypatch.setattr(sys, "argv", [RECIPE, "medici", MODEL, "--out", str(tmp_path / "chat"), *words.split()])
+    runpy.run_path(RECIPE, run_name="__main__")
+    out = capsys.readouterr().out
+    with capsys.disabled():
+        print(out)
+    assert out.count("'mean_token_accuracy'") >= 10
+    assert out.count("'rewards/opinion/mean'") >= 3
+    assert "trl against 1 x random-v0, 2 games of medici-v0" in out
+    assert (tmp_path / "chat" / "model.safetensors").exists()
