@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+from functools import partial
 
 import pytest
 from support import ROOT
@@ -25,13 +26,19 @@ def test_the_reward_is_the_networks_opinion_of_the_move_that_is_read():
 
 
 def test_it_trains_in_both_stages_and_then_plays(monkeypatch, tmp_path, capsys):
-    words = "--players 2 --records 1 --sft-steps 10 --grpo-steps 3 --batch 2 --games 2"
+    # Whole games would take the model minutes on a CPU, so it plays only the last moves of one.
+    [record] = baselines.play_records(game := envs.load("medici", 2), "heuristic", games=1)
+    late = game.new_state(deal=record["deal"])
+    for _, move in record["moves"][:-4]:
+        late.apply(move)
+    monkeypatch.setattr(baselines, "evaluate", partial(baselines.evaluate, starts=[late]))
+    words = "--players 2 --records 1 --sft-steps 6 --grpo-steps 2 --batch 2 --games 2"
     monkeypatch.setattr(sys, "argv", [RECIPE, "medici", MODEL, "--out", str(tmp_path / "chat"), *words.split()])
     runpy.run_path(RECIPE, run_name="__main__")
     out = capsys.readouterr().out
     with capsys.disabled():
         print(out)
-    assert out.count("'mean_token_accuracy'") >= 10
-    assert out.count("'rewards/opinion/mean'") >= 3
+    assert out.count("'mean_token_accuracy'") >= 6
+    assert out.count("'rewards/opinion/mean'") >= 2
     assert "trl against 1 x random-v0, 2 games of medici-v0" in out
     assert (tmp_path / "chat" / "model.safetensors").exists()
