@@ -24,7 +24,9 @@ REFUSED = -1.0  # the reward for an answer that gives no legal move
 parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
 parser.add_argument("game")
 parser.add_argument("model", help="a chat model's folder, or its name on the Hugging Face hub")
-parser.add_argument("--out", type=Path, required=True, help="a new folder for the trained model")
+parser.add_argument(
+    "--out", type=lambda text: Path(text).expanduser(), required=True, help="a new folder for the trained model"
+)
 parser.add_argument("--players", type=int, default=4)
 parser.add_argument("--teacher", default="pretrained", help="the bot whose games are learned (default: pretrained)")
 parser.add_argument("--records", type=int, default=50, help="its games, for each of the two stages (default: 50)")

@@ -15,6 +15,7 @@ from florentine.envs import FlorentineError, IllegalActionError, State
 from florentine.envs.core.checks import quote
 
 LONGEST_ANSWER = 100_000  # characters, apart from reasoning blocks
+LABEL_CONTEXT = 40  # characters before a label that bear on it
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning|analysis|scratchpad)\|?[>\]▷]"
 _OPENS = rf"[<\[◁]\|?(?:seed:|begin_of_|start_)?{_THOUGHT}|<\|channel\|?>(?! ?final)|\Aanalysis(?=\w)"
@@ -31,12 +32,16 @@ ENCLOSED = re.compile(rf"\\boxed\{{(?:([^{{}}]*)\}})?|<{_KEY}>(?:([^<]*)</{_KEY}
 MARKS = {**dict.fromkeys('*_`"“”$', " "), **dict.fromkeys("‑‐–—", "-"), "’": "'", "：": ":"}
 
 LABEL = re.compile(rf"\b{_KEY} ?[:=]|\b(?:my|final) {_KEY} is\b:?")
-OWN_LABEL = re.compile(rf"(?:(?:^|[.!?] )[ #>-]*(?:the )?(?:best )?|\b(?:my|final) ){_KEY}(?: ?[:=]| is:?)\Z", re.M)
+# A label that starts a sentence, or says whose move it is.
+OWN_LABEL = re.compile(
+    rf"(?:(?:^|[.!?] )[ #>-]*(?:(?:my|the|final|best) )*{_KEY}(?: ?[:=]| is:?)|\b(?:my|final) {_KEY} ?:)\Z", re.M
+)
 SENTENCE_END = re.compile(r"(?<!\.)[.!](?!\S)|\n")
 STATEMENT = re.compile(r"\bi(?:'ll| will)? ")
 STATEMENT_START = re.compile(r" ?|.*, (?:but|so) ")
 REASON = re.compile(r"(?: florins?)?(?:,? (?:because|since|rather than) [^?]*| \(costs [^)]*\))?")
 REMARK = re.compile(r"(?: florins?)?(?:[,;:]| [(-])[a-z' ,()-]*")
+DOUBTS = {"or", "no", "not", "if", "unless", "but"}  # which a remark may not hold
 
 
 def read_move(state: State, text: str) -> int:
@@ -57,7 +62,7 @@ def read_move(state: State, text: str) -> int:
         raise FlorentineError(f"a move is read from a State and a text, not {quote(state)} and {quote(text)}")
     moves = _moves_of(state.game.rules.actions)
     plain = _plain(text).translate(moves.marks)
-    plain = re.sub(r"[^\S\n]+", " ", plain).strip()
+    plain = re.sub(r"[^\S\n]+", " ", plain).replace(" ,", ",").strip()
     action = _labelled(plain, moves) if LABEL.search(plain) else _stated(plain, moves)
     if not state.is_legal(action):
         raise IllegalActionError(state.why_illegal(action))
@@ -115,27 +120,30 @@ def _json_move(value: Any) -> str:
 
 
 def _labelled(text: str, moves: _Moves) -> int:
+    """The move after the last label. The rest of its sentence may be a reason, or a remark that names no move."""
     *_, label = LABEL.finditer(text)
     line_start = text.rfind("\n", 0, label.start()) + 1
-    if not OWN_LABEL.search(text, max(line_start, label.start() - 40), label.end()):
-        raise FlorentineError(f"its last label, {quote(text[line_start : label.end()][-40:])}, may not be its answer")
-    answer = SENTENCE_END.split(text[label.end() :].lstrip(), 1)[0].strip()
+    start = max(line_start, label.start() - LABEL_CONTEXT)
+    if not OWN_LABEL.search(text, start, label.end()):
+        raise FlorentineError(f"its last label, {quote(text[start : label.end()])}, may not be its answer")
+    answer = SENTENCE_END.split(text[label.end() :].lstrip(), 1)[0].strip(" '")
     if found := moves.name.match(answer):
         rest = answer[found.end() :]
-        offers_more = {"or", "not", "no", "if", *moves.verbs} & set(re.findall(r"\w+", rest))
+        offers_more = (DOUBTS | moves.verbs) & set(re.findall(r"\w+", rest))
         if REASON.fullmatch(rest) or (REMARK.fullmatch(rest) and not offers_more):
             return moves.ids[found[0]]
     raise IllegalActionError(f"its answer, {quote(answer)}, is not the name of one move of this game")
 
 
 def _stated(text: str, moves: _Moves) -> int:
+    """The move of a text without a label."""
     if (whole := text.strip(" \n.!'")) in moves.ids:
         return moves.ids[whole]
     last = SENTENCE_END.split(text.rstrip(" \n.!"))[-1]
     match _statements(text, moves), _statements(last, moves):
         case [_], [statement] if STATEMENT_START.fullmatch(last[: statement.start()]):
             found = moves.name.match(last, statement.end())
-            if found and REASON.fullmatch(last[found.end() :].replace(" ,", ",")):
+            if found and REASON.fullmatch(last[found.end() :]):
                 return moves.ids[found[0]]
     raise FlorentineError("it states no move beyond doubt")
 

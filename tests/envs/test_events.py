@@ -1,13 +1,14 @@
 import csv
 import dataclasses
 import json
+import runpy
 import tracemalloc
 from collections import Counter
 from functools import cache
 from types import SimpleNamespace
 
 import pytest
-from support import every_game, every_table, random_game
+from support import ROOT, every_game, every_table, random_game, run_python
 
 from florentine import baselines, envs
 from florentine.envs.core.events import Kind, event, event_kinds
@@ -18,6 +19,11 @@ from florentine.scripts.main import main
 @cache
 def finished(name, players=4, bot="heuristic"):
     return next(baselines.play_records(envs.load(name, players), bot, games=1))
+
+
+def begun(name):
+    record = {key: value for key, value in finished(name).items() if key not in ("scores", "winners")}
+    return record | {"moves": record["moves"][:30]}
 
 
 def of_kind(events, kind):
@@ -133,8 +139,7 @@ def write(path, records):
 
 @every_game
 def test_the_command_writes_the_same_events_as_csv_and_as_json_lines(name, tmp_path, capsys):
-    short = {key: value for key, value in finished(name).items() if key not in ("scores", "winners")}
-    short["moves"] = short["moves"][:30]
+    short = begun(name)
     games, wanted = write(tmp_path / "games.jsonl", [short, short]), list(envs.events([short, short]))
     for out in (tmp_path / "events.csv", tmp_path / "events.jsonl", tmp_path / "events.jsonl", "-"):
         assert not main(["replay", games, "--events", str(out)])
@@ -165,10 +170,7 @@ def test_a_refusal_leaves_no_file(second, words, message, tmp_path, monkeypatch,
 
 def test_memory_does_not_grow_with_the_games():
     def records():
-        for _ in range(12):
-            yield {key: finished("medici")[key] for key in ("format", "game", "version", "players", "deal")} | {
-                "moves": finished("medici")["moves"][:20]
-            }
+        return (begun("medici") for _ in range(12))
 
     list(envs.events(records()))
     tracemalloc.start()
@@ -177,3 +179,17 @@ def test_memory_does_not_grow_with_the_games():
     finally:
         tracemalloc.stop()
     assert used[11] - used[3] < 50_000
+
+
+def test_the_designers_example_draws_its_pictures_and_accounts_for_every_point(tmp_path):
+    pytest.importorskip("pandas")
+    pytest.importorskip("matplotlib")
+    example = runpy.run_path(str(ROOT / "examples/designer_report.py"))
+    events = example["play"]("princes", 4, "pretrained", games=2, first=0)
+    table = example["draw_sources"](events, example["Figure"]().add_subplot())
+    results = events[events.kind == "result"]
+    assert table.winners.sum() == pytest.approx(results[results.win_share > 0].score.mean())
+    assert table.losers.sum() == pytest.approx(results[results.win_share == 0].score.mean())
+    out = run_python(ROOT / "examples/designer_report.py", "medici", "--games", 2, "--workers", 1, "--out", tmp_path)
+    assert "median price on day 3" in out
+    assert (tmp_path / "medici.png").read_bytes().startswith(b"\x89PNG")
