@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from pathlib import Path
 
 import pytest
@@ -37,9 +36,3 @@ def florentine(capsys):
         return status, *capsys.readouterr()
 
     return run
-
-
-@pytest.fixture(autouse=sys.platform == "win32")
-def skip_without_links(monkeypatch):
-    """Skips a test where it makes a symbolic link: Windows needs a privilege for that, and wine only pretends to."""
-    monkeypatch.setattr(Path, "symlink_to", lambda *_, **__: pytest.skip("needs symbolic links"))

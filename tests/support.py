@@ -22,6 +22,7 @@ def _player_counts(name):
         return [4]  # so that the game's own tests fail, and not the collection of all the others
 
 
+needs_links = pytest.mark.skipif(sys.platform == "win32", reason="symbolic links need a privilege on Windows")
 every_game = pytest.mark.parametrize("name", envs.GAMES)
 every_table = pytest.mark.parametrize(
     ("name", "players"), [(name, players) for name in envs.GAMES for players in _player_counts(name)]

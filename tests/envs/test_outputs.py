@@ -5,6 +5,7 @@ import os
 
 import numpy as np
 import pytest
+from support import needs_links
 
 from florentine import envs
 from florentine.envs.core.checks import printable
@@ -23,6 +24,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@needs_links
 @pytest.mark.parametrize(("name", "kind"), [("game", "record"), ("w.npz", "weights"), ("mine", "components")])
 def test_only_an_output_of_the_same_kind_replaces_a_record_or_weights(folder, name, kind):
     (folder / "link.csv").symlink_to(name)
@@ -32,6 +34,7 @@ def test_only_an_output_of_the_same_kind_replaces_a_record_or_weights(folder, na
         check_target(path, replaces=kind)
 
 
+@needs_links
 def test_an_input_is_known_by_any_of_its_names(folder):
     (folder / "soft").symlink_to("run/progress.csv")
     os.link("run/progress.csv", "hard")
