@@ -201,6 +201,15 @@ def test_no_draw_of_the_generator_gives_a_masked_action(draw, monkeypatch):
     assert distribution.sample(logits, masks)[0].tolist() == [1, 1, 1]
 
 
+@pytest.mark.parametrize("network", ["sets", "gru"])
+def test_the_way_that_a_gpu_takes_replays_its_probabilities_too(network, monkeypatch):
+    for module in ("networks.mlp", "ppo.distribution"):
+        monkeypatch.setattr(f"florentine.training.{module}.list_legal", lambda masks: None)
+    monkeypatch.setattr("florentine.training.ppo.collector.upload", upload_together)
+    metrics = lone_learner(training.Settings("princes", network=network, envs=8, learning_rate=0)).iterate()
+    assert abs(metrics["train/approx_kl"]) < 1e-6 < metrics["train/entropy"]
+
+
 def test_one_upload_carries_arrays_of_every_kind():
     arrays = {"masks": np.eye(3, dtype=bool), "seen": np.ones((3, 5), np.float32) / 3, "seats": np.arange(3)}
     tensors = upload_together(arrays, torch.device("cpu"))

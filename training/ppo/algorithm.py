@@ -120,7 +120,7 @@ class PPO(nn.Module):
         if isinstance(self.optimizer, SoapAndAdam):
             self.optimizer.share_state()
         means = [torch.stack(values).mean() for values in logged.values()]
-        numbers = torch.stack(means).tolist() if means else []  # the update's one wait for a GPU
+        numbers = torch.stack(means).tolist() if means else []  # only now does it wait for a GPU
         return {"learning_rate": learning_rate, **dict(zip(logged, numbers, strict=True))}
 
     def _descend(self, loss: Tensor) -> None:

@@ -45,8 +45,9 @@ class SoapAndAdam(torch.optim.Optimizer):
         soap, adam = self.param_groups
         steps = soap.get("step", 0)
         warmth = min((steps + 1) / WARM_UP, 1)
-        # SOAP's first step only makes its state, which every worker needs a place for.
-        matrices = soap["params"] if self._own is None or not steps else self._own
+        # A matrix's first step makes its state, which every worker needs a place for.
+        is_first = any(matrix.grad is not None and not self.state.get(matrix) for matrix in soap["params"])
+        matrices = soap["params"] if self._own is None or is_first else self._own
         for part, group in ((self._soap, {**soap, "params": matrices}), (self._adam, adam)):
             part.param_groups, part.state = [{**group, "lr": group["lr"] * warmth}], self.state
             part.step()
@@ -69,21 +70,25 @@ class SoapAndAdam(torch.optim.Optimizer):
 
 
 class _Soap(SOAP):
-    """It finds its bases on the CPU, since torch has no `eigh` on Apple's GPUs. That is once in 30 steps."""
+    """On Apple's GPUs, where torch has no `eigh`, it finds its bases on the CPU. That is once in 30 steps."""
 
     data_format, maximize = "channels_first", False  # which a copy would lose
 
     @staticmethod
     def get_orthogonal_matrix(mat: Any) -> list[Any]:
-        device = next((each.device for each in mat if len(each)), "cpu")
-        return _moved(SOAP.get_orthogonal_matrix(_moved(mat, "cpu")), device)
+        device = next((each.device for each in mat if len(each)), torch.device("cpu"))
+        return _moved(SOAP.get_orthogonal_matrix(_moved(mat, _solver(device))), device)
 
     def get_orthogonal_matrix_qr(self, state: Any, max_precondition_dim: int = 10000, merge_dims: bool = False) -> Any:
         device = state["exp_avg_sq"].device
-        copies = {name: _moved(state[name], "cpu") for name in ("exp_avg_sq", "GG", "Q")}
+        copies = {name: _moved(state[name], _solver(device)) for name in ("exp_avg_sq", "GG", "Q")}
         bases = super().get_orthogonal_matrix_qr(copies, max_precondition_dim, merge_dims)
         state["exp_avg_sq"] = _moved(copies["exp_avg_sq"], device)  # it is sorted with the bases
         return _moved(bases, device)
+
+
+def _solver(device: torch.device) -> torch.device:
+    return torch.device("cpu") if device.type == "mps" else device
 
 
 def _moved(state: Any, device: Any) -> Any:

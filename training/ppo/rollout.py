@@ -71,12 +71,11 @@ class Rollout:
 
         `values` are another critic's, one for each decision. `rewards` are others in the shape of `self.rewards`.
         """
-        values = self["values"] if values is None else values
         paid = self.rewards if rewards is None else rewards
-        before, last = self.by_move(values)
+        before, last = (self.values, self.last_values) if values is None else self.by_move(values)
         advantages, _ = seat_advantages(self.seats, paid, self.dones, before, self.last_seats, last, gamma, gae_lambda)
         by_decision = self.by_decision(advantages)
-        return by_decision, by_decision + values
+        return by_decision, by_decision + (self["values"] if values is None else values)
 
     def by_move(self, values: Tensor) -> tuple[Array, Array]:
         """A number for each decision, as the `values` and the `last_values` of `seat_advantages`."""

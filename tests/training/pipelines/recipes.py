@@ -1,6 +1,7 @@
 """Running a recipe as its user would, while watching what its library learns from."""
 
 import io
+import re
 import runpy
 import sys
 from contextlib import redirect_stdout
@@ -15,12 +16,19 @@ from florentine.scripts.recipes import POINTS
 
 
 def run_recipe(library, name, steps, *words):
-    """Train on the `score` reward, most of which arrives on other seats' moves."""
+    """Train on the `score` reward, most of which arrives on other seats' moves. Returns the mean score."""
     path = str(ROOT / "examples" / f"ppo_{library}.py")
     words = [name, "--steps", steps, "--reward", "score", "--against", "random", "--games", 8, *words]
     with patch.object(sys, "argv", [path, *map(str, words)]), redirect_stdout(io.StringIO()) as out:
         runpy.run_path(path, run_name="__main__")
-    assert f"against 3 x random-v0, 8 games of {name}-v0\nwin share" in out.getvalue()
+    assert f"games of {name}-v0\nwin share" in out.getvalue() and "against 3 x random-v0, " in out.getvalue()
+    return float(re.search(r"mean score (\S+)", out.getvalue())[1])
+
+
+def check_learning(library, steps, *words):
+    """In Medici, the trained agent scores far more than the same network did before."""
+    before, after = (run_recipe(library, "medici", each, "--games", 100, *words) for each in (0, steps))
+    assert after > before + 10
 
 
 def watch(monkeypatch, owner, attribute, note):

@@ -19,7 +19,7 @@ def columns(agent, *keys):
 
 
 @every_game
-def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, name):
+def test_it_is_given_legal_moves_and_true_rewards(monkeypatch, name):
     steps, real = [], SingleSeatVectorEnv.step
 
     def step(env, actions):

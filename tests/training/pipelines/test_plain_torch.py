@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pipelines.recipes import check_every_seat, check_legal, joined, run_recipe, watch
+from pipelines.recipes import check_every_seat, check_learning, check_legal, joined, run_recipe, watch
 from support import every_game
 
 from florentine import envs, training
@@ -11,7 +11,7 @@ from florentine.training.ppo.advantages import seat_advantages
 
 
 @every_game
-def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, name):
+def test_it_is_given_legal_moves_and_true_rewards(monkeypatch, name):
     pytest.importorskip("torch")
     steps, real = [], envs.Batch.step
 
@@ -28,6 +28,11 @@ def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, name):
     seats, rewards, ends, values = joined(rollouts)
     _, returns = seat_advantages(seats, rewards, ends, values, seats[-1], values[-1], gae_lambda=1)
     check_every_seat(name, seats, returns, ends, np.array(steps))
+
+
+def test_it_learns():
+    pytest.importorskip("torch")
+    check_learning("plain_torch", 60_000)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pipelines.rllib_batches import check_rewards, watch_learner
 
 
 @every_game
-def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, tmp_path, name):
+def test_it_is_given_legal_moves_and_true_rewards(monkeypatch, tmp_path, name):
     batches = watch_learner(monkeypatch, tmp_path)
     run_recipe("rllib", name, 4096)
     check_rewards(name, batches)

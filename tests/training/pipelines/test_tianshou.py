@@ -8,7 +8,7 @@ PPO = pytest.importorskip("tianshou.algorithm").PPO
 
 
 @every_game
-def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, name):
+def test_it_is_given_legal_moves_and_true_rewards(monkeypatch, name):
     def note(algorithm, batch, buffer, indices):
         check_legal(batch.obs.action_mask, batch.act)
         return [column.reshape(buffer.buffer_num, -1).T for column in (batch.rew, batch.terminated, batch.info.score)]

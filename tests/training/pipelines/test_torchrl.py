@@ -13,7 +13,7 @@ from florentine.training.adapters import torchrl as adapter
 
 
 @every_game
-def test_it_learns_from_legal_moves_and_true_rewards(monkeypatch, name):
+def test_it_is_given_legal_moves_and_true_rewards(monkeypatch, name):
     decisions = adapter.decisions
     given = watch(monkeypatch, adapter, "decisions", lambda rollout, critic, **_: (rollout.clone(), critic))
     learned = watch(monkeypatch, ClipPPOLoss, "forward", lambda loss, rows: (rows["action_mask"], rows["action"]))
