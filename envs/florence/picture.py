@@ -70,13 +70,13 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     if canvas.is_narrow:
         seats = seats[viewer or 0 :] + seats[: viewer or 0]
         heights = [_panel_height(state, seat, viewer) for seat in seats]
-        city, own, calendar = map(canvas.stack, (406 if canvas.is_sideways else 520, heights[0], 152))
+        city, own, calendar = map(canvas.stack, (410 if canvas.is_sideways else 525, heights[0], 152))
         panels = [own, *map(canvas.stack, heights[1:])]
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)
         calendar, side = side.cut_top(146, 6)
         panels = list(_side_panels(side, [_panel_height(state, seat, viewer) for seat in seats]))
-    draw_city(canvas, city.cut_top(10, 0)[1], state, components, viewer)
+    draw_city(canvas, city.cut_top(15, 0)[1], state, components, viewer)
     _calendar(canvas, calendar, state, components)
     for seat, area in zip(seats, panels, strict=True):
         _player(canvas, area, state, seat)

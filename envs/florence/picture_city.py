@@ -90,7 +90,7 @@ def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record,
         _carriage(canvas, around(slot.centre, min(slot.w, 84), slot.h), state, components, noble)
     for round_ in rounds_shown(state):
         if state.destinations[round_] == at:
-            flag, colour = Rect(area.right - 46, area.y - 10, 44, 13), NOBLE_COLOURS[noble_of(round_)]
+            flag, colour = Rect(area.right - 46, area.y - 15, 44, 13), NOBLE_COLOURS[noble_of(round_)]
             canvas.tag(f"round {round_ + 1}", flag, colour, 10, PANEL)
             canvas.region(f"stop at {number}", flag, "stop", about=pointing.drive(state, components, round_))
 

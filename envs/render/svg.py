@@ -54,4 +54,6 @@ def _element(shape: Shape) -> str:
         case Text(text, area, colour, align):
             x, y = area.x + align * area.w, area.centre[1] + BASELINE * area.h
             place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{ANCHORS[align]}" font-size="{area.h:g}"'
-            return f'<text {place} fill="{escape(colour)}">{_text(text)}</text>'
+            # A machine that lacks these fonts uses a wider one, and the line must still keep to its room.
+            length = f'textLength="{area.w:.1f}" lengthAdjust="spacingAndGlyphs"'
+            return f'<text {place} {length} fill="{escape(colour)}">{_text(text)}</text>'
