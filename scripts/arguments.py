@@ -4,15 +4,20 @@ import dataclasses
 import json
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import IO, Any
 
+import loky
+
 from florentine import envs
 from florentine.baselines.arena.kept_games import ABOUT
 from florentine.baselines.arena.reports import plot_kind
-from florentine.baselines.bots.registry import bot_files
+from florentine.baselines.arena.setups import USUAL_GAMES
+from florentine.baselines.arena.starts import read_starts
+from florentine.baselines.bots.registry import HEURISTIC, bot_files
+from florentine.envs.core.checks import printable
 from florentine.envs.core.extras import import_extra
 from florentine.envs.core.files import check_target
 
@@ -30,9 +35,13 @@ def add_rules(parser: ArgumentParser, encoder: bool = True) -> None:
     parser.add_argument("--options", nargs="+", default=[], metavar="NAME", help="rule options to turn on")
     parser.add_argument("--components", metavar="FILE", help="a corrected components.toml")
     if encoder:
-        doc = "features, raw or module:attribute; a network observes through its own (default: features)"
-        parser.add_argument("--encoder", metavar="NAME", help=doc)
-        parser.add_argument("--history", type=int, metavar="K", help="add the last K moves to it (default: 0)")
+        add_encoder(parser)
+
+
+def add_encoder(parser: ArgumentParser) -> None:
+    doc = "features, raw or module:attribute; a network observes through its own (default: features)"
+    parser.add_argument("--encoder", metavar="NAME", help=doc)
+    parser.add_argument("--history", type=int, metavar="K", help="add the last K moves to it (default: 0)")
 
 
 def load_game(arguments: Namespace, players: int | None = None) -> envs.Game:
@@ -53,6 +62,44 @@ def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
 
 
+class _Agents(Action):
+    """The bots that are measured. Only after them does `--against` take several words.
+
+    Before them it takes one, so that `evaluate medici --against random runs/a` still measures runs/a.
+    """
+
+    against: Action
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None) -> None:
+        setattr(namespace, self.dest, values)
+        self.against.nargs = "+"
+
+
+def add_agents(parser: ArgumentParser, name: str, **keywords: Any) -> None:
+    """The positional argument for the bots that are measured, and the flags that set their table."""
+    agents: Any = parser.add_argument(name, action=_Agents, **keywords)
+    doc = "the rivals; from several, each is drawn for each deal (default: heuristic)"
+    agents.against = parser.add_argument("--against", default=HEURISTIC, metavar="BOT ...", help=doc)
+    doc = "in place of --against, a bot for each other seat, clockwise from the one that is measured"
+    parser.add_argument("--lineup", nargs="+", metavar="BOT", help=doc)
+    doc = "records of unfinished games; each position is played on from every seat, in place of new deals"
+    parser.add_argument("--starts", metavar="FILE", help=doc)
+    doc = "for each bot, rounded up to whole deals (default: 2000, or each of --starts once from every seat)"
+    parser.add_argument("--games", type=int, default=USUAL_GAMES, help=doc)
+
+
+def table_options(arguments: Namespace, game: envs.Game) -> dict[str, Any]:
+    """The keywords of `evaluate` and `compare` for the flags of `add_agents`, and the seed."""
+    starts = None if arguments.starts is None else read_starts(arguments.starts, game)
+    names = ("lineup", "games", "seed")
+    return {"opponent": arguments.against, "starts": starts, **{name: getattr(arguments, name) for name in names}}
+
+
+def usual_workers() -> int:
+    """For the commands that play many matches."""
+    return min(loky.cpu_count(), 16)
+
+
 def add_play_options(parser: ArgumentParser, workers: int) -> None:
     doc = f"processes that play; the result does not depend on it (default: {workers})"
     parser.add_argument("--workers", type=int, default=workers, help=doc)
@@ -70,7 +117,8 @@ def play_options(arguments: Namespace) -> dict[str, Any]:
 def check_outputs(arguments: Namespace, bots: Iterable[str]) -> None:
     """A slip in `--csv` or `--plot` should not wait until the games are over."""
     used = [
-        arguments.components,
+        getattr(arguments, "components", None),
+        getattr(arguments, "starts", None),
         arguments.keep and f"{arguments.keep}/{ABOUT}",
         *(file for bot in bots for file in bot_files(bot)),
     ]
@@ -99,6 +147,11 @@ def reserved_output() -> Iterator[IO[str]]:
             finally:
                 output.flush()
                 os.dup2(reserved.fileno(), 1)
+
+
+def notice(text: str) -> None:
+    """Something that the user should know, beside the output."""
+    print(f"florentine: {printable(text)}", file=sys.stderr)
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -4,27 +4,28 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import compare
 from florentine.baselines.arena.curves import read_curves, write_comparison_plot
-from florentine.baselines.bots.registry import HEURISTIC
+from florentine.baselines.bots.registry import as_list
 from florentine.scripts.arguments import (
     BOT_HELP,
+    add_agents,
     add_game,
     add_json,
     add_play_options,
     add_seed,
     check_outputs,
     load_game,
+    notice,
     play_options,
     report,
     reserved_output,
+    table_options,
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
-    parser.add_argument("first", nargs="+", metavar="BOT", help=f"{BOT_HELP}; several are seeds of one method")
+    add_agents(parser, "first", nargs="+", metavar="BOT", help=f"{BOT_HELP}; several are seeds of one method")
     parser.add_argument("--versus", nargs="+", required=True, metavar="BOT", help="the second side")
-    parser.add_argument("--against", default=HEURISTIC, metavar="BOT", help="the rivals of both (default: heuristic)")
-    parser.add_argument("--games", type=int, default=2000, help="for each bot (default: 2000)")
     doc = "also draw the runs' learning curves and the result, as .png, .svg or .pdf"
     parser.add_argument("--plot", metavar="FILE", help=doc)
     add_play_options(parser, 1)
@@ -36,9 +37,13 @@ def run(arguments: Namespace) -> None:
     sides = arguments.first, arguments.versus
     with reserved_output():
         game = load_game(arguments)
-        check_outputs(arguments, [*arguments.first, *arguments.versus, arguments.against])
+        check_outputs(
+            arguments, [*arguments.first, *arguments.versus, *as_list(arguments.against), *(arguments.lineup or ())]
+        )
         curves = [read_curves(side) for side in sides] if arguments.plot else []
-        result = compare(game, *sides, arguments.against, arguments.games, arguments.seed, **play_options(arguments))
+        result = compare(game, *sides, **table_options(arguments, game), **play_options(arguments))
     report(result, arguments)
     if arguments.plot:
         write_comparison_plot(result, curves, arguments.plot)
+        if without := [bot for side in sides for bot in side if not read_curves([bot])]:
+            notice(f"no learning curve is drawn for {', '.join(without)}: only a run with measured checkpoints has one")

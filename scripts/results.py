@@ -8,12 +8,15 @@ from statistics import mean
 
 from florentine.baselines import Evaluation, Tournament
 from florentine.baselines.arena.intervals import flips_interval
+from florentine.baselines.arena.scores import Score, score_cell
 from florentine.baselines.arena.stored_results import read_result
 from florentine.baselines.arena.tables import Table, share_cell
 from florentine.baselines.arena.tournaments import Rating, duel_table, rating_range, tables_of
+from florentine.baselines.arena.variants import changed_rules, game_label
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import check_name, printable, quote, tidy
 from florentine.envs.core.files import read_text, write_whole
+from florentine.scripts.arguments import notice
 
 MARK = re.compile(r"^(?=<!-- *results:)", re.MULTILINE | re.IGNORECASE)
 BLOCK = re.compile(r"(<!-- *results:([^>\n]*)-->)(?:.*?\n)?(<!-- *end *-->)", re.DOTALL | re.IGNORECASE)
@@ -23,7 +26,7 @@ MOST_CHARACTERS = 10_000_000
 def add_arguments(parser: ArgumentParser) -> None:
     doc = "each block from <!-- results: KIND GAME PLAYERS --> to <!-- end --> is rewritten (default: docs/results.md)"
     parser.add_argument("pages", nargs="*", default=["docs/results.md"], metavar="PAGE", help=doc)
-    doc = "the --json outputs of evaluate and tournament (default: docs/results)"
+    doc = "the --json outputs of evaluate, tournament and score (default: docs/results)"
     parser.add_argument("--from", dest="folder", default="docs/results", metavar="FOLDER", help=doc)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is out of date")
 
@@ -31,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if not (files := sorted(Path(arguments.folder).glob("[!.]*.json"))):
         raise FlorentineError(f"{arguments.folder}: is no folder with .json results")
-    results = [read_result(file) for file in files]
+    results = _comparable({file: read_result(file) for file in files})
     pages = {page: read_text(page, MOST_CHARACTERS) for page in arguments.pages}
     filled = {page: fill_page(page, text, results) for page, text in pages.items()}  # all, before any is written
     for page in [page for page in pages if filled[page] != pages[page]]:
@@ -40,6 +43,30 @@ def run(arguments: Namespace) -> None:
         with write_whole(Path(page).resolve()) as file:
             file.write(filled[page].encode())
         print(f"wrote {printable(page)}")
+
+
+def _comparable(results: dict[Path, object]) -> list[object]:
+    """Those that may share a table: under one set of rules for each game, and from new deals against copies."""
+    played = {file: each for file, each in results.items() if isinstance(each, Evaluation | Tournament)}
+    left_out = set()
+    for file, each in played.items():
+        rules = {changed_rules(other) for other in played.values() if _game_of(other) == _game_of(each)}
+        if len(rules) > 1 and "" not in rules:
+            raise FlorentineError(
+                f"{file.parent}: holds results of {each.game} under {len(rules)} sets of rules, none of them the "
+                "standard one; keep each set in a folder of its own"
+            )
+        if len(rules) > 1 and changed_rules(each):
+            notice(f"{file} is left out: it is of {game_label(each)}, and other results have the standard rules")
+            left_out.add(file)
+        elif isinstance(each, Evaluation) and (each.seating != "copies" or each.starts):
+            notice(f"{file} is left out: the tables hold only games from new deals against copies of one bot")
+            left_out.add(file)
+    return [each for file, each in results.items() if file not in left_out]
+
+
+def _game_of(result: Evaluation | Tournament) -> str:
+    return f"{result.game}-v{result.version}"
 
 
 def fill_page(name: str, text: str, results: Sequence[object]) -> str:
@@ -61,11 +88,43 @@ def fill_page(name: str, text: str, results: Sequence[object]) -> str:
 def _table(words: str, results: Sequence[object]) -> Table:
     if not (asked := re.fullmatch(r"(\S+)(?: (\D\S*))?(?: ([0-9]{1,3}))?", words)):
         raise FlorentineError("it must name a kind of table, then a game, and optionally the players")
-    kind, game, players = check_name("kind of table", asked[1], KINDS), asked[2], int(asked[3] or 4)
+    kind, game, players = check_name("kind of table", asked[1], [*KINDS, "score"]), asked[2], int(asked[3] or 4)
+    if kind == "score":
+        return _scores([each for each in results if isinstance(each, Score)], game, int(asked[3] or 0))
     if game is None and kind != "ladder":
         raise FlorentineError(f"it must name a game after {kind}")
     own = [each for each in results if isinstance(each, Evaluation | Tournament)]
-    return KINDS[kind]([each for each in own if game in (None, each.game, f"{each.game}-v{each.version}")], players)
+    own = [each for each in own if game in (None, each.game, _game_of(each))]
+    if kind != "ladder" and len({each.version for each in own}) > 1:
+        raise FlorentineError(
+            f"there are results of several versions of {game}, so it must name one, as in {_game_of(own[0])}"
+        )
+    table = KINDS[kind](own, players)
+    if variants := list(dict.fromkeys(game_label(each) for each in own if changed_rules(each))):
+        return table._replace(caption=f"{table.caption}; played as {', '.join(variants)}")
+    return table
+
+
+def _scores(results: Sequence[Score], game: str | None, players: int) -> Table:
+    """Each stored score and the packaged bots', best first. Without `players`, those over several table sizes."""
+    found = [each for result in results for each in (result, *result.by_game)]
+    found = [each for each in found if game in (None, each.game, each.game.rpartition("-v")[0])]
+    found = [each for each in found if (each.players == (players,) if players else len(each.players) > 1)]
+    sizes = f"{players} players" if players else "all table sizes"
+    if not found:
+        raise FlorentineError(f"it needs a stored score at {sizes}")
+    games = sorted(dict.fromkeys(each.game for each in found), key=lambda name: name == "all")
+    if len({each.suite for each in found}) > 1 or len({(each.game, each.checksum) for each in found}) > len(games):
+        raise FlorentineError("the stored scores come from different suites; keep each suite's in a folder of its own")
+    cells: dict[str, dict[str, Score]] = {}
+    for each in [*(packaged for result in found for packaged in result.packaged), *found]:
+        cells.setdefault(each.label(), {})[each.game] = each
+    rows = [
+        [bot, *(score_cell(own[name].score, own[name].interval) if name in own else "-" for name in games)]
+        for bot, own in sorted(cells.items(), key=lambda item: -mean(each.score for each in item[1].values()))
+    ]
+    caption = f"Score at {sizes} in {found[0].suite_label()}, with 95% intervals; 1 is an even share"
+    return Table(caption, ["", *games], rows)
 
 
 def _tournament(results: Sequence[object], players: int) -> Tournament:

@@ -2,8 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-import loky
-
 from florentine.baselines import tournament
 from florentine.baselines.arena.reports import write_csv, write_plot
 from florentine.scripts.arguments import (
@@ -17,6 +15,7 @@ from florentine.scripts.arguments import (
     play_options,
     report,
     reserved_output,
+    usual_workers,
 )
 
 
@@ -29,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--ratings-only", action="store_true", help=doc)
     parser.add_argument("--csv", metavar="FILE", help="also write the figures here")
     parser.add_argument("--plot", metavar="FILE", help="also draw them, as .png, .svg or .pdf")
-    add_play_options(parser, min(loky.cpu_count(), 16))
+    add_play_options(parser, usual_workers())
     add_seed(parser)
     add_json(parser)
 

@@ -1,25 +1,37 @@
 """Two agents, or two sets of training runs, on the same deals."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-import numpy as np
-
-from florentine.baselines.arena.evaluation import MOST_GAMES, Evaluation, one_against_copies, summarize
-from florentine.baselines.arena.intervals import difference_interval
-from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, PlayOptions
+from florentine.baselines.arena.evaluation import Evaluation, summarize_setup
+from florentine.baselines.arena.intervals import difference_interval, margin
+from florentine.baselines.arena.matches import RESULT_FORMAT, PlayOptions
+from florentine.baselines.arena.runs import (
+    MOST_RUNS,
+    Difference,
+    by_seed,
+    differences,
+    group_seeds,
+    read_run,
+    shared_seed_notes,
+)
+from florentine.baselines.arena.setups import USUAL_GAMES, Setup
 from florentine.baselines.arena.tables import Table, html_lines, share_cell
+from florentine.baselines.arena.variants import game_fields
 from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list
-from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import check_integer, check_seed
+from florentine.envs import FlorentineError, Game, State
+from florentine.envs.core.checks import printable
 from florentine.envs.core.files import PathLike
 
-MOST_RUNS = 100
+SIDES = ("first", "second")
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """How two sides did on the same deals."""
+
     game: str
     version: int
     players: int
@@ -32,43 +44,69 @@ class Comparison:
     interval: tuple[float, float]  # 95%, over the deals, and over the runs of a side that has several
     errors: int  # moves that failed, and were replaced
     format: int = RESULT_FORMAT
+    options: tuple[str, ...] = ()  # the rule options that were on
+    components: str = ""  # a checksum of corrected components
+    score_difference: float | None = None  # the first side's mean score, less the second's
+    score_interval: tuple[float, float] | None = None  # as `interval`; None with a single deal
+    training_seeds: tuple[int, ...] = ()  # of each side; copies of a run count once
+    settings: tuple[Difference, ...] = ()  # those in which the runs of the two sides differ
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self._table().text()}\n{self._verdict()}"
+        parts = [self._table().text(), *map(printable, self._verdict())]
+        if self.settings:
+            parts.append(f"\n{self._settings().text()}")
+        return "\n".join(parts)
 
     def _repr_html_(self) -> str:
-        return self._table().html() + html_lines(self._verdict())
+        page = self._table().html() + html_lines("\n".join(self._verdict()))
+        return page + self._settings().html() if self.settings else page
 
     def _table(self) -> Table:
         caption = (
-            f"Each bot against {self.players - 1} x {self.opponent} in the same {self.games:,} games "
-            f"of {self.game}-v{self.version}; even is {1 / self.players:.1%}"
+            f"Each bot against {self.first[0].describe_rivals()} in the same {self.first[0].describe_games()}; "
+            f"even is {1 / self.players:.1%}"
         )
         rows = [
             [each.agent, side, share_cell(each.win_share, each.interval), f"{each.mean_score:.1f}"]
-            for side, runs in (("first", self.first), ("second", self.second))
+            for side, runs in zip(SIDES, (self.first, self.second), strict=True)
             for each in runs
         ]
         return Table(caption, ["", "side", "win share", "mean score"], rows)
 
-    def _verdict(self) -> str:
+    def _settings(self) -> Table:
+        rows = [[each.setting, " or ".join(each.first), " or ".join(each.second)] for each in self.settings]
+        return Table("Settings in which the two sides differ", ["", *SIDES], rows)
+
+    def _verdict(self) -> list[str]:
         low, high = (100 * end for end in self.interval)
-        seeds = [side for side, runs in (("first", self.first), ("second", self.second)) if len(runs) > 1]
-        covers = ["but no training seed", f"and the training seeds of the {''.join(seeds)} side", "and training seeds"]
-        return (
+        lines = [
             f"first less second: {100 * self.difference:+.1f} points of win share "
-            f"(95% interval {low:+.1f} to {high:+.1f})\nthe interval covers the luck of the deals {covers[len(seeds)]}"
-        ) + f"\n{self.errors:,} failed moves were replaced at random" * bool(self.errors)
+            f"(95% interval {low:+.1f} to {high:+.1f})"
+        ]
+        if self.score_interval is not None:
+            low, high = self.score_interval
+            interval = f"95% interval {low:+.1f} to {high:+.1f}"
+            lines.append(f"first less second: {self.score_difference:+.1f} in mean score ({interval})")
+        counts = self.training_seeds or (len(self.first), len(self.second))
+        seeds = [side for side, count in zip(SIDES, counts, strict=False) if count > 1]
+        covers = ["but no training seed", f"and the training seeds of the {''.join(seeds)} side", "and training seeds"]
+        lines += [f"each interval covers the luck of the deals {covers[len(seeds)]}", *self.notes]
+        if self.errors:
+            lines.append(f"{self.errors:,} failed moves were replaced at random")
+        return lines
 
 
 def compare(
     game: Game,
     first: BotLike | Sequence[BotLike],
     second: BotLike | Sequence[BotLike],
-    opponent: BotLike = HEURISTIC,
-    games: int = 2000,
+    opponent: BotLike | Sequence[BotLike] = HEURISTIC,
+    games: int = USUAL_GAMES,
     seed: int = 0,
     *,
+    lineup: Sequence[BotLike] | None = None,
+    starts: Iterable[State] | None = None,
     workers: int = 1,
     progress: bool = False,
     executor: Executor | None = None,
@@ -76,29 +114,52 @@ def compare(
     move_seconds: float | None = None,
     keep: PathLike | None = None,
 ) -> Comparison:
-    """Each side is one bot, or runs of one method with different seeds. Each bot gets what `evaluate` gives it."""
-    seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
+    """Measure two sides on the same deals, against the same rivals.
+
+    Args:
+        game: The game, from `envs.load`.
+        first: One bot, or runs of one method with different training seeds.
+        second: The same for the other side.
+        opponent: This and the other arguments are those of `evaluate`, whose result each bot gets.
+
+    Returns:
+        The differences in win share and in mean score, each with a 95% interval that covers the deals, and the
+        training seeds of a side that has several.
+
+    Raises:
+        BotError: A bot raised, took too long or played an illegal move.
+        FlorentineError: An argument is wrong, or `keep` holds the games of other rules or of a changed bot.
+    """
     options = PlayOptions(workers, progress, executor, on_error, move_seconds, keep)
-    sides = as_list(first), as_list(second)
-    for side in sides:
+    bots = as_list(first), as_list(second)
+    for side in bots:
         if not 1 <= len(side) <= MOST_RUNS:
             raise FlorentineError(f"each side of a comparison takes 1 to {MOST_RUNS} bots, not {len(side)}")
-    entrants = Entrants(game, [*sides[0], *sides[1], opponent])
-    *names, rival = entrants.names
-    matches = [one_against_copies(game, agent, len(names), games, seed) for agent in range(len(names))]
-    outcomes = entrants.play(matches, seed, options)
-    results = tuple(summarize(game, name, rival, seed, each) for name, each in zip(names, outcomes, strict=True))
-    ours, theirs = np.split(np.array([each.by_deal for each in results]), [len(sides[0])])
+    agents = [*bots[0], *bots[1]]
+    setup, runs = Setup(game, agents, opponent, lineup, starts, games, seed), [read_run(bot) for bot in agents]
+    outcomes = setup.entrants.play([setup.match(agent) for agent in range(len(agents))], setup.seed, options)
+    results = tuple(summarize_setup(setup, agent, outcome) for agent, outcome in enumerate(outcomes))
+    sides = slice(len(bots[0])), slice(len(bots[0]), len(agents))
+    shares, scores, notes = [], [], []
+    for part in sides:
+        seeds = group_seeds(runs[part], [[outcome] for outcome in outcomes[part]])
+        shares.append(by_seed([each.by_deal for each in results[part]], seeds))
+        scores.append(by_seed([each.score_by_deal for each in results[part]], seeds))
+        notes += shared_seed_notes(setup.entrants.names[part], seeds)
+    lead, half = float(scores[0].mean() - scores[1].mean()), margin([[scores[0]], [-scores[1]]])
     return Comparison(
-        game=game.name,
-        version=game.version,
-        players=game.players,
-        opponent=rival,
+        **game_fields(game),
+        opponent=results[0].opponent,
         games=results[0].games,
-        seed=seed,
-        first=results[: len(ours)],
-        second=results[len(ours) :],
-        difference=float(ours.mean() - theirs.mean()),
-        interval=difference_interval(ours, theirs),
+        seed=setup.seed,
+        first=results[sides[0]],
+        second=results[sides[1]],
+        difference=float(shares[0].mean() - shares[1].mean()),
+        interval=difference_interval(*shares),
         errors=sum(each.errors for each in results),
+        score_difference=lead,
+        score_interval=(lead - half, lead + half) if math.isfinite(half) else None,
+        training_seeds=tuple(map(len, shares)),
+        settings=differences(runs[sides[0]], runs[sides[1]]),
+        notes=tuple(notes),
     )

@@ -11,6 +11,7 @@ import numpy as np
 from florentine.baselines.arena.comparison import Comparison
 from florentine.baselines.arena.intervals import student_t
 from florentine.baselines.arena.reports import new_figure, save_figure, short_label
+from florentine.baselines.arena.variants import game_label
 from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import tidy
@@ -45,7 +46,11 @@ def _read_curve(path: Path) -> Array:
 
 
 def mean_curve(curves: Sequence[Array]) -> Array:
-    """The mean of several runs with its 95% interval, over the steps that they all cover. One run keeps its own."""
+    """The mean of several runs with its 95% interval, over the steps that they all cover. One run keeps its own.
+
+    Copies of a run count once.
+    """
+    curves = list({curve.tobytes(): curve for curve in curves}.values())
     if len(curves) == 1:
         return curves[0]
     steps = np.unique(np.concatenate([curve[0] for curve in curves]))
@@ -60,7 +65,7 @@ def write_comparison_plot(result: Comparison, curves: Sequence[Sequence[Array]],
     low, high = (100 * end for end in result.interval)
     figure = new_figure(11 if any(curves) else 7, max(4.5, 0.3 * (len(result.first) + len(result.second))))
     figure.suptitle(
-        f"{result.game}-v{result.version}, {result.players} players: first less second is "
+        f"{game_label(result)}, {result.players} players: first less second is "
         f"{100 * result.difference:+.1f} points (95% interval {low:+.1f} to {high:+.1f})"
     )
     if any(curves):
@@ -74,15 +79,18 @@ def write_comparison_plot(result: Comparison, curves: Sequence[Sequence[Array]],
 
 def _draw_curves(axes: Any, result: Comparison, curves: Sequence[Sequence[Array]]) -> None:
     for side, bots, runs, colour in zip(("first", "second"), (result.first, result.second), curves, "01", strict=True):
-        if runs:
-            shared = os.path.commonprefix([each.agent for each in bots])  # noqa: RUF071
-            shared += "*" * (len(bots) > 1)
-            label = f"{side}: {short_label(shared)}, {len(runs)} run{'s' * (len(runs) > 1)}"
-            steps, mean, low, high = mean_curve(runs)
-            axes.fill_between(steps, 100 * low, 100 * high, color=f"C{colour}", alpha=0.2, linewidth=0)
-            axes.plot(steps, 100 * mean, color=f"C{colour}", marker="o" if len(steps) == 1 else "", label=label)
-            for run in runs:
-                axes.plot(run[0], 100 * run[1], ".-", color=f"C{colour}", linewidth=0.5, markersize=3, alpha=0.6)
+        shared = os.path.commonprefix([each.agent for each in bots])  # noqa: RUF071
+        label = f"{side}: {short_label(shared if len(bots) == 1 else f'{shared}*')}"
+        if not runs:  # it keeps its place in the legend
+            axes.plot([], [], color=f"C{colour}", linestyle="none", label=f"{label}, no curve")
+            continue
+        count = str(len(runs)) if len(runs) == len(bots) else f"{len(runs)} of {len(bots)}"
+        label += f", {count} run{'s' if len(bots) > 1 else ''}"
+        steps, mean, low, high = mean_curve(runs)
+        axes.fill_between(steps, 100 * low, 100 * high, color=f"C{colour}", alpha=0.2, linewidth=0)
+        axes.plot(steps, 100 * mean, color=f"C{colour}", marker="o" if len(steps) == 1 else "", label=label)
+        for run in runs:
+            axes.plot(run[0], 100 * run[1], ".-", color=f"C{colour}", linewidth=0.5, markersize=3, alpha=0.6)
     axes.axhline(100 / result.players, color="grey", linestyle="--", linewidth=1)
     axes.set(xlabel="steps", ylabel="win share at checkpoints, %", xlim=(0, None), ylim=(0, None))
     axes.set_title("each run, and each side's mean with its 95% band", fontsize="medium")
@@ -99,6 +107,5 @@ def _draw_results(axes: Any, result: Comparison) -> None:
     axes.axvline(100 / result.players, color="grey", linestyle="--", linewidth=1)
     axes.set_yticks(range(len(results)), [short_label(each.agent) for each in results], parse_math=False)
     axes.set(xlabel="win share, %", ylim=(len(results) - 0.5, -0.5))
-    axes.set_title(
-        f"against {result.players - 1} × {short_label(result.opponent)}", fontsize="medium", parse_math=False
-    )
+    rivals = short_label(results[0].describe_rivals())
+    axes.set_title(f"against {rivals}", fontsize="medium", parse_math=False)

@@ -1,115 +1,77 @@
-"""Telling whether a bot is still the one that played some kept games."""
+"""Telling whether a game and a bot are still those of some kept games, mostly by playing them again."""
 
-import copy
 import hashlib
-import random
-import sys
-from collections.abc import Iterator, Mapping
-from types import CodeType, FunctionType, MethodType, ModuleType
+import inspect
+import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from florentine.baselines.arena.seating import Seating
-from florentine.baselines.bots.base import Bot, PolicyBot, RandomBot
-from florentine.baselines.bots.packaged import find_packaged
+from florentine.baselines.arena.chunks import Match, play_in_batch
+from florentine.baselines.bots.base import Bot, PolicyBot
+from florentine.baselines.bots.packaged import names_packaged
 from florentine.baselines.bots.registry import BotLike, weights_path
 from florentine.baselines.bots.users import UserBot
-from florentine.baselines.networks.weights import FILE_NAME
-from florentine.envs import Game
+from florentine.baselines.networks.network import bot_file
+from florentine.envs import Batch, Game
+from florentine.envs.core.seeds import deal_seeds
 
-TRIAL_MOVES = 60
-GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)  # drawing from one changes no bot
-PLAIN = (str, bytes, int, float, complex, type(None))
+RANDOM_GAMES, MOST_RANDOM_MOVES = 64, 2000
+TRIAL_DEALS = 4  # a slow bot plays only one
 
 
-def fingerprint(given: BotLike, bot: Bot, game: Game) -> str:
-    """A digest of a file's bytes, of a packaged bot's moves, or of a user's code and data."""
+def checksum(value: Any) -> str:
+    """Of plain JSON values."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def game_fingerprint(game: Game) -> str:
+    """A digest of all that some random games show, which covers the rules and the encoder."""
+    batch, total = Batch(game, RANDOM_GAMES, seed=0, reward="score", copy=False), hashlib.sha256()
+    step, has_ended = batch.reset(), np.zeros(RANDOM_GAMES, np.bool_)
+    for _ in range(MOST_RANDOM_MOVES):
+        for array in step:
+            total.update(array.tobytes())
+        has_ended |= step.done
+        if has_ended.all():
+            break
+        step = batch.step(batch.random_actions())
+    return total.hexdigest()[:32]
+
+
+def bot_fingerprint(given: BotLike, bot: Bot, game: Game, on_error: str, move_seconds: float | None) -> str:
+    """A packaged bot is known by its name, a file by its bytes, and any other bot by its moves and its source."""
+    if isinstance(given, str) and names_packaged(given, game):
+        return bot.name
+    if path := weights_path(given):
+        return file_digest(bot_file(path))
     own = bot.player if isinstance(bot, UserBot) else bot
-    is_packaged = isinstance(given, str) and find_packaged(given, game, 0) is not None
-    path = None if is_packaged and "@" not in str(given) else weights_path(given)
-    if path is not None:
-        files = [path] if path.is_file() else [*path.glob(FILE_NAME)] or sorted(path.glob("*.onnx"))
-        return digest([file.read_bytes() for file in files])
-    if is_packaged:
-        return digest([bot.name, _trial(bot, game)])
-    return digest([stated if isinstance(stated := getattr(own, "fingerprint", None), str) else own])
+    if isinstance(stated := getattr(own, "fingerprint", None), str):
+        return checksum(stated)
+    return checksum([_source(own), _trial_moves(given, bot, game, on_error, move_seconds)])
 
 
-def _trial(bot: Bot, game: Game) -> list[int]:
-    """Its choices in the first positions of one random game."""
-    state, rival = game.new_state(seed=0), RandomBot(0)
-    choices: list[int] = []
-    seating = Seating(dict.fromkeys(range(game.players), copy.copy(bot)))
-    while not state.is_over and len(choices) < TRIAL_MOVES:
-        choices.append(seating.choose(state, seed=0))
-        state.apply(rival.choose(state))
-    return choices
+def _trial_moves(given: BotLike, bot: Bot, game: Game, on_error: str, move_seconds: float | None) -> list[Any]:
+    """It takes every other seat, and random rivals lead it into all kinds of positions."""
+    deals = TRIAL_DEALS if bot.is_batched and not bot.deals_at_once else 1
+    trial = Match(np.tile(np.arange(game.players) % 2, (deals, 1)), deal_seeds(0, deals), 0)
+    _, batch = play_in_batch([given, "random-v0"], trial, game, on_error, move_seconds)
+    return [batch.state(row).moves for row in range(batch.size)]
 
 
-def digest(thing: Any) -> str:
-    """It is the same in every process, which that of a pickle is not."""
-    total, left, seen = hashlib.sha256(), [thing], {}
-    while left:
-        thing = left.pop()
-        if isinstance(thing, PLAIN):
-            total.update(thing if isinstance(thing, bytes) else ascii(thing).encode())
-            total.update(b"\0")
-        elif isinstance(thing, tuple) or id(thing) not in seen:
-            seen[id(thing)] = thing  # held, so that no later object gets its id
-            parts = _parts(thing)
-            left += [*parts, len(parts)]
-    return total.hexdigest()
-
-
-def _parts(thing: Any) -> list[Any]:
-    if type(thing) in (list, tuple):
-        return list(thing)
-    if isinstance(thing, set | frozenset):
-        return sorted(map(digest, thing))
-    if isinstance(thing, np.ndarray):
-        return [thing.shape, thing.tolist() if thing.dtype.hasobject else thing.tobytes()]
-    if isinstance(thing, Game):
-        return [repr(thing), thing.components.tobytes(), thing.encoder]
-    if type(thing) is PolicyBot:  # without what it caches as it plays
-        return [thing.policy, thing.memory, thing.encoder, thing.history]
-    if isinstance(thing, CodeType):
-        return [thing.co_code, thing.co_consts, thing.co_names]
-    if isinstance(thing, MethodType):
-        return [thing.__func__, thing.__self__]
-    if isinstance(thing, FunctionType | type | ModuleType):
-        return [thing.__name__, *([] if _is_library(thing) else _code_parts(thing))]
-    if isinstance(thing, GENERATORS):
-        return []
-    if isinstance(thing, property | staticmethod | classmethod):
-        return [thing.fget if isinstance(thing, property) else thing.__func__]
-    if hasattr(type(thing), "detach") and hasattr(type(thing), "tolist"):  # a tensor's pickle holds its address
-        return [np.array(thing.tolist())]
+def _source(own: Any) -> str:
+    """The text of its class or its policy, which also shows a change that matters only in rare positions."""
+    code = own.policy if type(own) is PolicyBot else own
+    code = code if inspect.isroutine(code) else type(code)
+    if str(code.__module__).startswith("florentine."):  # ours may be rewritten, and play the same
+        return ""
     try:
-        if "__wrapped__" in getattr(thing, "__dict__", ()):  # a cached or compiled function
-            return [thing.__wrapped__]
-        return [list(part) if isinstance(part, Iterator) else part for part in thing.__reduce_ex__(2)]
-    except Exception:  # a lock, a connection, or anything else that has no contents to tell
-        return [type(thing)]
-
-
-def _code_parts(thing: FunctionType | type | ModuleType) -> list[Any]:
-    if isinstance(thing, FunctionType):
-        used = [thing.__globals__.get(name) for name in _names(thing.__code__)]
-        cells = [cell.cell_contents for cell in thing.__closure__ or () if "empty" not in repr(cell)]
-        return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, cells, used]
-    members: Mapping[str, Any] = vars(thing)
-    own = {name: each for name, each in members.items() if callable(each) or not name.startswith(("__", "_abc"))}
-    return [getattr(thing, "__bases__", ()), own]
-
-
-def _names(code: CodeType) -> list[str]:
-    inner = (name for each in code.co_consts if isinstance(each, CodeType) for name in _names(each))
-    return [*code.co_names, *inner]
-
-
-def _is_library(thing: FunctionType | type | ModuleType) -> bool:
-    module = thing.__name__ if isinstance(thing, ModuleType) else str(thing.__module__)
-    file = str(getattr(sys.modules.get(module), "__file__", ""))
-    is_ours = module.partition(".")[0] in {"florentine", *sys.stdlib_module_names} - {"__main__"}
-    return is_ours or (module != "__main__" and any(folder in file for folder in ("site-packages", "dist-packages")))
+        return inspect.getsource(code)
+    except (OSError, TypeError):  # typed at a prompt, or built in
+        return ""

@@ -1,9 +1,11 @@
-"""The error bars of a win share, and of a difference between two."""
+"""The error bars of a win share, of a mean of several, and of a difference between two."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from florentine.envs.engine.jit import Array
 
@@ -38,29 +40,56 @@ def _lower_bound(share: float, flips: float) -> float:
     return max(0.0, min(bound, share))
 
 
+def mean_interval(estimates: Sequence[float], intervals: ArrayLike) -> tuple[float, float]:
+    """The 95% interval of the mean of independent estimates. On each side their margins add as squares (MOVER)."""
+    margins = np.linalg.norm(np.array(intervals) - np.array(estimates)[:, None], axis=0) / len(estimates)
+    mean = float(np.mean(estimates))
+    return mean - float(margins[0]), mean + float(margins[1])
+
+
 def difference_interval(first: Array, second: Array) -> tuple[float, float]:
-    """The 95% interval of a difference in mean win share, from two arrays [runs, deals] on the same deals.
+    """The 95% interval of a difference in mean win share, from two arrays [runs, deals] on the same deals."""
+    difference, half = float(first.mean() - second.mean()), margin([[first], [-second]])
+    return max(difference - half, -1.0), min(difference + half, 1.0)
+
+
+def margin(sides: Sequence[Sequence[Array]]) -> float:
+    """Half the width of the 95% interval of the sum of the means of some arrays [runs, deals].
+
+    `sides[side][table]` is one array. The arrays of a side share their runs, and those of a table share their deals.
 
     Runs and deals are crossed random effects. The spread of a side's runs holds their training seeds and the luck that
     each had alone, and what is left of the spread of the deals is the luck that they shared. The sum gets Student's t
     with Satterthwaite's degrees of freedom. The interval is never narrower than that of the deals alone.
     """
-    deals = first.mean(axis=0) - second.mean(axis=0)
-    count, difference = len(deals), float(deals.mean())
-    if count == 1:
-        return -1.0, 1.0
-    shared = of_deals = (float(((deals - difference) ** 2).sum()) + PRIOR) / (count - 1) / count
-    terms = []
-    for side in (first, second):
-        if (runs := len(side)) > 1:
-            alone = side - side.mean(axis=0) - side.mean(axis=1, keepdims=True) + side.mean()
-            shared -= float((alone**2).sum()) / ((runs - 1) * (count - 1) * runs * count)
-            terms.append((float(side.mean(axis=1).var(ddof=1)) / runs, runs - 1))
-    terms.append((max(shared, 1e-12), count - 1))
+    of_deals, terms = [], []
+    for arrays in zip(*sides, strict=True):
+        deals = np.sum([each.mean(axis=0) for each in arrays], axis=0)
+        if (count := len(deals)) == 1:
+            return math.inf
+        variance = (float(((deals - deals.mean()) ** 2).sum()) + PRIOR) / (count - 1) / count
+        of_deals.append((variance, count - 1))
+        terms.append((max(variance - sum(map(_own_luck, arrays)), 1e-12), count - 1))
+    for side in sides:
+        runs = np.sum([each.mean(axis=1) for each in side], axis=0)
+        if len(runs) > 1:
+            terms.append((float(runs.var(ddof=1)) / len(runs), len(runs) - 1))
+    return max(_satterthwaite(terms), _satterthwaite(of_deals))
+
+
+def _own_luck(side: Array) -> float:
+    """The part of the variance of its mean that comes from luck which its runs did not share."""
+    runs, deals = side.shape
+    if runs == 1:
+        return 0.0
+    alone = side - side.mean(axis=0) - side.mean(axis=1, keepdims=True) + side.mean()
+    return float((alone**2).sum()) / ((runs - 1) * (deals - 1) * runs * deals)
+
+
+def _satterthwaite(terms: Sequence[tuple[float, int]]) -> float:
+    """The margin of a sum of variances, each with its degrees of freedom."""
     variance = sum(part for part, _ in terms)
-    freedom = variance**2 / sum(part**2 / degrees for part, degrees in terms)
-    half = max(student_t(freedom) * math.sqrt(variance), student_t(count - 1) * math.sqrt(of_deals))
-    return max(difference - half, -1.0), min(difference + half, 1.0)
+    return student_t(variance**2 / sum(part**2 / degrees for part, degrees in terms)) * math.sqrt(variance)
 
 
 def student_t(freedom: float) -> float:

@@ -1,30 +1,29 @@
-"""Playing lists of deals from every seat, in this process or in several, to the same result."""
+"""Playing matches in this process or in several, to the same result."""
 
-import copy
 import os
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from florentine.baselines.arena.fingerprints import fingerprint
+from florentine.baselines.arena.chunks import Match, Outcome, play_chunk
+from florentine.baselines.arena.fingerprints import bot_fingerprint
 from florentine.baselines.arena.kept_games import KeptGames
-from florentine.baselines.arena.seating import BatchSeating
 from florentine.baselines.arena.workers import Portable, run_tasks
-from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.packaged import names_packaged
 from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
 from florentine.baselines.bots.users import UserBot
 from florentine.baselines.heuristics.first_start import compile_side_by_side
-from florentine.envs import Batch, FlorentineError, Game
+from florentine.envs import GAMES, FlorentineError, Game, load
 from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.core.files import PathLike
 from florentine.envs.core.seeds import deal_seeds
-from florentine.envs.engine.jit import Array
 
-RESULT_FORMAT = 1  # of an evaluation, a comparison or a tournament as JSON
+RESULT_FORMAT = 2  # of an evaluation, a comparison, a tournament or a score as JSON
 MOST_WORKERS = 256
 MOST_SECONDS = 1_000_000
 DEALS_AT_ONCE = 250
@@ -33,7 +32,7 @@ SLOW_CHUNKS = 50  # a match with a slow bot is cut finer, to move the progress b
 
 @dataclass
 class PlayOptions:
-    """The keywords that `evaluate`, `compare` and `tournament` share. Making it checks them."""
+    """The keywords that `evaluate`, `compare`, `tournament` and `score` share. Making it checks them."""
 
     workers: int
     progress: bool
@@ -61,106 +60,125 @@ class PlayOptions:
             raise FlorentineError(f"keep must be the path of a folder, not {quote(self.keep)}")
 
 
-class Match(NamedTuple):
-    """Each deal is played once for each seat, its line-up moving one seat on each time."""
-
-    lineups: Array  # [deals, players], indices of bots
-    deals: Array  # their seeds
-    seed: int  # of the bots' own chance
-
-    def seating(self) -> Array:
-        """Who sits where: [deals, turns, seats]."""
-        return np.stack([np.roll(self.lineups, turn, axis=1) for turn in range(self.lineups.shape[1])], axis=1)
-
-
-class Outcome(NamedTuple):
-    """All are [deals, turns, seats]."""
-
-    win_shares: Array
-    scores: Array
-    errors: Array  # moves that failed, and were replaced
-
-
 class Entrants:
-    """The bots that take part. Making it checks them all."""
+    """The bots that take part in one game at one table size. Making it checks them all."""
 
     def __init__(self, game: Game, bots: Sequence[BotLike]) -> None:
         self.game = game
-        self._given = list(bots)
-        self._seated = [seat_bot(bot, game, 0) for bot in bots]
-        self.names = [str(bot.name) for bot in self._seated]
+        self.given = list(bots)
+        self.seated = [seat_bot(bot, game, 0) for bot in bots]
+        self.names = [str(bot.name) for bot in self.seated]
+        self.portable = [Portable(name, self._source(index)) for index, name in enumerate(self.names)]
 
     def play(self, matches: Sequence[Match], seed: int, options: PlayOptions) -> list[Outcome]:
         """`seed` is the one that the matches were drawn from."""
-        cut = [self._cut(match) for match in matches]
-        chunks = [chunk for each in cut for chunk in each]
-        kept = None
-        if options.keep is not None:
-            marks = [fingerprint(*each, self.game) for each in zip(self._given, self._seated, strict=True)]
-            kept = KeptGames(options.keep, self.game, seed, self.names, marks, options.on_error, options.move_seconds)
-        done = {number: Outcome(*found) for number, each in enumerate(chunks) if kept and (found := kept.read(*each))}
-        bots = [Portable(name, self._source(index)) for index, name in enumerate(self.names)]
-        shared = self.game, options.on_error, options.move_seconds
-        tasks = {
-            number: ([bots[index] for index in np.unique(chunk.lineups)], chunk, *shared)
-            for number, chunk in enumerate(chunks)
-            if number not in done
-        }
-        if tasks and options.executor is None:
-            compile_side_by_side(self.game, self._seated)
-        total, before = (sum(chunks[number].lineups.size for number in each) for each in (range(len(chunks)), done))
-        with tqdm(total=total, initial=before, unit=" games", disable=not options.progress or None, leave=False) as bar:
+        schedule = Schedule(self, matches, seed, options)
+        play_schedules([schedule], options)
+        return schedule.outcomes()
 
-            def finish(number: int, outcome: Outcome) -> None:
-                done[number] = outcome
-                if kept:
-                    kept.write(*chunks[number], outcome)
-                bar.update(chunks[number].lineups.size)
+    def cut(self, match: Match) -> list[Match]:
+        """The chunks and their seeds depend on the match alone, so it does not matter who plays which."""
+        count, bots = len(match.deals), [self.seated[index] for index in np.unique(match.lineups)]
+        size = DEALS_AT_ONCE if all(bot.is_batched for bot in bots) else min(-(-count // SLOW_CHUNKS), DEALS_AT_ONCE)
+        size = min((bot.deals_at_once for bot in bots if bot.deals_at_once), default=size)
+        parts = [slice(start, start + size) for start in range(0, count, size)]
+        return [
+            Match(match.lineups[part], match.deals[part], seed, match.starts[part])
+            for part, seed in zip(parts, deal_seeds(match.seed, len(parts)).tolist(), strict=True)
+        ]
 
-            run_tasks(play_chunk, tasks, finish, options.workers, options.executor)
-        outcomes = (done[number] for number in range(len(chunks)))
-        return [Outcome(*map(np.concatenate, zip(*(next(outcomes) for _ in each), strict=True))) for each in cut]
+    def is_all_packaged(self, match: Match) -> bool:
+        """Whether the game and the bots of a match are ours, and so play the same in every release."""
+        game, bots = self.game, [self.given[index] for index in np.unique(match.lineups)]
+        is_ours = game.name in GAMES and game.rules is load(game.name).rules
+        return is_ours and all(isinstance(bot, str) and names_packaged(bot, game) for bot in bots)
 
     def _source(self, index: int) -> BotLike:
         """A file is read once, so that a run that is still training stays the same bot, and workers need no copy."""
-        given, seated = self._given[index], self._seated[index]
+        given, seated = self.given[index], self.seated[index]
         return seated if weights_path(given) and not isinstance(seated, UserBot) else given
 
-    def _cut(self, match: Match) -> list[Match]:
-        """The chunks and their seeds depend on the match alone, so it does not matter who plays which."""
-        count, bots = len(match.deals), [self._seated[index] for index in np.unique(match.lineups)]
-        size = DEALS_AT_ONCE if all(bot.is_batched for bot in bots) else min(-(-count // SLOW_CHUNKS), DEALS_AT_ONCE)
-        size = min((bot.deals_at_once for bot in bots if bot.deals_at_once), default=size)
-        starts = range(0, count, size)
-        return [
-            Match(match.lineups[start : start + size], match.deals[start : start + size], seed)
-            for start, seed in zip(starts, deal_seeds(match.seed, len(starts)).tolist(), strict=True)
-        ]
+
+class Schedule:
+    """The chunks of some matches, and the outcomes of those that are finished or were kept."""
+
+    def __init__(self, entrants: Entrants, matches: Sequence[Match], seed: int, options: PlayOptions) -> None:
+        self.entrants, self._options = entrants, options
+        self.chunks: list[Match] = []
+        self._numbers: list[range] = []  # of each match's chunks
+        for match in matches:
+            before = len(self.chunks)
+            self.chunks += entrants.cut(match)
+            self._numbers.append(range(before, len(self.chunks)))
+        self.done: dict[int, Outcome] = {}
+        self._kept: KeptGames | None = None
+        if options.keep is not None:
+            self._kept = kept = self._open(options.keep, seed)
+            self.done = {number: found for number, chunk in enumerate(self.chunks) if (found := kept.read(chunk))}
+            for numbers in self._numbers:
+                self._take_over_format_1(kept, [number for number in numbers if number not in self.done])
+
+    def task(self, number: int) -> tuple[Any, ...]:
+        """The arguments of `play_chunk`, with the bots as `run_tasks` takes them."""
+        chunk, options = self.chunks[number], self._options
+        bots = [self.entrants.portable[index] for index in np.unique(chunk.lineups)]
+        return bots, chunk, self.entrants.game, options.on_error, options.move_seconds
+
+    def finish(self, number: int, outcome: Outcome) -> None:
+        self.done[number] = outcome
+        if self._kept:
+            self._kept.write(self.chunks[number], outcome)
+
+    def outcomes(self) -> list[Outcome]:
+        """Of each match, once all are played."""
+        by_match = ([self.done[number] for number in numbers] for numbers in self._numbers)
+        return [Outcome(*map(np.concatenate, zip(*chunks, strict=True))) for chunks in by_match]
+
+    def _open(self, folder: PathLike, seed: int) -> KeptGames:
+        entrants, rescue = self.entrants, (self._options.on_error, self._options.move_seconds)
+        kept = KeptGames(folder, entrants.game, seed, *rescue)
+        bots = list(zip(entrants.given, entrants.seated, strict=True))
+        marks = [bot_fingerprint(*bot, entrants.game, *rescue) for bot in bots]
+        for index in kept.enter(entrants.names, marks):
+            if bot_fingerprint(*bots[index], entrants.game, *rescue) == marks[index]:
+                raise kept.refusal(entrants.names[index])
+            warnings.warn(
+                f"the bot {quote(entrants.names[index])} does not repeat its moves, so its kept games cannot be "
+                "checked and are played anew; draw its chance from the seed, or give it a fingerprint attribute",
+                stacklevel=5,
+            )
+        return kept
+
+    def _take_over_format_1(self, kept: KeptGames, numbers: Sequence[int]) -> None:
+        """A match's games of release 0.2 stand if the first of its chunks ends the same when it is played again."""
+        found = {number: each for number in numbers if (each := kept.read_format_1(self.chunks[number]))}
+        if not found:
+            return
+        first = min(found)
+        if not all(self.entrants.is_all_packaged(self.chunks[number]) for number in found):
+            bots, *arguments = self.task(first)
+            self.finish(first, play_chunk([bot.value for bot in bots], *arguments))
+            if not np.array_equal(self.done[first].scores, found.pop(first).scores):
+                return
+        for number, outcome in found.items():
+            self.finish(number, outcome)
 
 
-def play_chunk(
-    entered: Sequence[BotLike], chunk: Match, game: Game, on_error: str, move_seconds: float | None
-) -> Outcome:
-    """`entered` holds the bots that are in the chunk, in the order of their indices."""
-    seating = chunk.seating()
-    *seeds, rescue = (deal_seeds(chunk.seed, len(entered) + 1) % 2**31).tolist()  # small enough for any library
-    bots = [_fresh(bot, game, seed) for bot, seed in zip(entered, seeds, strict=True)]
-    seats = np.searchsorted(np.unique(chunk.lineups), seating).reshape(-1, game.players)
-    batch = Batch(game, len(seats), copy=False, redeal=False, keep_history=True)
-    games = BatchSeating(batch, move_seconds, np.random.default_rng(rescue) if on_error == "random" else None)
-    first, rows = batch.reset(seeds=np.repeat(chunk.deals, game.players)), np.arange(len(seats))
-    games.seat(rows, bots, seats)
-    shares, scores = np.zeros(seats.shape), np.zeros(seats.shape, np.int64)
-    for step in games.play(first, rows):
-        shares += step.win_shares
-        scores += step.final_scores
-    return Outcome(*(each.reshape(seating.shape) for each in (shares, scores, games.errors)))
+def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
+    """Play all the chunks that are left, with one set of workers and one progress bar."""
+    every = [(schedule, number) for schedule in schedules for number in range(len(schedule.chunks))]
+    sizes = [schedule.chunks[number].lineups.size for schedule, number in every]
+    tasks = {task: each.task(number) for task, (each, number) in enumerate(every) if number not in each.done}
+    for schedule in schedules:
+        if len(schedule.done) < len(schedule.chunks) and options.executor is None:
+            compile_side_by_side(schedule.entrants.game, schedule.entrants.seated)
+    before = sum(size for task, size in enumerate(sizes) if task not in tasks)
+    hidden = None if options.progress else True  # None hides it unless there is a terminal
+    with tqdm(total=sum(sizes), initial=before, unit=" games", disable=hidden, leave=False) as bar:
 
+        def finish(task: int, outcome: Outcome) -> None:
+            schedule, number = every[task]
+            schedule.finish(number, outcome)
+            bar.update(sizes[task])
 
-def _fresh(given: BotLike, game: Game, seed: int) -> Bot:
-    """A bot with no memory of earlier chunks, unless it is a user's own object."""
-    bot = seat_bot(given, game, seed)
-    if not isinstance(bot, UserBot):
-        bot = copy.copy(bot)
-        bot.reseed(seed)
-    return bot
+        run_tasks(play_chunk, tasks, finish, options.workers, options.executor)

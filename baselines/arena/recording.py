@@ -10,7 +10,7 @@ from florentine.baselines.bots.text import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.core.seeds import deal_seeds
-from florentine.envs.engine.batch_kernels import seed_after
+from florentine.envs.engine.seed_kernels import seed_after
 
 MOST_GAMES = 10**12
 

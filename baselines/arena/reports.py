@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.tournaments import Tournament
+from florentine.baselines.arena.variants import game_label
 from florentine.envs.core.checks import check_name, printable
 from florentine.envs.core.extras import import_extra
 from florentine.envs.core.files import PathLike, check_target, write_whole
@@ -33,7 +34,7 @@ def write_csv(result: Tournament, path: PathLike) -> None:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(COLUMNS)
-    writer.writerows((FORMAT, f"{result.game}-v{result.version}", result.players, *row) for row in _figures(result))
+    writer.writerows((FORMAT, game_label(result), result.players, *row) for row in _figures(result))
     with write_whole(path) as file:
         file.write(text.getvalue().encode(errors="backslashreplace"))
 
@@ -73,7 +74,7 @@ def write_plot(result: Tournament, path: PathLike) -> None:
     """The table and the ratings side by side, with the best bot on top."""
     bots = len(result.bots)
     figure = new_figure(7 + 0.9 * bots * bool(result.table), 2.4 + 0.55 * bots)
-    figure.suptitle(f"{result.game}-v{result.version}, {result.players} players, with 95% intervals")
+    figure.suptitle(f"{game_label(result)}, {result.players} players, with 95% intervals")
     if result.table:
         table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
         _draw_table(table, result)

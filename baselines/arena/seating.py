@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from florentine.baselines.arena.starts import record_of
 from florentine.baselines.arena.time_limit import TooSlow, call_within
 from florentine.baselines.bots.base import Bot, past_decisions
 from florentine.baselines.bots.users import UserBot
@@ -19,13 +20,18 @@ FAILURES = (Exception, SystemExit, TooSlow)
 
 
 class BotError(FlorentineError):
-    """A bot raised, took too long or played an illegal move. `envs.replay(error.record)` gives the position."""
+    """A bot raised, took too long or played an illegal move. `envs.replay(error.record)` gives the position.
 
-    def __init__(self, bot: str, cause: str, record: dict[str, Any]) -> None:
+    `record` is None only in a game that started from a state without one, such as a resampled state.
+    """
+
+    def __init__(self, bot: str, cause: str, record: dict[str, Any] | None) -> None:
         super().__init__(bot, cause, record)
         self.bot, self.cause, self.record = bot, cause, record
 
     def __str__(self) -> str:
+        if self.record is None:
+            return f"the bot {self.bot!r} failed: {printable(self.cause, lines=True)}"
         return (
             f"the bot {self.bot!r} failed at move {len(self.record['moves']) + 1}: "
             f"{printable(self.cause, lines=True)}\n"
@@ -39,9 +45,9 @@ class IllegalMoveError(BotError, IllegalActionError):
 
 def blame(bot: Bot, error: BaseException, state: State) -> BotError:
     if isinstance(error, IllegalActionError):
-        return IllegalMoveError(bot.name, str(error), state.to_record())
+        return IllegalMoveError(bot.name, str(error), record_of(state))
     cause = str(error) if isinstance(error, TooSlow) else f"it raised {type(error).__name__}: {error}"
-    return BotError(bot.name, cause, state.to_record())
+    return BotError(bot.name, cause, record_of(state))
 
 
 class Seating:

@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
 from florentine.envs.core.checks import quote
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.state import start_from
 
 MOST_STARTS = 100_000
 
@@ -26,45 +28,40 @@ def read_starts(path: PathLike, game: Game, table_sizes: Sequence[int] | None = 
         try:
             if place.game == MOST_STARTS:
                 raise FlorentineError(f"that is more than the limit of {MOST_STARTS:,} start positions")
-            recorded = replay(record)
-            state = _game_for(recorded, games).new_state(deal=recorded.to_record()["deal"])
+            states.append(_start(replay(record), games))
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
-        for _, action in recorded.moves:
-            state.apply(action)
-        states.append(state)
     return states
 
 
 def check_starts(starts: Iterable[State], game: Game, table_sizes: Sequence[int] | None = None) -> list[State]:
-    """Copies of the states, once they have passed the checks of `read_starts`."""
+    """Copies of the states, observed as `game` observes, once they have passed the checks of `read_starts`."""
     states = list(itertools.islice(starts, MOST_STARTS + 1)) if isinstance(starts, Iterable) else []
     if not 1 <= len(states) <= MOST_STARTS or not all(isinstance(state, State) for state in states):
         raise FlorentineError(
             f"starts must be a list of 1 to {MOST_STARTS:,} states, not {quote(starts)}; "
             "envs.replay makes a state of a record"
         )
-    games = _at_sizes(game, table_sizes)
+    games, copies = _at_sizes(game, table_sizes), []
     for index, state in enumerate(states):
         try:
-            _game_for(state, games)
+            copies.append(_start(state, games))
         except FlorentineError as error:
             raise FlorentineError(f"starts[{index}]: {error}") from None
-    return [state.clone() for state in states]
+    return copies
+
+
+def record_of(state: State) -> dict[str, Any] | None:
+    """None for a state that was resampled, or whose past was not kept."""
+    try:
+        return state.to_record()
+    except FlorentineError:
+        return None
 
 
 def _at_sizes(game: Game, table_sizes: Sequence[int] | None) -> list[Game]:
     return [game if size == game.players else game.with_players(size) for size in table_sizes or [game.players]]
 
 
-def _game_for(state: State, games: Sequence[Game]) -> Game:
-    """The one that can go on from a state."""
-    fitting = [game for game in games if game.plays_like(state.game)]
-    if not fitting:
-        raise FlorentineError(
-            f"this position is of {state.game!r}, but the games in play are of {' and '.join(map(repr, games))}; "
-            "the game, the players, the options and the components must be the same"
-        )
-    if state.is_over:
-        raise FlorentineError("this game is over, so none can start from it; leave out its last moves, and its result")
-    return fitting[0]
+def _start(state: State, games: Sequence[Game]) -> State:
+    return start_from(state, next((game for game in games if game.players == state.game.players), games[-1]))

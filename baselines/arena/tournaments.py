@@ -8,10 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from florentine.baselines.arena.evaluation import Evaluation, one_against_copies, summarize
+from florentine.baselines.arena.chunks import Match, Outcome
+from florentine.baselines.arena.evaluation import Evaluation, summarize
 from florentine.baselines.arena.intervals import share_interval
-from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, Match, Outcome, PlayOptions
+from florentine.baselines.arena.matches import RESULT_FORMAT, Entrants, PlayOptions
+from florentine.baselines.arena.setups import drawn_match
 from florentine.baselines.arena.tables import Table, html_lines, share_cell
+from florentine.baselines.arena.variants import game_fields, game_label
 from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_seed, quote
@@ -61,6 +64,8 @@ class Tournament:
     errors: int = 0  # moves that failed, and were replaced
     errors_by_bot: tuple[int, ...] = ()  # in the order of `bots`
     format: int = RESULT_FORMAT
+    options: tuple[str, ...] = ()  # the rule options that were on
+    components: str = ""  # a checksum of corrected components
 
     def __str__(self) -> str:
         return "\n\n".join([self._title(), *(table.text() for table in tables_of(self).values())])
@@ -69,17 +74,18 @@ class Tournament:
         return html_lines(self._title()) + "".join(table.html() for table in tables_of(self).values())
 
     def _title(self) -> str:
-        return f"{self.game}-v{self.version}, {self.players} players; all intervals are 95%"
+        return f"{game_label(self)}, {self.players} players; all intervals are 95%"
 
 
 def duel_table(bots: Sequence[str], duels: Sequence[Evaluation]) -> Table:
     """The duels are all at one table size. A bot that none of them is against gets no column."""
     cells = {(each.agent, each.opponent): share_cell(each.win_share, each.interval) for each in duels}
     players, games = duels[0].players, {each.games for each in duels}
+    least = "at least " if len(games) > 1 else ""
     rivals = [bot for bot in bots if any(each.opponent == bot for each in duels)]
     return Table(
         f"Win share of the row's bot alone against {players - 1} x the column's, "
-        f"{'at least ' * (len(games) > 1)}{min(games):,} games each; even is {1 / players:.1%}",
+        f"{least}{min(games):,} games each; even is {1 / players:.1%}",
         ["", *rivals],
         [[agent, *(cells.get((agent, rival), "-") for rival in rivals)] for agent in bots],
     )
@@ -133,7 +139,7 @@ def tournament(
     lineups = mixed_lineups(len(names), game.players, rounds, rng)
     *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
     mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
-    duels = [one_against_copies(game, agent, opponent, games, seed) for agent, opponent in pairs]
+    duels = [drawn_match(game.players, agent, [opponent], rounds, seed) for agent, opponent in pairs]
     outcome, *outcomes = entrants.play([mixed, *duels], seed, options)
     errors = np.zeros(len(names), np.int64)
     for match, each in zip([mixed, *duels], [outcome, *outcomes], strict=True):
@@ -142,9 +148,7 @@ def tournament(
     ratings = _ratings(names, mixed.seating(), outcome, rng)
     by_seat = outcome.win_shares.mean(axis=1).T
     return Tournament(
-        game=game.name,
-        version=game.version,
-        players=game.players,
+        **game_fields(game),
         bots=tuple(names),
         games=rounds * game.players,
         mixed_games=lineups.size,
@@ -183,10 +187,9 @@ def _anchor(names: list[str]) -> str | None:
 def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
     from florentine.baselines.arena.ratings import finishes_ahead, rate_bots
 
-    standings = 2 * outcome.scores + (outcome.win_shares > 0)  # the winner of a tie-break is ahead
     anchor = names.index(name) if (name := _anchor(names)) else None
     ratings = []
-    ahead = finishes_ahead(len(names), seating, standings)
+    ahead = finishes_ahead(len(names), seating, outcome.standings())
     for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):
         share, score = (float(each[seating == bot].mean()) for each in (outcome.win_shares, outcome.scores))
         ratings.append(

@@ -65,11 +65,17 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
         if seed is not None or not self._seating.bots:
             self._rivals.reseed(self.np_random)
         seating = self._rivals.draw(np.array([self.game.players]), self.np_random)[0].tolist()
+        is_placed = options is not None and options.get("state") is not None
+        if is_placed and self._rivals.seat is None:
+            turn = seating.index(LEARNER) - (self._episode.state.player or 0)  # the learner takes the seat to move
+            seating = seating[turn:] + seating[:turn]
         self.seat = seating.index(LEARNER)
         self._seating = Seating({seat: self._rivals.bots[bot] for seat, bot in enumerate(seating) if bot != LEARNER})
         # What the seat gets before its first move is paid with that move, so that rewards add up to the return.
         self._owed = 0.0
         self._play_rivals()
+        if is_placed and self._episode.is_over:
+            raise FlorentineError(f"the rivals ended this game before seat {self.seat} had a move; start it earlier")
         return self._observe()
 
     @locked

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,6 +67,57 @@ def test_the_command_prints_the_python_result_and_plots_the_curves(runs, florent
     expected = baselines.compare(GAME, ["a0", "a1"], ["b$^$", "random"], games=6)
     assert (status, out.strip()) == (0, json.dumps(dataclasses.asdict(expected)))
     assert "first: a*, 2 runs" in (tmp_path / "curves.svg").read_text("utf-8")
+    assert "1 of 2 runs" in (tmp_path / "curves.svg").read_text("utf-8")
+
+
+def test_a_side_without_a_curve_is_named_in_the_plot_and_beside_it(runs, florentine, tmp_path):
+    pytest.importorskip("matplotlib")
+    _, _, err = florentine("compare", "medici", "a0", "--versus", "random", "--games", 4, "--plot", "curves.svg")
+    assert "no learning curve is drawn for random" in err
+    assert "second: random-v0, no curve" in (tmp_path / "curves.svg").read_text("utf-8")
+
+
+def write_settings(run, **settings):
+    Path(run, "settings.json").write_text(json.dumps({"format": 3, "settings": settings, "components": None}))
+
+
+def test_copies_of_a_run_are_one_training_seed(runs):
+    alone, copies = (baselines.compare(GAME, side, "novice", games=30) for side in ("a0", ["a0", "a1", "a2"]))
+    assert (copies.training_seeds, copies.interval) == ((1, 1), pytest.approx(alone.interval))
+    assert "but no training seed\n'a0', 'a1', 'a2' count as one training seed" in str(copies)
+    assert np.array_equal(mean_curve(read_curves(["a0", "a0"])), read_curves(["a0"])[0])
+
+
+@pytest.mark.parametrize(("seed", "count"), [(0, 1), (1, 2)])
+def test_runs_with_the_same_settings_and_seed_are_one_training_seed_however_long_they_ran(runs, seed, count):
+    shutil.copy(ROOT / "baselines/networks/pretrained/medici-v1.npz", "a1/weights.npz")
+    shutil.copytree("a1", "a1/checkpoints/100")
+    write_settings("a0", seed=0, steps=100)
+    write_settings("a1", seed=seed, steps=200)
+    assert baselines.compare(GAME, ["a0", "a1/checkpoints/100"], "novice", games=3).training_seeds == (count, 1)
+
+
+def test_the_settings_in_which_the_sides_differ_are_listed(runs):
+    write_settings("a0", seed=0, clip=0.2, layers=[4], entropy=0.1)
+    write_settings("a1", seed=1, clip=0.2, layers=[4], entropy=0.3)
+    write_settings("a2", seed=2, clip=0.2, layers=[8], entropy=0.1, algorithm="mine:Mirror")
+    Path("b$^$/settings.json").write_text("damaged")
+    result = baselines.compare(GAME, ["a0", "a1"], ["sample@a2/weights.npz", "b$^$"], games=3)
+    assert [dataclasses.astuple(each) for each in result.settings] == [
+        ("layers", ("[4]",), ("[8]",)),
+        ("entropy", ("0.1", "0.3"), ("0.1",)),
+        ("algorithm", ("not recorded",), ('"mine:Mirror"',)),
+    ]
+    assert "0.1 or 0.3" in str(result)
+
+
+def test_the_mean_score_tells_apart_bots_that_seldom_win():
+    result = baselines.compare(GAME, "novice", "random", "pretrained-v0", games=30)
+    gaps = np.subtract(result.first[0].score_by_deal, result.second[0].score_by_deal)
+    half = 2.262 * gaps.std(ddof=1) / 10**0.5  # Student's t for 10 deals
+    assert result.score_difference == pytest.approx(result.first[0].mean_score - result.second[0].mean_score)
+    assert result.score_interval == pytest.approx((gaps.mean() - half, gaps.mean() + half), abs=0.01)
+    assert result.interval[0] < 0 < result.score_interval[0]
 
 
 @pytest.mark.parametrize("output", ["a0/weights.npz", "a0/progress.csv", "a1/weights.npz"])

@@ -1,5 +1,6 @@
 """Workers, executors, kept games, failed moves and the time limit."""
 
+import dataclasses
 import json
 import multiprocessing
 import os
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -16,7 +18,6 @@ from support import ROOT
 
 from florentine import baselines, envs
 from florentine.baselines.arena import matches
-from florentine.baselines.arena.fingerprints import digest
 from florentine.baselines.bots.base import RandomBot
 
 pytest.importorskip("choix")
@@ -111,11 +112,24 @@ def test_more_games_and_an_added_bot_reuse_the_kept_cells(folder, chunks, monkey
     assert grown == baselines.tournament(GAME, ["random", "heuristic", lowest()], 18)
 
 
-def test_the_first_format_of_kept_games_is_still_read(tmp_path, chunks):
-    shutil.copytree(ROOT / "tests/fixtures/kept-games-1", tmp_path / "kept")
+@pytest.mark.parametrize("number", [1, 2])
+def test_every_format_of_kept_games_is_still_read(tmp_path, chunks, number):
+    shutil.copytree(ROOT / f"tests/fixtures/kept-games-{number}", tmp_path / "kept")
     result = baselines.evaluate(GAME, "random-v0", "heuristic-v0", 6, keep=tmp_path / "kept")
     assert not chunks
     assert result == baselines.evaluate(GAME, "random-v0", "heuristic-v0", 6)
+
+
+@pytest.mark.parametrize(("place", "played"), [(0, 1), (-1, 3)])
+def test_a_users_games_in_the_first_format_stand_if_one_chunk_ends_the_same_again(tmp_path, chunks, place, played):
+    class Lowest:
+        def act(self, state):
+            return state.legal_actions()[place]
+
+    shutil.copytree(ROOT / "tests/fixtures/kept-games-1-own-bot", tmp_path / "kept")
+    results = [baselines.evaluate(GAME, Lowest(), "heuristic-v0", 9, keep=tmp_path / "kept") for _ in range(2)]
+    assert len(chunks) == played
+    assert results == [baselines.evaluate(GAME, Lowest(), "heuristic-v0", 9)] * 2
 
 
 @pytest.mark.parametrize(
@@ -148,32 +162,84 @@ def test_kept_games_refuse_changed_weights_until_their_entry_is_deleted(folder):
     assert baselines.evaluate(GAME, "mine.npz", games=3, keep="kept").mean_score < before.mean_score
 
 
+LAZY = """
+class Bot:
+    def __init__(self, game, seed): pass
+    def act(self, state):
+        import helper
+        return state.legal_actions()[helper.PLACE if max(state.scores) < 999 else 0]
+"""
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "changes"),
+    ("file", "old", "new", "changes"),
     [
-        ("LIMIT = 3", "LIMIT = 4", True),
-        ("ones(2)", "zeros(2)", True),
-        ("x + 1", "x - 1", True),
-        ("size=5", "size=6", True),
-        ("UNUSED = 1", "\n\nUNUSED = 2", False),
+        ("helper", "PLACE = 0", "PLACE = -1", True),
+        ("lazy", "else 0", "else -1", True),
+        ("lazy", "class Bot", "UNUSED = 1\nclass Bot", False),
     ],
 )
-def test_a_users_bot_is_known_by_the_code_and_data_that_it_uses(old, new, changes):
-    source = """
-import functools, random, threading, numpy as np
-UNUSED = 1
-LIMIT = 3
-@functools.cache
-def helper(x): return x + 1
-class Bot:
-    def __init__(self, size=5): self.parts = np.ones(2), threading.Lock(), random.Random(), {"a", "b"}, self
-    def act(self, state): return [helper(LIMIT) for _ in "ab"]
-"""
-    digests = []
-    for text in (source, source.replace(old, new)):
-        exec(text, names := {"__name__": "mine"})
-        digests.append(digest(names["Bot"]()))
-    assert (digests[0] != digests[1]) == changes
+def test_kept_games_refuse_a_bot_whose_moves_or_class_have_changed(
+    folder, monkeypatch, chunks, file, old, new, changes
+):
+    (site := folder / "site-packages").mkdir()
+    monkeypatch.syspath_prepend(site)
+
+    def evaluate(**sources):
+        for name, text in sources.items():
+            (site / f"{name}.py").write_text(text)
+            monkeypatch.delitem(sys.modules, name, raising=False)
+        return baselines.evaluate(GAME, "lazy:Bot", games=3, keep="kept")
+
+    sources = {"helper": "PLACE = 0", "lazy": LAZY}
+    before = evaluate(**sources)
+    sources[file] = sources[file].replace(old, new)
+    if changes:
+        with pytest.raises(envs.FlorentineError, match="another bot named 'lazy:Bot'"):
+            evaluate(**sources)
+    else:
+        assert (evaluate(**sources), len(chunks)) == (before, 1)
+
+
+def test_a_bot_that_never_repeats_itself_plays_anew_unless_it_states_a_fingerprint(folder, chunks):
+    rng = np.random.default_rng(0)
+    bot = baselines.PolicyBot(lambda _, masks: (masks * (1 + rng.random(masks.shape))).argmax(axis=1))
+    first = baselines.evaluate(GAME, bot, games=6, keep="kept")
+    with pytest.warns(UserWarning, match="does not repeat its moves"):
+        assert baselines.evaluate(GAME, bot, games=6, keep="kept") != first
+    bot.fingerprint = "one"
+    assert len({baselines.evaluate(GAME, bot, games=6, keep="stated") for _ in range(2)}) == 1
+    assert len(chunks) == 3
+
+
+def test_kept_games_refuse_an_encoder_that_has_changed_under_its_name(folder):
+    def game(factor):
+        return GAME.with_encoder(envs.Encoder("mine", GAME.observation_size, lambda seen: factor * seen))
+
+    baselines.evaluate(game(1), lowest(), games=3, keep="kept")
+    with pytest.raises(envs.FlorentineError, match="or the encoder 'mine' have changed"):
+        baselines.evaluate(game(2), lowest(), games=3, keep="kept")
+
+
+def test_kept_games_refuse_rules_that_have_changed_under_their_name(folder):
+    def read_dearer(tables, components):
+        GAME.rules.read_components(tables, components)
+        for name in components.dtype.names:
+            components[name] = dearer.components[0][name]
+
+    text = GAME.packaged_components.read_text("utf-8")
+    dearer = envs.load("medici", components=tomllib.loads(text.replace("gold = 10", "gold = 12")))
+    baselines.evaluate(GAME, "random", "random", games=3, keep="kept")
+    changed = envs.load(dataclasses.replace(GAME.rules, read_components=read_dearer), 3)
+    with pytest.raises(envs.FlorentineError, match="the rules of medici-v0 or"):
+        baselines.evaluate(changed, "random", "random", games=3, keep="kept")
+
+
+def test_kept_games_tell_start_positions_apart(folder):
+    for seed in (0, 1):
+        starts = [GAME.new_state(seed=seed)]
+        kept = baselines.evaluate(GAME, lowest(), starts=starts, keep="kept")
+        assert kept == baselines.evaluate(GAME, lowest(), starts=starts)
 
 
 @pytest.mark.parametrize("batched", [False, True])

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
-from florentine.baselines.arena.fingerprints import digest
 from florentine.baselines.networks.weights import save_weights
 from florentine.envs import FlorentineError
 
@@ -96,12 +95,3 @@ def test_compiled_layers_take_any_array_of_the_right_shape_and_no_other():
     for wrong in ((seen[:, 1:], masks), (seen, masks[1:]), (seen, masks[:, 1:])):
         with pytest.raises(FlorentineError, match=r"takes observations \[n, 587\] and masks \[n, 237\]"):
             network.forward(*wrong)
-
-
-@pytest.mark.parametrize("name", ["pretrained-v0", "pretrained-v1"])
-def test_a_network_has_the_same_digest_once_it_has_played(name):
-    game = envs.load("florence")
-    bot = baselines.load_bot(name, game)
-    before = digest(bot.network)
-    bot.assess(game.new_state(seed=0))
-    assert digest(bot.network) == before

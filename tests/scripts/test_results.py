@@ -1,8 +1,12 @@
+import dataclasses
 import json
 import shutil
 
 import pytest
 from support import ROOT
+
+from florentine import envs
+from florentine.baselines.arena.stored_results import read_result
 
 PAGE = "# Results\n\n<!-- results: {} -->\nstale\n<!-- end -->\n\nThe end.\n"
 
@@ -74,6 +78,48 @@ def test_an_evaluation_adds_a_bot_to_the_table_or_replaces_a_cell_of_fewer_games
     assert f"at least {first['games']} games each" in page
 
 
+@pytest.mark.parametrize(("gold", "is_standard"), [(10, True), (12, False)])
+def test_a_result_under_other_rules_replaces_no_standard_figure(write, florentine, tmp_path, gold, is_standard):
+    text = envs.load("medici").packaged_components.read_text("utf-8")
+    (tmp_path / "mine.toml").write_text(text.replace("gold = 10", f"gold = {gold}"), "utf-8")
+    before = write(PAGE.format("table medici"))[1]
+    out = florentine(
+        "evaluate", "medici", "pretrained-v0", "--games", 40, "--components", tmp_path / "mine.toml", "--json"
+    )[1]
+    (tmp_path / "stored/mine.json").write_text(out)
+    _, page, err = write(PAGE.format("table medici"))
+    assert (page != before, "mine.json is left out" not in err) == (is_standard, is_standard)
+
+    for name in ("tournament", "seats", "release-0.1"):
+        (tmp_path / f"stored/{name}.json").unlink()
+    assert ("played as medici-v0 with corrected components" not in write(PAGE.format("table medici"))[1]) == is_standard
+
+
+@pytest.mark.parametrize("change", [{"options": ["x"]}, {"starts": 3}, {"seating": "drawn"}])
+def test_a_result_with_options_or_another_table_is_left_out(write, tmp_path, change):
+    before = write(PAGE.format("table medici"))[1]
+    (tmp_path / "stored/odd.json").write_text(json.dumps(stored("tournament")["table"][0] | {"games": 999} | change))
+    _, page, err = write(PAGE.format("table medici"))
+    assert (page, "odd.json is left out" in err) == (before, True)
+
+
+@pytest.mark.parametrize("kind", ["evaluation", "comparison", "tournament", "score"])
+def test_a_result_of_format_2_is_read_whole(kind):
+    file = ROOT / f"tests/fixtures/results-2/{kind}.json"
+    read = json.loads(json.dumps(dataclasses.asdict(read_result(file))))
+    assert read == json.loads(file.read_text("utf-8"))
+
+
+def test_scores_stand_beside_those_of_the_packaged_bots(write, tmp_path):
+    score = read_result(shutil.copy(ROOT / "tests/fixtures/results-2/score.json", tmp_path / "stored"))
+    page = write(PAGE.format("score"))[1]
+    header, best, other = rows(page)
+    assert (header[1:], best[0], other[0]) == (["medici-v0", "all"], "pretrained-v1", "novice-v0")
+    assert best[2].startswith(f"{score.score:.2f} (")
+    assert "not frozen" in page
+    assert "needs a stored score at 4 players" in write(PAGE.format("score medici 4"))[2]
+
+
 def test_seats_and_sizes_take_in_evaluations(write):
     shares = [f"{share:.1%}" for share in stored("seats")["win_share_by_seat"]]
     row = rows(write(PAGE.format("seats medici"))[1])[-1]
@@ -100,7 +146,7 @@ def test_a_page_with_a_slip_is_left_as_it_is(write, page, message):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format": 2}, "newer than the 1"), ({"win_share": "high"}, "win_share must be a finite")]
+    ("change", "message"), [({"format": 3}, "newer than the 2"), ({"win_share": "high"}, "win_share must be a finite")]
 )
 def test_a_stored_result_that_cannot_be_read_is_named(write, tmp_path, change, message):
     (tmp_path / "stored/odd.json").write_text(json.dumps(stored("seats") | change))
