@@ -41,7 +41,8 @@ def run(arguments: Namespace) -> None:
             arguments, [*arguments.first, *arguments.versus, *as_list(arguments.against), *(arguments.lineup or ())]
         )
         curves = [read_curves(side) for side in sides] if arguments.plot else []
-        result = compare(game, *sides, **table_options(arguments, game), **play_options(arguments))
+        options = table_options(arguments, game) | play_options(arguments)
+        result = compare(game, arguments.first, arguments.versus, **options)
     report(result, arguments)
     if arguments.plot:
         write_comparison_plot(result, curves, arguments.plot)

@@ -6,7 +6,7 @@ from typing import Any
 from florentine.baselines.arena.seating import Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list, seat_bot
-from florentine.baselines.bots.text import TextBot
+from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.core.seeds import deal_seeds

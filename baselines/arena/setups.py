@@ -58,12 +58,10 @@ class Setup:
             self._games = 1 if isinstance(games, DefaultGames) else self._games
 
     def match(self, agent: int) -> Match:
-        if not self.starts:
-            deals, starts = -(-self._games // self.game.players), ()
-        else:
-            rounds = -(-self._games // (self.game.players * len(self.starts)))
-            deals, starts = rounds * len(self.starts), tuple(self.starts * rounds)
-        match = drawn_match(self.game.players, agent, self._rivals, deals, self.seed)
+        deals = -(-self._games // self.game.players)
+        rounds = -(-deals // len(self.starts)) if self.starts else 0
+        starts = tuple(self.starts * rounds)
+        match = drawn_match(self.game.players, agent, self._rivals, len(starts) or deals, self.seed)
         if not self._is_drawn:
             match.lineups[:, 1:] = self._rivals
         return match._replace(starts=starts)

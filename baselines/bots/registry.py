@@ -22,10 +22,10 @@ from florentine.baselines.bots.packaged import (
     yardstick,
 )
 from florentine.baselines.bots.search import SearchBot
-from florentine.baselines.bots.text import TextBot
 from florentine.baselines.bots.users import BatchedUserBot, UserBot, playing_class, wrap_player
 from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.baselines.networks.network import load_network_bot
+from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
 

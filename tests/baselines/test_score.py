@@ -20,7 +20,7 @@ SMALL = ROOT / "tests/fixtures/suite-1/small.toml"
 FIELD = ["heuristic-v0", "sample:0.5@pretrained-v0"]
 WEIGHTS = ROOT / "baselines/networks/pretrained"
 # A checksum of each packaged suite's contents, deals and line-ups. That of a frozen suite may never change.
-PINS = {"draft": "PIN"}
+PINS = {"draft": "4130a2d0f8c9b1db6c9eabefb9b2ce9f"}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,0 @@
-"""Now in `baselines/text/`."""
-
-from florentine.baselines.text.bot import TextBot
-
-__all__ = ["TextBot"]
