@@ -3,6 +3,8 @@
 from florentine.baselines.arena.comparison import Comparison, compare
 from florentine.baselines.arena.evaluation import Evaluation, evaluate
 from florentine.baselines.arena.recording import play_records
+from florentine.baselines.arena.scores import Score
+from florentine.baselines.arena.scoring import score
 from florentine.baselines.arena.seating import BotError
 from florentine.baselines.arena.tournaments import Tournament, tournament
 from florentine.baselines.bots.base import PolicyBot
@@ -22,6 +24,7 @@ __all__ = [
     "Evaluation",
     "ExpertBot",
     "PolicyBot",
+    "Score",
     "TextBot",
     "Tournament",
     "compare",
@@ -32,5 +35,6 @@ __all__ = [
     "prompt",
     "read_move",
     "records_to_prompts",
+    "score",
     "tournament",
 ]
