@@ -14,7 +14,8 @@ from florentine.envs.core.files import STANDARD_STREAM
 from florentine.envs.core.rules import usual_players
 from florentine.envs.games import find_rules
 from florentine.scripts.arguments import BOT_HELP, add_rules, apply_encoder, load_game
-from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame, unused_path
+from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame
+from florentine.scripts.playing.save_file import SaveFile, unused_path
 from florentine.scripts.playing.terminal import Terminal
 
 
@@ -33,17 +34,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    resumed = SaveFile(arguments.resume) if arguments.resume else None
     live = _resume(arguments) if arguments.resume else _deal(arguments)
     game = live.state.game
-    terminal = Terminal(live, live.adviser(arguments.hint), _save_path(arguments, live))
+    path = _save_path(arguments, live)
+    file = resumed if resumed and resumed.path == path else SaveFile(path)
+    terminal = Terminal(live, live.adviser(arguments.hint), file)
     print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {live.seed}'}.")
     terminal.run()
     if not terminal.is_saved:
         print(json.dumps(live.state.to_record()))
         raise FlorentineError("the game could not be saved; its record is printed above")
-    path = subprocess.list2cmdline([terminal.path]) if os.name == "nt" else shlex.quote(str(terminal.path))
+    kept = terminal.file.path
+    quoted = subprocess.list2cmdline([kept]) if os.name == "nt" else shlex.quote(str(kept))
     command = "see it again with: florentine replay" if live.state.is_over else "go on with: florentine play --resume"
-    print(f"The game is saved; {command} {printable(path)}")
+    print(f"The game is saved; {command} {printable(quoted)}")
 
 
 def _deal(arguments: Namespace) -> LiveGame:
@@ -72,7 +77,9 @@ def _save_path(arguments: Namespace, live: LiveGame) -> Path:
     own = resume if live.was_saved and str(resume) != STANDARD_STREAM and resume.is_file() else None
     if save is None:
         return own or unused_path(f"{live.state.game.name}-game")
-    if os.path.lexists(save) and not (own and save.exists() and save.samefile(own)):
+    if own and save.exists() and save.samefile(own):
+        return own
+    if os.path.lexists(save):
         advice = "choose another name" if resume else "go on with it by --resume, or choose another name"
         raise FlorentineError(f"{save} exists already; {advice}")
     return save

@@ -4,22 +4,21 @@ import hashlib
 import itertools
 import json
 import os
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from florentine.baselines.arena.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.packaged import PACKAGED
 from florentine.baselines.bots.registry import HEURISTIC, seat_bot
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
-from florentine.envs.core.checks import check_integer, check_seed, quote, tidy
+from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.files import STANDARD_STREAM, PathLike, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.render.story import Move
+from florentine.scripts.playing.bot_names import identity, loadable_name, names_code, packaged_name
 
 DEFAULT_RIVAL = HEURISTIC
 MOST_SEATS = 64  # in a saved game, whatever its rules allow
@@ -32,6 +31,10 @@ class SavedSeats(NamedTuple):
     bots: list[str]  # for the other seats, in order
     seed: int
 
+    def check(self, players: int) -> None:
+        """Refuse a seating that a table of this size cannot have."""
+        _seat_rivals(self.people, self.bots, players)
+
 
 class LiveGame:
     """A state, and who sits at each of its seats."""
@@ -42,15 +45,10 @@ class LiveGame:
         """`rivals` names one bot for all the other seats, or one for each."""
         game = state.game
         self.state, self.seed = state, seed
-        self.people = sorted({check_integer("seat", seat, 0, game.players - 1) for seat in people})
-        others = [seat for seat in range(game.players) if seat not in self.people]
-        if len(rivals) not in (1, len(others)):
-            raise FlorentineError(
-                f"name one bot for all the free seats or one for each of the {len(others)}, not {len(rivals)}"
-            )
-        self.bots = {
-            seat: seat_bot(name, game, self._one_way_seed(seat)) for seat, name in zip(others, itertools.cycle(rivals))
-        }
+        given = _seat_rivals(people, rivals, game.players)
+        self.people = [seat for seat in range(game.players) if seat not in given]
+        self.bots = {seat: seat_bot(name, game, self._one_way_seed(seat)) for seat, name in given.items()}
+        self.names = {seat: loadable_name(given[seat], bot) for seat, bot in self.bots.items()}
         self._rivals = Seating(self.bots)
         self._advisers: dict[Bot, Seating] = {}
 
@@ -80,13 +78,13 @@ class LiveGame:
         """
         state, saved = replay(record), saved_seating(record)
         count = len(state.moves) if moves is None else check_integer("moves", moves, 0, len(state.moves))
-        state = _replayed(observed(state.game), state, count)
+        state = replayed(observed(state.game), state, count)
         if saved and not rivals:
-            rivals = saved.bots[:1] if len(set(saved.bots)) == 1 else saved.bots
+            rivals = saved.bots[:1] if len(set(map(identity, saved.bots))) == 1 else saved.bots
             for name in rivals if allowed is None else ():
                 _check_harmless(name)
         for name in rivals or ():
-            if allowed is not None and name not in allowed and _packaged_name(name) not in allowed:
+            if allowed is not None and name not in allowed and packaged_name(name) not in allowed:
                 raise FlorentineError(f"the bot {quote(name)} cannot play here; choose from {', '.join(allowed)}")
         if people is None:
             people = saved.people if saved else [state.player or 0]
@@ -113,12 +111,8 @@ class LiveGame:
             raise FlorentineError(f"{place}: {error}") from error
         if not live.people:
             live.people = [live.state.player or 0]
-            del live.bots[live.people[0]]
+            del live.bots[live.people[0]], live.names[live.people[0]]
         return live
-
-    @property
-    def names(self) -> dict[int, str]:
-        return {seat: bot.name for seat, bot in self.bots.items()}
 
     @property
     def bot_to_move(self) -> bool:
@@ -157,8 +151,17 @@ class LiveGame:
         own = [index for index, (mover, _) in enumerate(moves) if mover == seat]
         if not own:
             raise FlorentineError(f"seat {seat} has no move to take back")
-        self.state = _replayed(self.state.game, self.state, own[-1])
+        self.state = replayed(self.state.game, self.state, own[-1])
         return moves[own[-1]][1]
+
+    def people_since(self, seat: int, moves: Sequence[Move]) -> list[int]:
+        """The other people whose moves an undo by `seat` would take back. `moves` are the game's so far.
+
+        A forced move counts, since a seat may not learn which of its rivals' moves were forced.
+        """
+        own = [at for at, move in enumerate(moves) if move.seat == seat and move.index is not None]
+        movers = {move.seat for move in moves[own[-1] :]} if own else set()
+        return [person for person in self.people if person != seat and person in movers]
 
     def to_record(self) -> dict[str, Any]:
         seats = SavedSeats(self.people, list(self.names.values()), self.seed)
@@ -195,13 +198,18 @@ def saved_seating(record: Mapping[str, Any]) -> SavedSeats | None:
     )
 
 
-def unused_path(stem: str) -> Path:
-    """`stem.json`, or the first of `stem-2.json` and so on that would replace no file."""
-    names = itertools.chain([f"{stem}.json"], (f"{stem}-{number}.json" for number in itertools.count(2)))
-    return next(path for path in map(Path, names) if not os.path.lexists(path))
+def _seat_rivals(people: Sequence[int], rivals: Sequence[str], players: int) -> dict[int, str]:
+    """The name of the bot for each seat that no person has."""
+    taken = {check_integer("seat", seat, 0, players - 1) for seat in people}
+    free = [seat for seat in range(players) if seat not in taken]
+    if len(rivals) not in (1, len(free)):
+        raise FlorentineError(
+            f"name one bot for all the free seats or one for each of the {len(free)}, not {len(rivals)}"
+        )
+    return dict(zip(free, itertools.cycle(rivals)))
 
 
-def _replayed(game: Game, state: State, count: int) -> State:
+def replayed(game: Game, state: State, count: int) -> State:
     """The position after a state's first `count` decisions."""
     earlier = game.new_state(deal=state.to_record()["deal"])
     for _, action in state.moves[:count]:
@@ -209,17 +217,9 @@ def _replayed(game: Game, state: State, count: int) -> State:
     return earlier
 
 
-def _packaged_name(name: str) -> str | None:
-    """A packaged bot's name without its version, as in `search:100`. None for any other bot."""
-    head, at, path = name.partition("@")
-    match = re.fullmatch(r"([a-z]+)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head))
-    return match[1] + (match[2] or "") + at + path if match and match[1] in PACKAGED else None
-
-
 def _check_harmless(name: str) -> None:
     """A saved game may be a stranger's, so it may name no module for us to import."""
-    parts = [part for part in name.split("@") if not re.search(r"[/\\]", part)]  # a path can have a colon too
-    if any(":" in part and not _packaged_name(part) for part in parts):
+    if names_code(name):
         raise FlorentineError(
             f"the saved bot {quote(name)} would run code; if you trust it, name it again with --against"
         )

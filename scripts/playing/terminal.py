@@ -10,13 +10,14 @@ from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import quote, suggestion, tidy
 from florentine.envs.render.rulebook import look_up
-from florentine.envs.render.story import Story
+from florentine.envs.render.story import Story, listing
 from florentine.envs.render.words import words_of
 from florentine.scripts.playing.keyboard import Keyboard
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.playing.move_list import explained, forms_of, grouped_moves, move_lines
 from florentine.scripts.playing.printing import say, say_all
 from florentine.scripts.playing.review import advise
+from florentine.scripts.playing.save_file import SaveFile
 
 COMMANDS = {
     "help": "list the moves and these commands; `help WORD` explains any card, piece, move or term",
@@ -32,8 +33,8 @@ COMMANDS = {
 class Terminal:
     """Shows each person their own seat, and asks for their moves."""
 
-    def __init__(self, live: LiveGame, adviser: Bot, path: Path) -> None:
-        self.live, self.adviser, self.path = live, adviser, path
+    def __init__(self, live: LiveGame, adviser: Bot, file: SaveFile) -> None:
+        self.live, self.adviser, self.file = live, adviser, file
         self.is_saved = False
         self._game = live.state.game
         self._keyboard, self._story = Keyboard(), Story()
@@ -44,8 +45,8 @@ class Terminal:
         self._commands: dict[str, Callable[[str], None]] = {name: getattr(self, f"_{name}") for name in COMMANDS}
 
     def run(self) -> None:
-        """Play until the game ends or the people leave. Either way it is saved in `path`."""
-        self.live.save(self.path)  # so that a wrong path shows before anyone has played
+        """Play until the game ends or the people leave. Either way it is saved in `file`."""
+        self.file.save(self.live)  # so that a wrong path shows before anyone has played
         self._welcome()
         try:
             while self._play_on():
@@ -62,7 +63,7 @@ class Terminal:
         game, names = self._game, self.live.names
         person = "you" if len(self.live.people) == 1 else "a person"
         say(f"Seats: {', '.join(f'{seat} {names.get(seat, person)}' for seat in range(game.players))}.")
-        say(f"The game is kept in {self.path}.")
+        say(f"The game is kept in {self.file.path}.")
         if goal := words_of(game, "GOAL", ""):
             say(f"How to win: {goal}")
         if (caveat := words_of(game, "CAVEAT", "")) and not game.custom_components:
@@ -148,12 +149,15 @@ class Terminal:
             self._heard[seat] = len(moves)
 
     def _keep(self) -> None:
+        path = self.file.path
         try:
-            self.live.save(self.path)
+            self.file.save(self.live)
             self.is_saved = True
         except FlorentineError as error:
             self.is_saved = False
             say(f"The game is not saved: {error}. Try `save FILE`.")
+        if self.file.path != path:
+            say(f"{path} has been played on elsewhere, and stays as it is. This game goes on in {self.file.path}.")
 
     def _preview(self, name: str) -> list[str]:
         return words_of(self.live.state, "preview", [], self._game.action_id(name))
@@ -182,24 +186,34 @@ class Terminal:
             say(meaning, "  ")
 
     def _undo(self, _: str) -> None:
-        say(f"You take back {self.live.undo(self._seat or 0)}.")
+        seat = self._seat or 0
+        others = self.live.people_since(seat, self._story.follow(self.live.state))
+        also = f"all that {listing(f'seat {other}' for other in others)} played since" if others else ""
+        if also and self._keyboard.is_terminal:
+            answer = self._keyboard.ask(f"That also takes back {also}. Go on? ", ["yes", "no"])
+            if tidy(answer) not in ("y", "yes"):
+                return
+        say(f"You take back {self.live.undo(seat)}{f', and {also}' if also else ''}.")
         count = len(self._story.follow(self.live.state))
         self._heard = {seat: min(heard, count) for seat, heard in self._heard.items()}
         self._oriented.clear()
 
     def _save(self, name: str) -> None:
-        path = Path(name.strip("\"'")) if name else self.path
+        own = self.file.path
+        path = Path(name.strip("\"'")) if name else own
         try:
             path = path.expanduser()
-            if os.path.lexists(path) and not (self.path.exists() and path.exists() and path.samefile(self.path)):
+            is_own = own.exists() and path.exists() and path.samefile(own)
+            if os.path.lexists(path) and not is_own:
                 raise FlorentineError(f"{path} exists already; choose another name")
-            self.live.save(path)
+            file = self.file if is_own else SaveFile(path)
+            file.save(self.live, even_unchanged=True)
         except FlorentineError:
             raise
         except (OSError, ValueError, RuntimeError) as error:  # too long a name, a null in it, or no such home
             raise FlorentineError(f"{quote(name)} cannot be a file's name") from error
-        self.path = path
-        say(f"Saved in {path}.")
+        self.file = file
+        say(f"Saved in {file.path}.")
 
     def _rules(self, word: str) -> None:
         if word:

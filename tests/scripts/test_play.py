@@ -216,6 +216,18 @@ def spy(monkeypatch):
     return module
 
 
+def test_a_users_bot_is_saved_under_the_name_that_loads_it(play, spy):
+    spy.make = lambda game, seed: baselines.PolicyBot(lambda _, masks: masks.argmax(axis=1), name="heuristic")
+    play([], "medici", "--seed", 1, "--against", "spy:make", "--hint", "random")
+    assert "'spy:make' would run code" in play([], "--resume", "medici-game.json")[2]
+    assert "1 spy:make" in play([], "--resume", "medici-game.json", "--against", "spy:make")[1]
+
+
+def test_undo_says_whose_moves_go_with_it(play):
+    _, out, _ = play(["stop", "pass", "undo"], "medici", "--players", 2, "--seat", 0, 1, *QUICK)
+    assert "You take back stop, and all that seat 1 played since." in out
+
+
 def test_no_bot_is_given_a_seed_that_deals_the_game(play, spy):
     play(["hint"], "medici", "--seed", 7, "--against", "spy:make", "--hint", "spy:make")
     play(["hint"], "--resume", "medici-game.json", "--against", "spy:make", "--hint", "spy:make")
