@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import logging
+import socket
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -23,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=int, default=8000, help="0 takes any free one (default: 8000)")
     parser.add_argument(
+        "--public-url", metavar="URL", help="the page's address behind a proxy, such as https://hub.example/proxy/8000/"
+    )
+    parser.add_argument(
         "--against", "--bots", nargs="+", default=[], metavar="BOT", help=f"more bots to offer, each {BOT_HELP}"
     )
     parser.add_argument(
@@ -38,24 +42,32 @@ def run(arguments: Namespace) -> None:
         from florentine.scripts.playing.browser.app import create_app
         from florentine.scripts.playing.browser.guard import Guard
 
-    port, guard = check_integer("port", arguments.port, 0, 65535), Guard(arguments.host)
+    port, guard = check_integer("port", arguments.port, 0, 65535), Guard(arguments.host, arguments.public_url)
     folder = GameFolder(arguments.folder, Catalogue(arguments.against))
     app = create_app(folder, guard, arguments.seed)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's scripts all arrive at once
     try:
-        server = waitress.create_server(
-            app, host=guard.host, port=port, threads=THREADS, max_request_body_size=2 * MOST_UPLOAD_BYTES
-        )
+        sockets = _listen(guard.host, port)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise FlorentineError(
             f"cannot listen on {quote(guard.host)}, port {port}: {cause}; choose another --host or --port"
         ) from error
-    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    server = waitress.create_server(
+        app, sockets=sockets, url_prefix=guard.prefix, threads=THREADS, max_request_body_size=2 * MOST_UPLOAD_BYTES
+    )
+    port = sockets[0].getsockname()[1]
     print(f"Open {guard.address(port)}", flush=True)
     if guard.token:
-        print("Whoever has that token can play, read and delete the games. The connection is not encrypted.")
+        print("Whoever has that token can play, read and delete the games.")
+        print(f"The proxy must pass it to port {port}." if guard.public else "The connection is not encrypted.")
     print(f"Games are kept in {folder.path}. Ctrl-C stops the server.", flush=True)
     gc.freeze()  # or a click would now and then wait while all of Numba is searched for garbage
     with contextlib.closing(server):
         server.run()
+
+
+def _listen(host: str, port: int) -> list[socket.socket]:
+    """Waitress would bind with SO_REUSEADDR, which on Windows shares a busy port in place of refusing it."""
+    places = socket.getaddrinfo(None if host == "*" else host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    return [socket.create_server(address, family=family) for family, *_, address in dict.fromkeys(places)]

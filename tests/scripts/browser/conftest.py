@@ -7,17 +7,21 @@ import pytest
 from florentine.scripts.playing.browser.catalogue import Catalogue
 from florentine.scripts.playing.browser.folder import GameFolder
 
-SIZES = {"laptop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 800}}
+SIZES = {
+    "laptop": {"width": 1280, "height": 800},
+    "phone": {"width": 390, "height": 720},
+    "sideways": {"width": 740, "height": 340},
+}
 
 
 class Visitor:
     """Makes the page's requests of a server that listens nowhere."""
 
-    def __init__(self, path, bots=(), host="127.0.0.1"):
+    def __init__(self, path, bots=(), host="127.0.0.1", public_url=None):
         from florentine.scripts.playing.browser.app import create_app
         from florentine.scripts.playing.browser.guard import Guard
 
-        self.folder, self.guard = GameFolder(path, Catalogue(bots)), Guard(host)
+        self.folder, self.guard = GameFolder(path, Catalogue(bots)), Guard(host, public_url)
         self.app = create_app(self.folder, self.guard)
         self.client = self.app.test_client()
         self.heard = []
@@ -74,29 +78,43 @@ def chromium():
 
 
 @pytest.fixture
-def open_page(chromium, visitor):
-    """Opens a tab on the visitor's server. A script's error, or a request to anywhere else, fails the test."""
+def listen():
+    """Serves a WSGI application on 127.0.0.1 until the test ends, and returns its server."""
     from werkzeug.serving import make_server
 
-    server = make_server("127.0.0.1", 0, visitor.app, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    address, faults, contexts = f"http://127.0.0.1:{server.port}/", [], []
+    servers = []
 
-    def open_(place="", size="laptop", pace=0):
-        is_phone = size == "phone"
-        contexts.append(chromium.new_context(viewport=SIZES[size], has_touch=is_phone, is_mobile=is_phone))
+    def listen_(app, **settings):
+        servers.append(make_server("127.0.0.1", 0, app, threaded=True, **settings))
+        threading.Thread(target=servers[-1].serve_forever, args=[0.02], daemon=True).start()
+        return servers[-1]
+
+    yield listen_
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def open_page(chromium, visitor, listen):
+    """Opens a tab, by default on the visitor's server. A script's error, or a request elsewhere, fails the test."""
+    faults, contexts = [], []
+    own = f"http://127.0.0.1:{listen(visitor.app).port}/"
+
+    def open_(place="", size="laptop", pace=0, address=own):
+        is_phone = size != "laptop"
+        settings = {"has_touch": is_phone, "is_mobile": is_phone, "ignore_https_errors": True}
+        contexts.append(chromium.new_context(viewport=SIZES[size], **settings))
         page = contexts[-1].new_page()
         page.set_default_timeout(180_000)  # a game may have to compile
         page.add_init_script(f"localStorage.pace = {pace}")
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.on("request", lambda sent: sent.url.startswith(address.partition("?")[0]) or faults.append(sent.url))
         page.goto(f"{address}#{place}")
         return page
 
     yield open_
     for context in contexts:
         context.close()
-    server.shutdown()
-    server.server_close()
     assert not faults

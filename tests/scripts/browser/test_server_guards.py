@@ -62,6 +62,22 @@ def test_anywhere_but_on_loopback_everything_needs_the_token(host, new_visitor):
     assert get("/api/lobby", headers={"Origin": "http://other.test"}).status_code == 403
 
 
+def test_a_public_address_keeps_the_token_and_the_checks_of_origin(new_visitor):
+    visitor = new_visitor(public_url=" HTTPS://Hub.test:443/user/ann ")
+    page, _, token = visitor.guard.address(8000).partition("?token=")
+    assert page == "https://hub.test/user/ann/"
+
+    def status(token=token, **headers):
+        return visitor.app.test_client().get(f"/api/lobby?token={token}", headers=headers).status_code
+
+    for host in ("hub.test", "localhost:8000"):
+        assert status(Host=host, Origin="https://hub.test", Referer=page) == 200
+        assert status("", Host=host) == 403
+        for origin in ("http://hub.test", "https://hub.test.other.test", "https://hub.test:8443"):
+            assert status(Host=host, Origin=origin) == status(Host=host, Referer=f"{origin}/") == 403
+    assert status(Host="other.test") == 403
+
+
 def test_neither_a_request_nor_a_record_can_name_a_path_or_a_module(visitor, tmp_path, monkeypatch):
     (tmp_path / "unasked.py").write_text("raise AssertionError")
     monkeypatch.syspath_prepend(tmp_path)
@@ -169,6 +185,7 @@ def test_the_command_names_what_stops_it(florentine, tmp_path, monkeypatch):
             (("--against", "runs/absent"), "no such training run"),
             (("--folder", "file"), "is a file"),
             (("--host", " "), "the host must be"),
+            *((("--public-url", url), "the public address must be") for url in ("hub.test/a", "https://a:b", "")),
         ]:
             status, _, errors = florentine("serve", "--port", port, *words)
             assert (status, cause in errors) == (1, True), errors
