@@ -44,7 +44,7 @@ def photograph_browser(path: Path, state: envs.State) -> None:
         page.set_default_timeout(300_000)
         page.goto(f"http://127.0.0.1:{server.port}/#play/{name}")
         page.get_by_role("button", name="Hint").click()
-        page.wait_for_selector(".badge.best")
+        page.wait_for_selector(".outline.best")
         page.screenshot(path=path)
         server.shutdown()
 

@@ -4,9 +4,11 @@ import time
 from typing import Any
 
 from florentine.baselines.bots.registry import seat_bot
-from florentine.envs import Game
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
+from florentine.envs.render.pictures import stage
+from florentine.envs.render.voice import Voice
+from florentine.scripts.playing.bot_names import loadable_name
 from florentine.scripts.playing.browser.open_game import OpenGame
 from florentine.scripts.playing.review import Advice, advise, advise_each
 
@@ -18,8 +20,9 @@ SECONDS_A_REQUEST = 0.05  # a review's other requests wait for this one
 def hint(opened: OpenGame, name: str) -> dict[str, Any]:
     bot, state = opened.adviser(name), opened.state
     actions = opened.hint(bot)
-    shown = _shown(opened.game, state.data[0], advise(bot, state, actions[0]))
-    return {**shown, "bot": bot.name, "moves": [opened.game.action_name(action) for action in actions]}
+    shown = _shown(opened.voice, state.data[0], advise(bot, state, actions[0]))
+    moves = [opened.game.action_name(action) for action in actions]
+    return {**shown, "bot": loadable_name(opened.catalogue.check_bot(opened.game, name), bot), "moves": moves}
 
 
 def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[str, Any]:
@@ -35,21 +38,22 @@ def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[s
     deadline = time.monotonic() + SECONDS_A_REQUEST
     for at, move in decisions[len(found) :]:
         played = opened.game.action_name(move.action)
-        shown = _shown(opened.game, move.before, next(rest)[1], played)
-        found.append({**shown, "at": at, "seat": move.seat, "played": played})
+        shown = _shown(opened.voice, move.before, next(rest)[1], played)
+        found.append({**shown, "at": at, "seat": move.seat, "played": played, "stage": stage(opened.game, move.before)})
         if time.monotonic() > deadline:
             break
     opened.analyses[key] = found, rest
     return {"decisions": found[start:], "count": len(decisions)}
 
 
-def _shown(game: Game, position: Record, advice: Advice, played: str | None = None) -> dict[str, Any]:
+def _shown(voice: Voice, position: Record, advice: Advice, played: str | None = None) -> dict[str, Any]:
     """The bot's choice, its other likely moves and the one that was played, each with where it lies on the board."""
-    chances = advice.probabilities or {}
+    game, chances = voice.game, advice.probabilities or {}
     likeliest = [name for name, chance in chances.items() if chance >= LEAST_CHANCE][:LIKELIEST]
     moves = []
     for name in dict.fromkeys(filter(None, [advice.choice, *likeliest, played])):
         gesture = gestures_of(game, position, game.action_id(name))[0]
         place = {"picks": [gesture.turned]} if gesture.turned else {"picks": gesture.picks, "covers": gesture.covers}
-        moves.append({"name": name, "chance": chances.get(name), "colour": gesture.colour, **place})
+        label = voice.label(position, game.action_id(name))
+        moves.append({"name": name, "label": label, "chance": chances.get(name), "colour": gesture.colour, **place})
     return {"choice": advice.choice, "likeliest": moves, "value": advice.value}

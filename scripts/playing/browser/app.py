@@ -1,25 +1,29 @@
 """The requests that the page makes. They are no public interface, and may change with it."""
 
+import io
 import json
 import mimetypes
 from typing import Any
 
 import markdown
 import numpy as np
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 
-from florentine.envs import FlorentineError, Game
+from florentine.envs import FlorentineError, Game, State
 from florentine.envs.core.checks import check_integer, check_name, check_seed
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.records.replaying import MOST_MOVES
+from florentine.envs.render.guide import guide
 from florentine.envs.render.pictures import LAYOUTS, check_viewer
+from florentine.scripts.playing.browser import forecast
 from florentine.scripts.playing.browser.analysis import analyse, hint
 from florentine.scripts.playing.browser.folder import MOST_GAMES, GameFolder, NoSuchGameError
-from florentine.scripts.playing.browser.frames import play_frame, review_frame, seats
+from florentine.scripts.playing.browser.frames import play_frame, review_frame
 from florentine.scripts.playing.browser.guard import Guard
 from florentine.scripts.playing.browser.open_game import OpenGame, StaleError
+from florentine.scripts.playing.browser.seats import describe_seats
 from florentine.scripts.playing.browser.uploads import MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
 from florentine.scripts.playing.live_game import LiveGame
 
@@ -40,6 +44,7 @@ def create_app(folder: GameFolder, guard: Guard, seed: int | None = None) -> Fla
     _add_records(app, folder)
     _add_play(app, folder)
     _add_review(app, folder)
+    _add_forecasts(app, folder)
     return app
 
 
@@ -50,7 +55,7 @@ def _add_lobby(app: Flask, folder: GameFolder, deals: np.random.Generator | None
     def lobby() -> Any:
         kinds = [{**catalogue.describe(game), "game": name} for name, game in catalogue.games.items()]
         limits = {"games": MOST_GAMES, "upload_bytes": MOST_UPLOAD_BYTES, "index": MOST_INDEX}
-        return {"kinds": kinds, "games": folder.summaries(), "limits": limits}
+        return {"kinds": kinds, "games": folder.summaries(), "unreadable": folder.unreadable(), "limits": limits}
 
     @app.get("/api/rules/<kind>")
     def rules(kind: str) -> Any:
@@ -73,8 +78,8 @@ def _add_records(app: Flask, folder: GameFolder) -> None:
     @app.get("/api/games/<name>")
     def about(name: str) -> Any:
         with folder.open(name) as opened:
-            people = [seat for seat in range(opened.game.players) if opened.seats and seat in opened.seats.people]
-            sitters = {"seats": seats(opened), "people": people, "is_over": opened.state.is_over}
+            seats = describe_seats(opened.game, opened.sitters)
+            sitters = {"seats": seats, "people": opened.people, "is_over": opened.state.is_over}
             return {**folder.catalogue.describe(opened.game), **sitters}
 
     @app.get("/api/games/<name>/rules")
@@ -84,8 +89,8 @@ def _add_records(app: Flask, folder: GameFolder) -> None:
 
     @app.get("/api/games/<name>/record")
     def download(name: str) -> Response:
-        text, headers = json.dumps(folder.record(name)), {"Content-Disposition": f"attachment; filename={name}.json"}
-        return Response(text + "\n", mimetype="application/json", headers=headers)
+        contents = io.BytesIO(json.dumps(folder.record(name)).encode() + b"\n")
+        return send_file(contents, "application/json", as_attachment=True, download_name=f"{name}.json")
 
     @app.post("/api/games/<name>/delete")
     def delete(name: str) -> Any:
@@ -133,8 +138,9 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
         body = _body(["seat", "position"], ["layout"])
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
-            undone = opened.undo(seat)
-            return {**play_frame(opened, seat, len(opened.moves), layout), "undone": undone}
+            others = opened.live.people_since(seat, opened.moves)
+            undone = {"undone": opened.undo(seat), **({"also_undone": others} if others else {})}
+            return {**play_frame(opened, seat, len(opened.moves), layout), **undone}
 
     @app.post("/api/games/<name>/hint")
     def give_hint(name: str) -> Any:
@@ -163,11 +169,29 @@ def _add_review(app: Flask, folder: GameFolder) -> None:
     def play_on(name: str) -> Any:
         body = _body(["at", "people", "bots"])
         with folder.open(name) as opened:
-            past = opened.moves[: body["at"].integer(0, len(opened.moves))]
+            state = opened.state_at(body["at"].integer(0, len(opened.moves)))
             people, bots = _seating(body, opened.game, folder)
-            decisions = sum(move.index is not None for move in past)
-            live = LiveGame.from_record(opened.state.to_record(), people, bots, moves=decisions)
+            live = LiveGame.from_record(state.to_record(), people, bots)
         return {"name": folder.add(live.to_record())}
+
+
+def _add_forecasts(app: Flask, folder: GameFolder) -> None:
+    """These are slow, so they work on a copy and leave the game to other requests."""
+
+    def state_at(name: str, at: Parsed) -> State:
+        with folder.open(name) as opened:
+            return opened.state_at(at.integer(0, len(opened.moves)))
+
+    @app.post("/api/games/<name>/chances")
+    def chances(name: str) -> Any:
+        return {"chances": forecast.chances(state_at(name, _body(["at"])["at"]))}
+
+    @app.post("/api/games/<name>/cost")
+    def cost(name: str) -> Any:
+        body = _body(["at", "played", "advised"])
+        state = state_at(name, body["at"])
+        played, advised = (state.game.action_id(body[key].text()) for key in ("played", "advised"))
+        return {"cost": forecast.cost(state, played, advised)}
 
 
 def _refusal(error: HTTPException) -> tuple[Any, int]:
@@ -212,7 +236,14 @@ def _seating(body: dict[str, Parsed], game: Game, folder: GameFolder) -> tuple[l
 
 
 def _rules(game: Game) -> dict[str, str]:
+    """`html` has the rules as the terminal prints them. The page shows the other parts, which are for a player."""
+    how_to, picture, rules = guide(game)
+    parts = {"html": game.rules_text, "how_to": how_to, "rules": rules}
+    return {"title": game.rules.title, "picture": picture, **{name: _html(text) for name, text in parts.items()}}
+
+
+def _html(text: str) -> str:
     converter = markdown.Markdown(extensions=["tables", "fenced_code"])
     converter.preprocessors.deregister("html_block")  # so that `<rank>` stays text
     converter.inlinePatterns.deregister("html")
-    return {"html": converter.convert(game.rules_text)}
+    return converter.convert(text)

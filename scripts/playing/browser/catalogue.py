@@ -11,6 +11,19 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import printable, quote
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
 from florentine.envs.core.rules import Rules, usual_players
+from florentine.envs.render.canvas import seat_colour, seat_initial, seat_name
+from florentine.envs.render.voice import Voice
+from florentine.scripts.playing.bot_names import identity, loadable_name
+
+# Each kind of packaged bot, from the weakest to the strongest, with a title and a line for a player.
+KINDS = {
+    "random": ("Random", "Plays any legal move. Good for learning the rules."),
+    "novice": ("Novice", "Follows rules of thumb, but often slips."),
+    "heuristic": ("Steady", "Follows rules of thumb, and never slips."),
+    "search": ("Planner", "Plays its best few ideas out to the end before it moves."),
+    "pretrained": ("Trained", "A neural network that has learned the game by playing it."),
+    "expert": ("Expert", "The neural network, looking ahead. The strongest."),
+}
 
 
 class Catalogue:
@@ -37,17 +50,17 @@ class Catalogue:
             names = []
             for name in self._refusals:
                 try:
-                    names.append(seat_bot(name, game, 0).name)
+                    names.append(loadable_name(name, seat_bot(name, game, 0)))
                 except FlorentineError as error:
                     self._refusals[name].append(str(error))
-            self._bots[game.rules] = list(dict.fromkeys([*names, *packaged_bots(game)]))
+            self._bots[game.rules] = list({identity(name): name for name in [*names, *packaged_bots(game)]}.values())
         return self._bots[game.rules]
 
     def check_bot(self, game: Game, name: str) -> str:
         """The offered name that a request means. A packaged bot's needs no version."""
         offered = self.bots(game)
-        if name in offered:
-            return name
+        if same := [each for each in offered if identity(each) == identity(name)]:
+            return same[0]
         if name in PACKAGED and (versions := versions_of(name, game)):
             return versions[-1]
         if (bot := name.partition(":")[0]) in packaged_bots(game) and seat_bot(bot, game, 0).name == name:
@@ -59,21 +72,52 @@ class Catalogue:
 
     def describe(self, game: Game) -> dict[str, Any]:
         """What the page needs to start a game of this kind."""
-        rules, first = game.rules, self.bots(game)[0]
-        named = [first] * (first not in packaged_bots(game))
+        rules, first, voice = game.rules, self.bots(game)[0], Voice(game)
+        named = [] if first in packaged_bots(game) else [first]
         heuristic, network = (versions_of(bot, game)[-1:] for bot in ("heuristic", "pretrained"))
         return {
             "title": title_of(rules),
-            "goal": rules.words("GOAL", ""),
-            "caveat": "" if game.custom_components else rules.words("CAVEAT", ""),
+            "goal": voice.say(rules.words("GOAL", "")),
+            "unit": voice.unit(),
+            "caveat": "" if game.custom_components else voice.say(rules.words("CAVEAT", "")),
             "has_secrets": rules.words("HAS_SECRETS", True),
             "players": game.players,
             "player_counts": list(rules.player_counts),
-            "options": dict(rules.options),
+            "colours": [describe_colour(seat) for seat in range(max(rules.player_counts))],
+            "options": voice.options(),
             "bots": self.bots(game),
+            "ladder": self._ladder(game),
             "rival": [*named, *heuristic, first][0],
             "adviser": [*named, *network, *heuristic, first][0],
         }
+
+    def _ladder(self, game: Game) -> list[dict[str, str]]:
+        """The newest packaged bots from the weakest to the strongest, then the command line's, then older ones."""
+        newest, older = [], []
+        for kind, (_, about) in KINDS.items():
+            versions = versions_of(kind, game)
+            newest += [_rung(name, bot_title(name, game), about) for name in versions[-1:]]
+            older += [_rung(name, bot_title(name, game), f"An older version. {about}") for name in versions[:-1]]
+        named = [name for name in self.bots(game) if name not in packaged_bots(game)]
+        return [*newest, *(_rung(name, name, "Named when the server was started.") for name in named), *older]
+
+
+def _rung(name: str, title: str, about: str) -> dict[str, str]:
+    return {"name": name, "title": title, "about": about}
+
+
+def bot_title(name: str, game: Game) -> str:
+    """What a player calls a bot. One that is not packaged keeps its name."""
+    versioned = name.partition(":")[0]
+    kind, _, version = versioned.partition("-")
+    if kind not in KINDS or "@" in name or versioned not in (versions := versions_of(kind, game)):
+        return name
+    return KINDS[kind][0] if versioned == versions[-1] else f"{KINDS[kind][0]} {version}"
+
+
+def describe_colour(seat: int) -> dict[str, str]:
+    """How players tell a seat from the others."""
+    return {"colour": seat_colour(seat), "label": seat_name(seat), "initial": seat_initial(seat)}
 
 
 def title_of(rules: Rules) -> str:

@@ -13,17 +13,18 @@ from pathlib import Path
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from florentine.envs import FlorentineError, read_records
-from florentine.envs.core.checks import quote
-from florentine.envs.core.files import write_whole, writing
-from florentine.envs.games import find_rules
+from florentine.envs import FlorentineError, read_records, replay
+from florentine.envs.core.checks import printable, quote
+from florentine.envs.core.files import COMPRESSIONS, write_whole, writing
+from florentine.envs.render.pictures import stage
 from florentine.scripts.playing.browser.catalogue import Catalogue, title_of
-from florentine.scripts.playing.browser.open_game import OpenGame, recorded_bots
+from florentine.scripts.playing.browser.open_game import OpenGame, StaleError
+from florentine.scripts.playing.browser.seats import describe_seats, recorded_bots, sitters
 from florentine.scripts.playing.live_game import saved_seating
 
 MOST_GAMES = 200
 MOST_OPEN = 16  # in memory, with their bots; the others are read again when they are wanted
-NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}")
+SUFFIXES = tuple(plain + packed for plain in (".json", ".jsonl") for packed in ("", *COMPRESSIONS))
 
 Stamp: TypeAlias = tuple[int, int, int]
 
@@ -33,7 +34,7 @@ class NoSuchGameError(FlorentineError):
 
 
 class GameFolder:
-    """A game's name is that of its file, without `.json`. The file is the truth, so the terminal may change it."""
+    """A game's name is that of its file, without a plain `.json`. The file is the truth: others may change it."""
 
     def __init__(self, path: Path, catalogue: Catalogue) -> None:
         self.path, self.catalogue = path.expanduser(), catalogue
@@ -46,44 +47,50 @@ class GameFolder:
         self._open: OrderedDict[str, tuple[Stamp, OpenGame]] = OrderedDict()
 
     def summaries(self) -> list[dict[str, Any]]:
-        """Of each game, the newest first. Other files are left alone."""
-        files = [(file, stamp) for file in self.path.glob("*.json") if (stamp := _stamp(file))]
-        files.sort(key=lambda pair: pair[1], reverse=True)
-        return [summary for file, stamp in files if (summary := _summary(file, stamp))]
+        """Of each game, the newest first."""
+        return [summary for summary in self._listing() if "cause" not in summary]
+
+    def unreadable(self) -> list[dict[str, Any]]:
+        """Each `file` that is named like a game but holds none, with the `cause`. Such a file is left alone."""
+        return [summary for summary in self._listing() if "cause" in summary]
 
     def add(self, record: Mapping[str, Any]) -> str:
         with self._lock:
             if len(self.summaries()) >= MOST_GAMES:
                 raise FlorentineError(f"this server keeps at most {MOST_GAMES} games; delete one first")
             stem = re.sub(r"[^a-z0-9]", "", record["game"])[:40] or "game"
-            self._write(name := f"{stem}-{secrets.token_hex(6)}", record)
+            name = f"{stem}-{secrets.token_hex(6)}"
+            _write(self.path / f"{name}.json", record)
         return name
 
     def delete(self, name: str) -> None:
         with self._lock_of(name):
-            file, _ = self._find(name)
+            file = self._game_file(name)
             with writing(file.name):
                 file.unlink()
 
     def record(self, name: str) -> dict[str, Any]:
-        return _read(self._find(name)[0])
+        return _read(self._game_file(name))
 
     @contextmanager
     def open(self, name: str) -> Iterator[OpenGame]:
         """A game for one request at a time. Its new moves are saved, and forgotten if they cannot be."""
         with self._lock_of(name):
-            file, stamp = self._find(name)
+            file = self._find(name)
+            stamp = _stamp(file)
             with self._lock:
                 known, game = self._open.pop(name, (None, None))
             if game is None or known != stamp:
-                game = OpenGame(_read(file), self.catalogue)
+                game = OpenGame(self.record(name), self.catalogue)
             moves = game.state.moves
             try:
                 yield game
             finally:
                 if game.state.moves != moves:
-                    self._write(name, game.live.to_record())
-                    stamp = self._find(name)[1]
+                    if _stamp(file) != stamp:  # while a bot was thinking
+                        raise StaleError("the game has moved on in another program, so nothing was changed")
+                    _write(file, game.live.to_record())
+                    stamp = _stamp(file)
                 with self._lock:
                     self._open[name] = stamp, game
                     if len(self._open) > MOST_OPEN:
@@ -93,47 +100,75 @@ class GameFolder:
         with self._lock:
             return self._game_locks.setdefault(name, threading.RLock())
 
-    def _find(self, name: str) -> tuple[Path, Stamp]:
-        if NAME.fullmatch(name) and (stamp := _stamp(file := self.path / f"{name}.json")) and _summary(file, stamp):
-            return file, stamp
-        raise NoSuchGameError(f"there is no game {quote(name)} here; it may have been deleted, or its file damaged")
+    def _files(self) -> dict[str, Path]:
+        """By their games' names. A request can only choose among these, so it cannot name a path."""
+        files = (file for file in self.path.glob("[!.]*") if file.name.lower().endswith(SUFFIXES))
+        return {_name_of(file): file for file in files}
 
-    def _write(self, name: str, record: Mapping[str, Any]) -> None:
-        with write_whole(self.path / f"{name}.json") as file:
-            file.write(json.dumps(record).encode() + b"\n")
+    def _listing(self) -> list[dict[str, Any]]:
+        stamped = sorted(((_stamp(file), file) for file in self._files().values()), reverse=True)
+        return [_summary(file, stamp) for stamp, file in stamped]
+
+    def _find(self, name: str) -> Path:
+        if (file := self._files().get(name)) is None:
+            raise NoSuchGameError(f"there is no game {quote(name)} here; it may have been deleted")
+        return file
+
+    def _game_file(self, name: str) -> Path:
+        file = self._find(name)
+        if cause := _summary(file, _stamp(file)).get("cause"):
+            raise NoSuchGameError(f"{printable(file.name)} cannot be opened: {cause}")
+        return file
 
 
-def _stamp(file: Path) -> Stamp | None:
-    """What changes when a file does. None for anything but a plain file with a plain name."""
+def _name_of(file: Path) -> str:
+    stem = file.name.removesuffix(".json")
+    return printable(file.name if stem.lower().endswith(SUFFIXES) else stem)  # so that no two files share a name
+
+
+def _stamp(file: Path) -> Stamp:
+    """What changes when a file does."""
     try:
-        status = file.stat()
-        is_plain = NAME.fullmatch(file.stem) and file.is_file() and not file.is_symlink()
+        status = file.lstat()
     except OSError:
-        return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino) if is_plain else None
+        return 0, 0, 0
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _write(file: Path, record: Mapping[str, Any]) -> None:
+    with write_whole(file) as output:
+        output.write(json.dumps(record).encode() + b"\n")
 
 
 def _read(file: Path) -> dict[str, Any]:
+    if file.is_symlink() or not file.is_file():
+        raise FlorentineError("it is not a plain file; put a copy of the game itself here")
     record, *more = itertools.islice(read_records(file), 2)
-    if more:
-        raise FlorentineError(f"{file.name} holds several games")  # saving one would lose the others
+    if more:  # saving one would lose the others
+        raise FlorentineError('it holds several games; pick one of them with "Open a saved game"')
     return record
 
 
 @lru_cache(maxsize=4 * MOST_GAMES)
-def _summary(file: Path, stamp: Stamp) -> dict[str, Any] | None:
+def _summary(file: Path, stamp: Stamp) -> dict[str, Any]:
     """It leaves out the number of decisions, which would show how many of the rivals' moves were forced."""
     try:
         record = _read(file)
-        seats, rules = saved_seating(record), find_rules(record["game"], record["version"])
-        return {
-            "name": file.stem,
-            "title": title_of(rules),
-            "players": int(record["players"]),
-            "people": seats.people if seats else None,
-            "bots": seats.bots if seats else recorded_bots(record),
-            "is_over": "scores" in record,
-            "changed": stamp[0] // 10**9,
-        }
-    except (KeyError, TypeError, ValueError, OverflowError):  # a FlorentineError is a ValueError
-        return None
+        state, seats = replay(record), saved_seating(record)
+    except FlorentineError as error:
+        return {"file": printable(file.name), "cause": str(error).replace(str(file), "the file")}
+    game, names = state.game, sitters(record, state.game.players)
+    return {
+        "name": _name_of(file),
+        "file": printable(file.name),
+        "title": title_of(game.rules),
+        "players": game.players,
+        "people": seats.people if seats else None,
+        "bots": seats.bots if seats else recorded_bots(record),
+        "seats": describe_seats(game, names),
+        "stage": stage(game, state.data[0]),
+        "scores": state.scores,
+        "winners": state.winners,
+        "is_over": state.is_over,
+        "changed": stamp[0] // 10**9,
+    }

@@ -15,12 +15,14 @@ from weakref import WeakKeyDictionary
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError, State, replay
 from florentine.envs.core.checks import printable
-from florentine.envs.core.events import opening_words
+from florentine.envs.core.events import Event, opening_words
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.story import Move, Story
+from florentine.envs.render.voice import Voice
 from florentine.scripts.playing.browser.catalogue import Catalogue
-from florentine.scripts.playing.live_game import LiveGame, saved_seating
+from florentine.scripts.playing.browser.seats import sitters
+from florentine.scripts.playing.live_game import LiveGame, replayed, saved_seating
 
 Line: TypeAlias = tuple[int, int | None, str]  # the count of moves so far, the last mover, and a sentence
 
@@ -29,19 +31,16 @@ class StaleError(FlorentineError):
     """A request was made for a position that the game has left."""
 
 
-def recorded_bots(record: Mapping[str, Any]) -> list[str]:
-    """The names that `florentine record` gives the seats. They are only ever shown."""
-    names = record.get("bots")
-    return names if isinstance(names, list) and all(isinstance(name, str) for name in names) else []
-
-
 class OpenGame:
     def __init__(self, record: Mapping[str, Any], catalogue: Catalogue) -> None:
         self.catalogue, self.seats = catalogue, saved_seating(record)
         self._recorded = replay(record)
         self.game = self._recorded.game
-        self._recorded_bots = recorded_bots(record)
+        self.sitters = sitters(record, self.game.players)
+        self.people = [seat for seat in self.sitters if self.seats and seat in self.seats.people]
+        self.voice = Voice(self.game, self.people[0] if len(self.people) == 1 else None)
         self._story = Story()
+        self._events: WeakKeyDictionary[Move, list[Event]] = WeakKeyDictionary()
         self._words: WeakKeyDictionary[Move, dict[int | None, list[Line]]] = WeakKeyDictionary()
         self._advisers: dict[str, Bot] = {}
         self.analyses: dict[tuple[str, int | None], Any] = {}  # by bot and seat, of the moves as they now stand
@@ -59,16 +58,19 @@ class OpenGame:
     def state(self) -> State:
         return self.live.state if "live" in vars(self) else self._recorded
 
-    def names(self) -> dict[int, str]:
-        """Who sits at each seat, as far as the record says."""
-        if self.seats is None:
-            return dict(zip(range(self.game.players), self._recorded_bots, strict=False))
-        bots = iter(self.seats.bots * self.game.players)  # one name may stand for all
-        return {seat: "a person" if seat in self.seats.people else next(bots, "") for seat in range(self.game.players)}
-
     def position(self, at: int) -> Record:
         """After that many moves."""
         return self.moves[at].before if at < len(self.moves) else self.state.data[0]
+
+    def state_at(self, at: int) -> State:
+        """A copy of the game at its first decision after that many moves, or at its end."""
+        return replayed(self.game, self.state, sum(move.index is not None for move in self.moves[:at]))
+
+    def events(self, move: Move) -> list[Event]:
+        """All that happened in a move, secrets included."""
+        if move not in self._events:
+            self._events[move] = move.events(None)
+        return self._events[move]
 
     def story(self, seat: int | None, at: int) -> list[Line]:
         """What a seat was told of the first `at` moves."""
@@ -100,7 +102,7 @@ class OpenGame:
             except FlorentineError as error:
                 # The cause may name the bot's cards, so only the server's terminal is told.
                 print(f"florentine: {printable(str(error))}", file=sys.stderr)
-                bot = self.live.bots[self.state.player or 0].name
+                bot = self.live.names[self.state.player or 0]
                 raise FlorentineError(f"the bot {bot} failed; the server's terminal says why") from error
             self._follow()
         return len(self.moves) if at is None else min(at, len(self.moves))

@@ -6,7 +6,7 @@ from typing import Any
 
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import COMPRESSIONS, open_text
-from florentine.scripts.playing.browser.open_game import recorded_bots
+from florentine.scripts.playing.browser.seats import recorded_bots
 from florentine.scripts.playing.live_game import saved_seating
 from florentine.scripts.playing.review import find_record
 
@@ -14,6 +14,7 @@ MOST_UPLOAD_BYTES = 16 * 2**20
 MOST_UNPACKED = 64 * 2**20
 MOST_INDEX = 9_999
 LONGEST_NAME = 300
+ADVICE = "Choose a file just as Download, florentine play or florentine record saved it"
 
 
 def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[str, Any], bool]:
@@ -28,8 +29,15 @@ def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[s
             record, state, has_more = find_record(path, index)
             seats = saved_seating(record)
         except FlorentineError as error:
-            raise FlorentineError(str(error).replace(str(path), "the file")) from None
+            raise FlorentineError(f"{str(error).replace(str(path), 'the file')}. {ADVICE}") from None
     if seats:
+        try:
+            seats.check(state.game.players)
+        except FlorentineError as error:
+            raise FlorentineError(
+                f"the file's seating does not fit its {state.game.players} seats: {error}. "
+                'Take its entry "table" out, and the game can be reviewed and played on'
+            ) from None
         sitters: dict[str, Any] = {"table": seats._replace(bots=_cut_short(seats.bots))._asdict()}
     else:
         sitters = {"bots": _cut_short(bots)} if (bots := recorded_bots(record)[: state.game.players]) else {}

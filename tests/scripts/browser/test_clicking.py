@@ -2,53 +2,21 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
+from clicking import SETTLED, TURN, last_squares, moves_since, pick_at_random, position, sit_at
 from support import every_game, mid_game, random_game
 
 from florentine import envs
 
-SETTLED = '[data-next="turn"], [data-next="stop"], .curtain'
-TURN = '[data-next="turn"]'
-
-
-def position(name, verb, players=3, fewest=2):
-    """The first position of a random game with that many moves of one kind."""
-    for state in random_game(envs.load(name, players), 0):
-        if sum(state.game.action_name(action).startswith(verb) for action in state.legal_actions()) >= fewest:
-            return state
-    raise AssertionError(f"nobody could {verb}")
-
-
-def sit_at(visitor, open_page, state, **settings):
-    name = visitor.add(state, [state.player])
-    page = open_page(f"play/{name}", **settings)
-    page.wait_for_selector(TURN)
-    return name, page
-
-
-def moves_since(visitor, name, state, page):
-    page.wait_for_selector(SETTLED)
-    return [move for _, move in visitor.record(name)["moves"][len(state.moves) :]]
-
-
-def pick_at_random(page, rng, device):
-    """Use one of the things that the page offers. It returns False once the game is over."""
-    if page.wait_for_selector(SETTLED).get_attribute("data-next") == "stop":
-        return False
-    target = rng.choice(page.query_selector_all("[data-pick], [data-number], [data-turn]:not(.picked)"))
-    if device == "keyboard":
-        assert page.evaluate("document.activeElement !== document.body")
-        target.press("r" if target.get_attribute("data-turn") else "Enter")
-    elif device == "finger":
-        target.evaluate("node => node.scrollIntoView({block: 'center'})")
-        target.tap()
-        if confirm := page.query_selector(".choices .primary:visible"):
-            confirm.tap()
-    else:
-        target.click()
-    return True
+JARGON = re.compile(
+    r"(?i)\bseats? \d|`|\[ruling|\borient|\bplace [a-g]\d|\bpoints \d|scheme \d{3}|\bper-|undefined|NaN\b"
+)
+WORDS = (
+    "[...document.querySelectorAll('aside, .bar, svg text')].map(node => node.innerText ?? node.textContent).join('|')"
+)
 
 
 @every_game
@@ -56,24 +24,30 @@ def test_a_whole_game_is_played_by_clicking(name, visitor, open_page):
     page, rng, rules = open_page(), random.Random(0), envs.load(name).rules
     page.locator(".kind").filter(has=page.get_by_text(rules.title, exact=True)).click()
     page.get_by_label("Players", exact=True).select_option("3")
+    page.get_by_text("Advanced").click()
     page.get_by_label("Seed").fill(str(2**62 + 1))
-    for seat, sitter in enumerate(["random-v0", "a person", "random-v0"]):
-        page.get_by_label(f"Seat {seat}").select_option(label=sitter)
+    for colour, sitter in {"Blue": "Random", "Orange": "You", "Green": "Random"}.items():
+        page.get_by_label(colour, exact=True).select_option(label=sitter)
     page.get_by_role("button", name="Start").click()
     while pick_at_random(page, rng, "mouse"):
-        pass
+        assert not JARGON.findall(page.evaluate(WORDS))
+    assert not JARGON.findall(page.evaluate(WORDS))
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     (record,) = envs.read_records(download.value.path())
     state = envs.replay(record)
     assert state.is_over
     assert record["table"] == {"people": [1], "bots": ["random-v0"] * 2, "seed": 2**62 + 1}
-    rows = [row.locator("td").all_inner_texts() for row in page.locator(".sheet :is(tbody, tfoot) tr").all()]
+    rows = [
+        row.replace("\N{MINUS SIGN}", "-").split("\t")[1:]
+        for row in page.locator(".result :is(tbody, tfoot) tr").all_inner_texts()
+    ]
+    assert len(rows) > 3
     assert [sum(map(int, column)) for column in zip(*rows[:-1], strict=True)] == [*map(int, rows[-1])] == state.scores
 
 
 @every_game
-@pytest.mark.parametrize(("device", "size"), [("finger", "phone"), ("keyboard", "laptop")])
+@pytest.mark.parametrize(("device", "size"), [("finger", "phone"), ("finger", "sideways"), ("keyboard", "laptop")])
 def test_a_finger_or_the_keyboard_is_enough(name, device, size, visitor, open_page):
     state, rng = mid_game(envs.load(name, 3), moves=20), random.Random(0)
     game, page = sit_at(visitor, open_page, state, size=size)
@@ -91,7 +65,8 @@ def test_a_figure_is_picked_and_then_its_place(visitor, open_page):
     _, rank, step = next(name for name in map(state.game.action_name, state.legal_actions()) if "move" in name).split()
     name, page = sit_at(visitor, open_page, state)
     page.click(f'[data-pick="{rank} of seat {state.player} at {step[0]}"]')
-    assert set(page.locator(".badges text").all_text_contents()) == {"1 time"}
+    page.hover(f'[data-pick="location {step[-1]}"]')
+    assert "(costs 1 time)" in page.inner_text(".explanation")
     page.click(f'[data-pick="location {step[-1]}"]')
     assert moves_since(visitor, name, state, page)[0] == f"move {rank} {step}"
 
@@ -103,13 +78,12 @@ def test_a_piece_is_turned_and_moved_by_keys_and_lands_where_it_was_seen(visitor
     for key in ("r", "ArrowRight", "ArrowDown"):
         page.keyboard.press(key)
         seen.append(page.inner_text(".explanation"))
-    cells = seen[-1].removesuffix(".").partition("cover ")[2]
+    cells = seen[-1].removeprefix("Lay it on ").partition(":")[0]
     assert len(set(seen)) == 4
     assert page.locator(".cover").count() == len(cells.split())
     assert len(visitor.record(name)["moves"]) == len(state.moves)
     page.keyboard.press("Enter")
-    page.wait_for_selector(f'.story :text("on {cells}")')
-    page.wait_for_selector(TURN)
+    assert last_squares(visitor, name, page) == cells
     page.keyboard.press("u")
     page.wait_for_selector("[data-turn]")
     assert moves_since(visitor, name, state, page) == []
@@ -119,9 +93,11 @@ def test_a_bid_is_set_with_a_control_that_refuses_too_much(visitor, open_page):
     state = position("medici", "bid", fewest=20)
     name, page = sit_at(visitor, open_page, state)
     box = page.get_by_role("spinbutton", name="bid")
-    box.fill("99")
+    box.click()
+    box.press_sequentially("99")
+    assert (page.inner_text("[data-number]"), page.is_enabled("[data-number]")) == ("1 to 40", False)
+    assert "from 1 to 40" in page.inner_text(".explanation")
     box.press("Enter")
-    assert "the most is 40" in page.inner_text("#message")
     box.fill("30")
     page.get_by_role("button", name="more").click()
     page.get_by_role("button", name="bid 31").click()
@@ -131,11 +107,13 @@ def test_a_bid_is_set_with_a_control_that_refuses_too_much(visitor, open_page):
 def test_a_hint_is_shown_on_the_board_and_can_be_played(visitor, open_page):
     state = position("florence", "move")
     name, page = sit_at(visitor, open_page, state)
-    page.get_by_role("button", name="Hint").click()
-    hinted = page.inner_text(".advice b")
-    assert page.text_content(".badge.best").endswith(f"%: {hinted}")
+    with page.expect_response("**/hint") as answer:
+        page.get_by_role("button", name="Hint").click()
+    page.wait_for_selector(".outline.best")
+    assert "not a chance of winning" in page.inner_text(".controls .advice")
+    assert page.locator("g.advice text").count() == 0  # which would cover names and prices
     page.get_by_role("button", name="Play it").click()
-    assert moves_since(visitor, name, state, page)[0] == hinted
+    assert moves_since(visitor, name, state, page)[0] == answer.value.json()["choice"]
 
 
 def test_a_double_click_and_a_stale_tab_make_one_move(visitor, open_page):
@@ -156,22 +134,6 @@ def test_a_double_click_and_a_stale_tab_make_one_move(visitor, open_page):
     assert page.inner_text(".story") == other.inner_text(".story")
 
 
-def test_people_who_share_a_screen_never_have_each_others_cards_on_it(visitor, open_page):
-    page = open_page(f"play/{visitor.start('princes', people=[0, 1])}")
-    page.get_by_role("button", name="Show seat 0").click()
-    page.wait_for_selector(TURN)
-    cards = [card.get_attribute("data-pick") for card in page.locator("[data-pick]").all()]
-    page.click(f'[data-pick="{cards[0]}"]')
-    for next_step in ("Show seat 1", "Hint"):
-        page.wait_for_selector(f'button:enabled:text("{next_step}")')
-        assert len(cards) == 4
-        assert not any(card in page.content() for card in cards)
-        page.get_by_role("button", name=next_step).click()
-    page.get_by_role("link", name="Review").click()
-    page.wait_for_selector('.curtain:has-text("Who is looking?")')
-    assert not any(card in page.content() for card in cards)
-
-
 def test_bots_are_watched_paused_stepped_and_skipped(visitor, open_page):
     page = open_page(f"play/{visitor.start(people=[])}/0", pace=1800)
     page.wait_for_selector('.status:has-text("is thinking")')
@@ -189,11 +151,10 @@ def test_a_record_is_opened_reviewed_and_played_on(visitor, open_page, tmp_path)
     (tmp_path / "game.json").write_text(json.dumps({**state.to_record(), "bots": [markup] * 4}))
     page = open_page()
     page.set_input_files('[type="file"]', tmp_path / "game.json")
-    page.get_by_role("button", name="Open").click()
-    page.wait_for_selector(f"text=/agrees with \\d+ of {len(state.moves)} decisions/")
+    page.get_by_role("button", name="Open", exact=True).click()
+    page.wait_for_selector(".graph")
     assert page.locator(".graph polyline").count() == 4
-    page.locator(".disagreements button").first.click()
-    page.wait_for_selector(".badge.played")
+    assert "not a chance of winning" in page.inner_text(".opinion")
     at = int(page.inner_text(".status span:last-child").split()[0])
     page.keyboard.press("ArrowRight")
     page.wait_for_selector(f'.status:has-text("{at + 1} of")')

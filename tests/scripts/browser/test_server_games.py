@@ -105,6 +105,55 @@ def test_a_move_that_cannot_be_saved_is_not_made(visitor, monkeypatch):
     assert visitor.view(name) == frame
 
 
+def test_a_game_that_changes_while_a_bot_thinks_is_not_overwritten(visitor):
+    file = visitor.folder.path / f"{(name := visitor.start(people=[]))}.json"
+    elsewhere = json.dumps(mid_game(envs.load("medici")).to_record())
+
+    def think():
+        with visitor.folder.open(name) as opened:
+            opened.reach(1)
+            file.write_text(elsewhere)
+
+    with pytest.raises(FlorentineError, match="another program"):
+        think()
+    assert file.read_text() == elsewhere
+
+
+def test_a_run_is_one_bot_however_its_path_is_spelled(new_visitor, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "run").mkdir()
+    shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / "run/weights.npz")
+    visitor = new_visitor(bots=["run", "run/"])
+    assert sum("run" in bot for bot in visitor.folder.catalogue.bots(envs.load("medici"))) == 1
+    state = envs.load("medici", 4).new_state(seed=0)
+    assert visitor.view(visitor.add(state, bots=["run", "run/", "./run"]))["next"] == "turn"
+
+
+def test_the_end_names_every_seats_prestige_cards_and_adds_up(visitor):
+    *_, state = random_game(envs.load("princes", 3), 0)
+    cards = [event for event in envs.events([state.to_record()]) if event.get("source") == "prestige cards"]
+    result = visitor.view(visitor.add(state))["result"]
+    assert {card["seat"] for card in cards} - {0}
+    assert sum(" PP from " in note for note in result["notes"]) == len(cards)
+    assert [sum(column) for column in zip(*dict(result["breakdown"]).values(), strict=True)] == state.scores
+
+
+def test_overpaying_costs_at_least_what_was_overpaid_and_lowers_the_chance(visitor):
+    state = envs.load("medici", 4).new_state(seed=1)
+    for move in ("stop", "pass", "pass", "pass", "bid 40"):
+        state.apply(move)
+    name = visitor.add(state)
+    costs = [
+        visitor.post(f"games/{name}/cost", at=4, played=played, advised=advised)["cost"]
+        for played, advised in (("bid 40", "bid 10"), ("bid 10", "bid 40"), ("pass", "pass"))
+    ]
+    assert 30 < costs[0] < 70  # with no florins left, the rest of the day is lost too
+    assert costs[1:] == [None, None]
+    before, after = (visitor.post(f"games/{name}/chances", at=at)["chances"] for at in (4, 5))
+    assert (sum(before), after[0] < before[0] / 2) == (pytest.approx(1), True)
+    assert "not legal" in visitor.post(f"games/{name}/cost", 400, at=0, played="pass", advised="draw")["error"]
+
+
 def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_path):
     weights = str(shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
     visitor = new_visitor(bots=[weights])
@@ -112,6 +161,8 @@ def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_p
     assert [kind["game"] for kind in kinds if weights in kind["bots"]] == ["medici"]
     first_move(visitor, name := visitor.start(bots=[weights]))
     assert visitor.view(name)["next"] == "turn"
+    spelled = {**visitor.record(name), "table": {"people": [0], "bots": [f"{tmp_path}/./mine.npz"], "seed": 0}}
+    assert visitor.view(visitor.folder.add(spelled))["next"] == "turn"
     assert "--against" in new_visitor().post(f"games/{name}/view", 400, seat=0)["error"]
 
 

@@ -7,7 +7,7 @@ export async function ask(signal, path, body) {
   let status = 0;
   let answer = { error: "the server does not answer; your games are kept, so start it again and then try again" };
   try {
-    const response = await fetch(`/api/${path}`, { signal, ...sending });
+    const response = await fetch(`api/${path}`, { signal, ...sending });
     answer = await response.json();
     status = response.status;
   } catch {

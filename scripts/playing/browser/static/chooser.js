@@ -1,16 +1,10 @@
 // Making a move: the picks so far narrow the legal gestures down, until one is left.
 
+import { usesFinger, usesKeyboard } from "./device.js";
 import { el, refill } from "./dom.js";
 import { NumberControl } from "./number.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-let device = "mouse"; // the last one used: "mouse", "touch", "pen" or "keyboard"
-addEventListener("pointerdown", (event) => (device = event.pointerType), true);
-addEventListener("keydown", () => (device = "keyboard"), true);
-
-export const usesKeyboard = () => device === "keyboard";
-const usesFinger = () => device === "touch" || device === "pen";
 
 export class Chooser {
   // `play` is called with the names of the chosen moves.
@@ -36,7 +30,8 @@ export class Chooser {
   draw(near = this.aimed) {
     const options = this.options();
     const regions = [...options.keys()].filter((name) => this.board.has(name));
-    this.board.clear("marks", "badges");
+    this.board.clear("marks");
+    this.held = usesFinger() ? [] : null; // see `hold`
     this.picks.filter((name) => this.board.has(name)).forEach((name) => this.board.add("marks", name, { class: "picked" }));
     this.turns.forEach((name) => this.board.add("marks", name, {
       class: name === this.turned ? "picked turn" : "turn", "data-turn": name, onclick: () => this.turnTo(name),
@@ -65,17 +60,18 @@ export class Chooser {
   }
 
   mark(name, gestures) {
-    const cost = this.cost(gestures);
-    if (cost) this.board.badge("badges", name, cost);
     const isSpot = gestures.some((gesture) => gesture.covers.length);
+    const gesture = this.finished(name);
     const onclick = () => {
+      if (isSpot) return this.click(name);
       // A finger cannot hover, so its first tap shows what the move does, and a second one makes it.
-      if (usesFinger() && this.finished(name) && this.aimed !== name) return this.aim(name);
+      if (usesFinger() && gesture && this.aimed !== name) return this.aim(name);
       this.pick(name);
     };
     return this.board.add("marks", name, {
-      class: isSpot ? "mark spot" : "mark", role: "button", tabindex: 0, "data-pick": name, "data-once": true,
-      "aria-label": [name, cost].filter(Boolean).join(", "),
+      class: isSpot ? "mark spot" : gesture && this.action(gesture).gives_up ? "mark loss" : "mark",
+      role: "button", tabindex: 0, "data-pick": name, "data-once": true,
+      "aria-label": gesture ? this.label(gesture) : this.board.regions[name].title || name,
       onclick, onkeydown: (event) => this.press(event, name), ...this.aiming(name, isSpot),
     });
   }
@@ -83,25 +79,33 @@ export class Chooser {
   controls(name, gestures) {
     const numbered = gestures.filter((gesture) => gesture.number !== null);
     const plain = gestures.filter((gesture) => gesture.number === null);
-    const cost = this.cost(plain);
+    const [cost, gesture] = [this.cost(plain), this.finished(name)];
     const control = numbered.length > 0 && new NumberControl(name, numbered, this);
     if (control) this.numbers.push(control);
     return [control && control.node, plain.length > 0 && el("button",
       { class: "choice", "data-pick": name, "data-once": true, onclick: () => this.pick(name), ...this.aiming(name) },
-      name, this.finished(name) ? "" : "…", cost && el("small", {}, cost))];
+      gesture ? this.label(gesture) : `${this.frame.buttons[name]}…`, cost && el("small", {}, `costs ${cost}`))];
   }
 
-  aiming(name, stays = false) {
+  // When the mouse leaves, the explanation stays, so that it can be read to its end.
+  aiming(name, isSpot = false) {
     return {
-      onpointerenter: (event) => event.pointerType === "mouse" && this.aim(name),
-      onpointerleave: (event) => event.pointerType === "mouse" && !stays && !usesFinger() && this.aim(null),
-      onfocus: () => usesKeyboard() && this.aim(name),
+      onpointerenter: (event) => event.pointerType === "mouse" && (isSpot ? this.point(name) : this.aim(name)),
+      onfocus: () => usesKeyboard() && (this.held && isSpot ? this.hold(name, []) : this.aim(name)),
     };
+  }
+
+  action(gesture) {
+    return this.frame.actions[gesture.moves[0]];
+  }
+
+  label(gesture) {
+    return gesture.covers.length ? `Lay it on ${gesture.covers.join(" ")}` : this.action(gesture).label;
   }
 
   // The one cost of some gestures, or the span of their costs.
   cost(gestures) {
-    const costs = [...new Set(gestures.map((gesture) => this.frame.actions[gesture.moves[0]].cost))];
+    const costs = [...new Set(gestures.map((gesture) => this.action(gesture).cost))];
     if (costs.length < 2) return costs[0] ?? "";
     const amounts = costs.map((cost) => parseInt(cost) || 0);
     const unit = costs[amounts.indexOf(Math.max(...amounts))].replace(/^[\d\s]*/, "");
@@ -114,15 +118,16 @@ export class Chooser {
     const gesture = name === null ? undefined : this.finished(name);
     this.board.clear("covers");
     this.marks.forEach((mark, other) => mark.classList.toggle("aimed", other === name));
-    this.confirm.hidden = !gesture || !this.board.has(name) || !(gesture.covers.length || usesFinger());
+    this.confirm.hidden = !gesture || !this.board.has(name) || !(gesture.covers.length ? this.held : usesFinger());
     if (gesture) {
       this.board.cover(gesture.covers, gesture.colour);
-      this.confirm.textContent = gesture.covers.length ? "Place it here" : `Confirm: ${gesture.moves[0]}`;
-      this.explain(gesture);
+      this.confirm.textContent = gesture.covers.length ? "Place it here" : this.label(gesture);
+      this.confirm.classList.toggle("loss", this.action(gesture).gives_up);
+      this.explain(gesture, name);
     } else if (name !== null && this.board.has(name)) {
       this.table.describe(name);
     } else if (name !== null) {
-      this.table.explain(name, this.frame.verbs[name] ?? "");
+      this.table.explain({ title: this.frame.buttons[name], text: this.frame.verbs[name] });
     } else {
       this.rest();
     }
@@ -130,17 +135,20 @@ export class Chooser {
 
   // What the explanation says while nothing is pointed at.
   rest() {
-    if (this.aimed !== null) return this.aim(this.aimed);
     if (this.numbers.length) return this.explain(this.numbers[0].gesture);
     const [hasMarks, hasButtons] = [this.marks.size > 0, this.table.choices.querySelector("[data-pick]")];
-    const ways = [hasMarks && "something that is marked on the board", hasButtons && "a button"].filter(Boolean);
-    this.table.explain(this.picks.join(", "), `${this.picks.length ? "Now pick" : "Pick"} ${ways.join(", or ")}.`);
+    const ways = [hasMarks && "something outlined", hasButtons && "a button"].filter(Boolean);
+    const title = this.picks.map((name) => this.board.regions[name]?.title ?? this.frame.buttons[name]).join(", ");
+    this.table.explain({ title, text: `${this.picks.length ? "Now pick" : "Pick"} ${ways.join(", or ")}.` });
   }
 
-  explain(gesture) {
-    const { cost, explain } = this.frame.actions[gesture.moves[0]];
-    const lying = gesture.covers.length > 0 && `The piece would cover ${gesture.covers.join(" ")}.`;
-    this.table.explain(gesture.moves.join(", ") + (cost && ` (${cost})`), lying || explain);
+  // `name` is the region that is pointed at, if any.
+  explain(gesture, name) {
+    const { cost, explain } = this.action(gesture);
+    const title = this.label(gesture) + (cost && ` (costs ${cost})`);
+    if (!gesture.covers.length) return this.table.explain({ title, text: explain, more: this.board.regions[name]?.about });
+    const how = this.held ? "Choose another square to move it." : usesKeyboard() ? "The arrows move it, and Enter lays it." : "Click to lay it there.";
+    this.table.explain({ title, text: how });
   }
 
   pick(name) {
@@ -150,17 +158,32 @@ export class Chooser {
     this.draw();
   }
 
-  // Slide the piece so that it covers a region that is not marked, if it can.
-  slideTo(name) {
-    const spot = this.nearest(this.spots.filter((each) => this.finished(each).covers.includes(name)), name);
-    if (spot) this.aim(spot);
+  // The spot nearest to a square from which the piece covers it, if there is one.
+  spotOver(name) {
+    return this.nearest(this.spots.filter((each) => this.finished(each).covers.includes(name)), name);
+  }
+
+  // The mouse has come to a region. It returns whether the piece can cover that.
+  point(name) {
+    const spot = this.spotOver(name);
+    if (spot && !this.held) this.aim(spot);
     return Boolean(spot);
   }
 
-  // A click on a region that is not marked may lay the piece, or start another move. It returns whether it did.
+  // Set the piece down, so that it no longer follows the mouse. The button lays it there, and so do `squares`.
+  hold(spot, squares) {
+    this.held = squares;
+    this.aim(spot);
+  }
+
+  // A click on a square, or on a region that is not marked, may move or lay the piece, or start another move.
+  // It returns whether it did.
   click(name) {
-    if (this.slideTo(name)) {
-      if (!usesFinger()) this.pick(this.aimed);
+    const spot = this.spotOver(name);
+    if (spot) {
+      if (this.held?.includes(name)) this.pick(this.aimed);
+      else if (this.held || usesFinger()) this.hold(spot, [name]);
+      else this.pick(spot);
       return true;
     }
     if (!this.picks.length) return false;
@@ -185,14 +208,16 @@ export class Chooser {
     this.draw();
   }
 
-  // Set the controls to a bot's move.
+  // Set the controls to a bot's move, and return its label.
   suggest(moves) {
     const gesture = this.frame.gestures.find((each) => each.moves.join() === moves.join());
     this.picks = [];
     this.turned = gesture.turned || this.turned;
     this.draw(gesture.picks.at(-1));
     this.numbers.forEach((control) => control.setTo(gesture));
-    this.explain(gesture);
+    if (gesture.covers.length) this.hold(gesture.picks.at(-1), gesture.covers);
+    else this.explain(gesture);
+    return this.label(gesture);
   }
 
   press(event, name) {

@@ -28,16 +28,18 @@ export function select(choices, chosen, attributes = {}) {
   return el("select", attributes, options);
 }
 
-export function field(label, control) {
+export function field(label, control, badge) {
   control.setAttribute("aria-label", label); // or a menu's name would take in its choices
-  return el("label", { class: "field" }, el("span", {}, label), control);
+  return el("label", { class: "field" }, el("span", {}, badge, label), control);
 }
 
 export function seatBadge(seat, seats) {
-  const badge = el("span", { class: "seat-badge", "aria-hidden": "true" }, String(seat));
+  const badge = el("span", { class: "seat-badge", "aria-hidden": "true" }, seats[seat].initial);
   badge.style.background = seats[seat].colour;
   return badge;
 }
+
+export const listing = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export function openDialog(signal, title, ...children) {
   const close = el("button", { class: "quiet", onclick: () => dialog.close() }, "Close");

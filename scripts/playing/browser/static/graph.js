@@ -1,29 +1,38 @@
-// A network's value through a game, with a line for each seat.
+// Each seat's chance of winning through a game, with the rounds marked.
 
-import { signed } from "./advice.js";
-import { svg } from "./dom.js";
+import { percent } from "./advice.js";
+import { el, seatBadge, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, LEFT, MARGIN] = [300, 110, 36, 8];
+const [WIDTH, HEIGHT, LEFT, MARGIN, FOOT] = [300, 130, 34, 6, 16];
 
+// `points` hold the `chances` after `at` moves, and `rounds` the `number` of the round that begins there.
 // `go` is called with the count of moves that was clicked on.
-export function valueGraph(decisions, moves, at, seats, go) {
-  const values = decisions.map((decision) => decision.value);
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+export function chanceGraph(table, { points, rounds, moves, at }, go) {
+  const { seats } = table.about;
   const x = (count) => LEFT + ((WIDTH - LEFT - MARGIN) * count) / Math.max(moves, 1);
-  const y = (value) => HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * (value - least)) / (most - least || 1);
-  const level = (value) => [
-    svg("line", { class: "level", x1: LEFT, x2: WIDTH - MARGIN, y1: y(value), y2: y(value) }),
-    svg("text", { x: LEFT - 4, y: y(value) + 3 }, signed(value)),
+  const y = (chance) => HEIGHT - FOOT - (HEIGHT - FOOT - MARGIN) * chance;
+  const nearest = (place) => points.toSorted((one, other) => Math.abs(x(one.at) - place) - Math.abs(x(other.at) - place))[0];
+  const level = (chance) => [
+    svg("line", { class: "level", x1: LEFT, x2: WIDTH - MARGIN, y1: y(chance), y2: y(chance) }),
+    svg("text", { x: LEFT - 4, y: y(chance) + 3 }, percent(chance)),
   ];
-  const lines = [...Map.groupBy(decisions, (decision) => decision.seat)].map(([seat, own]) => svg("polyline",
-    { stroke: seats[seat].colour, points: own.map((decision) => `${x(decision.at)},${y(decision.value)}`).join(" ") },
-    svg("title", {}, `Seat ${seat}`)));
+  const round = ({ at: start, number }, index) => [
+    svg("line", { class: "level", x1: x(start), x2: x(start), y1: y(1), y2: HEIGHT }),
+    svg("text", { class: "round", x: (x(start) + x(rounds[index + 1]?.at ?? moves)) / 2, y: HEIGHT - 3 }, number),
+  ];
+  const line = (seat) => svg("polyline", {
+    class: seat === table.you && "own", stroke: seats[seat].colour,
+    points: points.map((point) => `${x(point.at)},${y(point.chances[seat])}`).join(" "),
+  });
   const onclick = (event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
-    const clicked = ((event.clientX - left) / width) * WIDTH;
-    go(decisions.toSorted((one, other) => Math.abs(x(one.at) - clicked) - Math.abs(x(other.at) - clicked))[0].at);
+    go(nearest(((event.clientX - left) / width) * WIDTH).at);
   };
-  return svg("svg", { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "The value through the game", onclick },
-    [...new Set([least, (least + most) / 2, most])].map(level), lines,
-    svg("line", { class: "now", x1: x(at), x2: x(at), y1: 0, y2: HEIGHT }));
+  return [
+    svg("svg", { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Each player's chance of winning", onclick },
+      [0, 0.5, 1].map(level), rounds.map(round), svg("text", { x: LEFT - 4, y: HEIGHT - 3 }, rounds[0]?.word),
+      [...seats.keys()].map(line), svg("line", { class: "now", x1: x(at), x2: x(at), y1: 0, y2: y(0) })),
+    el("div", { class: "row scores" }, nearest(x(at)).chances.map((chance, seat) =>
+      el("span", {}, seatBadge(seat, seats), table.who(seat), el("b", {}, percent(chance))))),
+  ];
 }

@@ -1,20 +1,20 @@
 // The first page: starting a game, the games that are kept, and opening a record.
 
 import { ask } from "./api.js";
-import { el, field, openDialog, refill, select } from "./dom.js";
-import { tell, waitingFor } from "./notices.js";
+import { el, field, listing, openDialog, refill, seatBadge, select } from "./dom.js";
+import { sentence, tell, waitingFor } from "./notices.js";
 import { showRules } from "./rules.js";
 import { form, Seating } from "./seating.js";
 
 export async function showLobby(root, signal) {
-  const { kinds, games, limits } = await waitingFor("Listing the games", ask(signal, "lobby"));
+  const { kinds, games, unreadable, limits } = await waitingFor("Listing the games", ask(signal, "lobby"));
   document.title = "Florentine";
   refill(root, el("main", { class: "lobby" },
     el("header", {},
-      el("img", { src: "/static/icon.svg", alt: "" }),
+      el("img", { src: "static/icon.svg", alt: "" }),
       el("div", {}, el("h1", {}, "Florentine"), el("p", {}, "Play against bots, watch them, and see why they move."))),
     newGame(signal, kinds),
-    el("div", { class: "column" }, keptGames(signal, games, limits, () => showLobby(root, signal)), upload(signal, limits))));
+    el("div", { class: "column" }, keptGames(signal, games, limits, () => showLobby(root, signal)), unreadableFiles(unreadable), upload(signal, limits))));
 }
 
 function newGame(signal, kinds) {
@@ -43,11 +43,13 @@ function settings(signal, kind) {
     location.hash = `play/${name}/0`;
   };
   return form("Start", start,
-    el("p", {}, kind.goal, " ", el("button", { type: "button", class: "link", onclick: () => showRules(signal, `rules/${kind.game}`) }, "Read the rules")),
-    el("div", { class: "seating" }, field("Players", players), field("Seed", seed)),
+    el("p", {}, kind.goal, " ", el("button", { type: "button", class: "link", onclick: () => showRules(signal, `rules/${kind.game}`) }, "How to play")),
+    field("Players", players),
     seating.node,
-    boxes.map((box) => el("label", { class: "option" }, box, el("span", {}, el("b", {}, box.value), `: ${kind.options[box.value]}`))),
-    el("p", { class: "faint" }, "Several people can share this screen. With no person, you watch the bots. ", kind.caveat));
+    el("p", { class: "faint" }, "The bots run from Random, the weakest, to Expert, the strongest. Several people can share this screen. With no person, you watch the bots."),
+    boxes.map((box) => el("label", { class: "option" }, box, el("span", {}, kind.options[box.value]))),
+    el("details", {}, el("summary", {}, "Advanced"), field("Seed: the same number deals the same game", seed)),
+    kind.caveat && el("p", { class: "faint" }, kind.caveat));
 }
 
 function keptGames(signal, games, limits, refresh) {
@@ -58,43 +60,60 @@ function keptGames(signal, games, limits, refresh) {
     games.length > 0 && el("p", { class: "faint" }, `${games.length} of at most ${limits.games} games.`));
 }
 
-function keptGame(signal, game, refresh) {
-  const people = game.people?.length;
-  const sitters = [people > 0 && (people === 1 ? "a person" : `${people} people`), ...new Set(game.bots)].filter(Boolean);
+// How a game stands, so that it can be told from the others.
+function standing(game) {
+  const who = (seat) => (game.people?.length === 1 && game.people[0] === seat ? "You" : game.seats[seat].label);
+  const winners = listing(game.winners.map(who));
+  const state = game.is_over ? `${winners} ${game.winners.length > 1 ? "shared the win" : "won"}` : game.stage || "In progress";
   const time = new Date(1000 * game.changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const sitter = (seat) => (who(seat) === "You" ? "You" : game.seats[seat].title || who(seat));
+  return el("div", {},
+    el("strong", {}, game.title), " ", el("span", { class: "pill" }, state),
+    el("div", { class: "row scores" }, game.scores.map((score, seat) => el("span", {}, seatBadge(seat, game.seats), sitter(seat), el("b", {}, String(score))))),
+    el("small", {}, `${time} · ${game.file}`));
+}
+
+function keptGame(signal, game, refresh) {
+  const name = encodeURIComponent(game.name);
   const remove = () => {
     const confirm = async () => {
-      await ask(signal, `games/${game.name}/delete`, {});
+      await ask(signal, `games/${name}/delete`, {});
       dialog.close();
       await refresh();
     };
-    const dialog = openDialog(signal, "Delete this game?",
-      form("Delete it", confirm, el("p", {}, `The file ${game.name}.json, a game of ${game.title}, will be gone for good.`)));
+    const dialog = openDialog(signal, "Delete this game?", form("Delete it", confirm, standing(game), el("p", {}, "It will be gone for good.")));
   };
   return el("li", {},
-    el("div", {},
-      el("strong", {}, game.title), " ", el("span", { class: "pill" }, game.is_over ? "finished" : "in progress"),
-      el("small", {}, [`${game.players} seats`, sitters.join(", "), time].filter(Boolean).join(" · "))),
+    standing(game),
     el("div", { class: "row" },
-      game.people && !game.is_over && el("a", { class: "button primary", href: `#play/${game.name}` }, "Continue"),
-      el("a", { class: "button", href: `#review/${game.name}` }, "Review"),
-      el("a", { class: "button", href: `/api/games/${game.name}/record`, download: true }, "Download"),
+      game.people && !game.is_over && el("a", { class: "button primary", href: `#play/${name}` }, "Continue"),
+      el("a", { class: "button", href: `#review/${name}` }, "Review"),
+      el("a", { class: "button", href: `api/games/${name}/record`, download: true }, "Download"),
       el("button", { class: "quiet", onclick: remove }, "Delete")));
+}
+
+function unreadableFiles(files) {
+  return files.length > 0 && el("section", { class: "card unreadable" },
+    el("h2", {}, "Files that cannot be opened"),
+    el("p", { class: "faint" }, "They are in the games' folder, and are left as they are. Put a good copy in their place, or take them out."),
+    el("ul", { class: "games" }, files.map(({ file, cause }) => el("li", {}, el("strong", {}, file), el("small", {}, sentence(cause))))));
 }
 
 function upload(signal, limits) {
   const limit = `${limits.upload_bytes / 2 ** 20} MiB`;
   const chooser = el("input", { type: "file", required: true });
   const index = el("input", { type: "number", min: 0, max: limits.index, placeholder: "0" });
-  const open = async () => {
-    const [file] = chooser.files;
-    if (file.size > limits.upload_bytes) return tell(`that file is over the limit of ${limit}`);
+  const problem = el("p", { class: "problem", role: "alert" });
+  const send = async (file) => {
+    if (file.size > limits.upload_bytes) throw new Error(`that file is over the limit of ${limit}; compress it, or save one game by itself`);
     const query = new URLSearchParams({ suffix: file.name.match(/\.\w+$/)?.[0] ?? "", ...(index.value && { index: index.value }) });
-    const opened = await waitingFor("Checking the record", ask(signal, `uploads?${query}`, file));
+    const opened = await waitingFor("Checking the file", ask(signal, `uploads?${query}`, file));
     if (opened.has_more) tell("that file holds several games, and this is the first");
     location.hash = `${opened.is_live ? "play" : "review"}/${opened.name}`;
   };
-  return el("section", { class: "card" },
-    el("h2", {}, "Open a record"),
-    form("Open", open, el("div", { class: "upload" }, field(`A file of up to ${limit}`, chooser), field("Which game", index))));
+  const open = () => send(chooser.files[0]).catch((error) => refill(problem, "That file cannot be opened. ", sentence(error.message)));
+  return el("section", { class: "card upload" },
+    el("h2", {}, "Open a saved game"),
+    form("Open", open, field(`A file of up to ${limit}`, chooser),
+      el("details", {}, el("summary", {}, "The file holds several games"), field("Which game, counting from 0", index)), problem));
 }

@@ -1,5 +1,6 @@
-// Shows the page that the address names: the lobby, `#play/NAME/MOVES` or `#review/NAME/MOVES`.
+// Shows the page that the address names: the lobby, `#play/NAME/MOVES` or `#review/NAME/MOVES/SEAT`.
 
+import { usesFinger } from "./device.js";
 import { el } from "./dom.js";
 import { showLobby } from "./lobby.js";
 import { sentence, stopWaiting, tell } from "./notices.js";
@@ -13,11 +14,11 @@ async function route() {
   visit.abort();
   stopWaiting();
   const { signal } = (visit = new AbortController());
-  const [kind, name, at] = location.hash.slice(1).split("/");
+  const [kind, name = "", ...place] = location.hash.slice(1).split("/");
   const root = el("div", { id: "page" });
   document.getElementById("page").replaceWith(root);
   try {
-    await (PAGES.get(kind) ?? showLobby)(root, signal, encodeURIComponent(name), at);
+    await (PAGES.get(kind) ?? showLobby)(root, signal, encodeURIComponent(decodeURIComponent(name)), ...place);
   } catch (error) {
     if (signal.aborted) return;
     root.replaceChildren(
@@ -32,8 +33,10 @@ async function route() {
 }
 
 // The second click of a double click would land on whatever the first one brought up.
+// On the board a finger needs two taps, since its first only shows what the move would do.
 addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("[data-once]")) {
+  const isTapOnBoard = usesFinger() && event.target.closest(".board svg");
+  if (event.detail > 1 && event.target.closest("[data-once]") && !isTapOnBoard) {
     event.stopPropagation();
     event.preventDefault();
     tell("A double click counts once.");
@@ -51,6 +54,6 @@ addEventListener("unhandledrejection", (event) => {
   if (event.reason.name === "AbortError" || "status" in event.reason) event.preventDefault();
 });
 
-if (location.search) history.replaceState(null, "", `/${location.hash}`); // a cookie holds the token now
+if (location.search) history.replaceState(null, "", location.pathname + location.hash); // a cookie holds the token now
 addEventListener("hashchange", route);
 route();

@@ -1,28 +1,27 @@
 // The control for moves that differ only in a number, such as bids.
 
 import { el } from "./dom.js";
-import { tell } from "./notices.js";
 
 export class NumberControl {
   constructor(verb, gestures, chooser) {
     this.gestures = gestures.toSorted((one, other) => one.number - other.number);
     this.chooser = chooser;
     const [least, most] = [this.gestures[0].number, this.gestures.at(-1).number];
+    this.range = `${least} to ${most}`;
     this.slider = el("input", {
       type: "range", min: 0, max: gestures.length - 1, tabindex: -1, "aria-label": `${verb} slider`,
       oninput: () => this.set(Number(this.slider.value)),
     });
     this.box = el("input", {
       type: "number", min: least, max: most, "aria-label": verb,
-      oninput: () => this.typed() >= 0 && this.set(this.typed()),
+      oninput: () => (this.typed() < 0 ? this.refuse() : this.set(this.typed())),
       onfocus: () => this.box.select(),
     });
     this.button = el("button", { class: "choice", "data-once": true, "data-number": verb });
-    const step = (by, sign, label) => el("button", { type: "button", tabindex: -1, "aria-label": label, onclick: () => this.set(this.index + by) }, sign);
+    const step = (by, sign, label) => el("button", { type: "button", tabindex: -1, "aria-label": label, onclick: () => this.set(this.nearest() + by) }, sign);
     const onsubmit = (event) => {
       event.preventDefault();
-      if (this.typed() < 0) tell(`that number is not allowed now; the least is ${least} and the most is ${most}`);
-      else chooser.play(this.gesture.moves);
+      chooser.play(this.gesture.moves);
     };
     this.node = el("form", { class: "number", novalidate: true, onsubmit },
       this.slider, step(-1, "−", "less"), this.box, step(1, "+", "more"), this.button);
@@ -37,11 +36,24 @@ export class NumberControl {
     return this.gestures.findIndex((gesture) => gesture.number === this.box.valueAsNumber);
   }
 
+  // The place of the largest allowed number that is not above the typed one, or -1.
+  nearest() {
+    return this.gestures.findLastIndex((gesture) => gesture.number <= this.box.valueAsNumber);
+  }
+
+  // While the box holds no allowed number, the button names none and does nothing.
+  refuse() {
+    this.button.disabled = true;
+    this.button.textContent = this.range;
+    this.chooser.table.explain({ warning: `Type a whole number from ${this.range}.` });
+  }
+
   set(index) {
     this.index = Math.max(0, Math.min(index, this.gestures.length - 1));
     this.slider.value = this.index;
     if (this.typed() !== this.index) this.box.value = this.gesture.number;
-    this.button.textContent = this.gesture.moves[0];
+    this.button.disabled = false;
+    this.button.textContent = this.chooser.label(this.gesture);
     this.chooser.explain(this.gesture);
   }
 

@@ -1,35 +1,37 @@
 // Going through a game move by move, with a bot's view of each decision.
 
-import { listAdvice, markAdvice, signed } from "./advice.js";
+import { listAdvice, markAdvice } from "./advice.js";
+import { Analysis } from "./analysis.js";
 import { ask } from "./api.js";
+import { usesKeyboard } from "./device.js";
 import { el, field, onKeys, openDialog, refill, seatBadge, select } from "./dom.js";
-import { valueGraph } from "./graph.js";
+import { chanceGraph } from "./graph.js";
 import { sentence, waitingFor } from "./notices.js";
-import { form, Seating } from "./seating.js";
+import { botChoices, form, Seating } from "./seating.js";
 import { onNewLayout, Table } from "./table.js";
 
-const DISAGREEMENTS = 6;
+const EVERYONE = "all"; // in the address, in place of a seat
 
-export async function showReview(root, signal, name, at) {
+export async function showReview(root, signal, name, at, eyes) {
   const about = await waitingFor("Opening the game", ask(signal, `games/${name}`));
   const table = new Table(root, signal, name, about);
-  const review = new Review(table, signal, name, await firstViewer(table, about));
+  const review = new Review(table, signal, name, await firstViewer(table, eyes));
   await review.go(parseInt(at) || 0);
   review.analyse();
 }
 
-// Of a game that is still being played, nobody's secrets are shown until somebody asks for them.
-function firstViewer(table, { people, is_over: isOver, has_secrets: hasSecrets }) {
-  if (isOver || !hasSecrets || !people.length) return null;
-  if (people.length === 1) return people[0];
+// The address keeps the seat through a reload. While several people still have secrets, the page asks each time.
+function firstViewer(table, eyes) {
+  const { people, seats, is_over: isOver, has_secrets: hasSecrets } = table.about;
+  if (isOver || !hasSecrets || people.length < 2) return eyes === EVERYONE ? null : seats[parseInt(eyes)] ? parseInt(eyes) : table.you;
   table.say(null, "This game is still being played");
-  return new Promise((choose) => table.curtain("Who is looking?",
-    [...people, null].map((seat) => el("button", { onclick: () => choose(seat) }, seat === null ? "Show all hands" : `Seat ${seat}`))));
+  return new Promise((choose) => table.curtain("Who is looking?", [...people, null].map((seat) =>
+    el("button", { "data-once": true, onclick: () => choose(seat) }, seat === null ? "Show all hands" : table.who(seat)))));
 }
 
 class Review {
   constructor(table, signal, name, seat) {
-    Object.assign(this, { table, signal, name, seat, about: table.about, decisions: [], at: 0 });
+    Object.assign(this, { table, signal, name, seat, about: table.about, at: 0 });
     this.addControls();
     onKeys(signal, {
       ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity),
@@ -46,21 +48,23 @@ class Review {
       button("«", "Previous decision", () => this.jump(-1)), button("‹", "Previous move", () => this.step(-1)),
       this.slider,
       button("›", "Next move", () => this.step(1)), button("»", "Next decision", () => this.jump(1))));
-    const eyes = table.seatMenu(this.seat, (seat) => {
+    const eyes = table.seatButtons(this.seat, (seat) => {
       this.seat = seat;
+      this.keepAddress();
       this.analyse();
       this.go(this.at);
     });
-    this.bot = select(about.bots.map((bot) => [bot, bot]), about.adviser, { onchange: () => this.analyse() });
-    [this.progress, this.opinion, this.graph, this.disagreements] = ["faint", "opinion", "", ""].map((kind) => el("div", { class: kind }));
-    refill(table.extras, el("section", { class: "card analysis" },
-      el("div", { class: "seating" }, eyes, field("Ask", this.bot)),
-      this.progress, this.opinion, this.graph, this.disagreements));
+    const onchange = () => {
+      if (!usesKeyboard()) this.bot.blur(); // so that the arrows go on stepping
+      this.analyse();
+    };
+    this.bot = select(botChoices(about), about.adviser, { onchange });
+    [this.progress, this.opinion, this.graph, this.costs] = ["faint progress", "opinion", "", ""].map((kind) => el("div", { class: kind }));
+    refill(table.extras, el("section", { class: "card analysis" }, this.graph, this.costs, this.progress, this.opinion, eyes, field("Advice from", this.bot)));
     this.playOnButton = el("button", { class: "primary", onclick: () => this.playOn() }, "Play on from here");
     refill(table.tools, this.playOnButton);
     if (about.people.length && !about.is_over) table.links.append(el("a", { class: "button", href: `#play/${this.name}` }, "Back to the game"));
     table.story.addEventListener("click", (event) => event.target.dataset.at && this.go(Number(event.target.dataset.at)));
-    table.board.onClick = (region) => table.describe(region);
     table.board.node.closest(".table").classList.add("reviewing");
   }
 
@@ -70,7 +74,8 @@ class Review {
 
   // To the next decision that the bot was asked about, or the one before.
   jump(by) {
-    const next = by > 0 ? this.decisions.find(({ at }) => at > this.at) : this.decisions.findLast(({ at }) => at < this.at);
+    const decisions = this.analysis?.decisions ?? [];
+    const next = by > 0 ? decisions.find(({ at }) => at > this.at) : decisions.findLast(({ at }) => at < this.at);
     return this.go(next?.at ?? by * Infinity);
   }
 
@@ -95,66 +100,69 @@ class Review {
     this.frame = frame;
     this.at = Math.min(this.at, frame.moves);
     this.table.show(frame);
+    this.table.rest();
+    this.table.showMoments(frame.moments.filter(({ at }) => at === frame.at));
     this.table.say(frame.player, `${frame.at} of ${frame.moves} moves played`);
     this.slider.max = frame.moves;
     this.slider.value = this.at;
     this.playOnButton.disabled = frame.player === null;
     clearTimeout(this.addressTimer); // browsers limit how often the address may change
-    this.addressTimer = setTimeout(() => this.signal.aborted || history.replaceState(null, "", `#review/${this.name}/${frame.at}`), 200);
+    this.addressTimer = setTimeout(() => this.signal.aborted || this.keepAddress(), 200);
     this.showAdvice();
     this.table.board.reveal("advice");
   }
 
+  keepAddress() {
+    history.replaceState(null, "", `#review/${this.name}/${this.at}/${this.seat ?? EVERYONE}`);
+  }
+
   async analyse() {
-    const decisions = (this.decisions = []);
-    const body = { bot: this.bot.value, seat: this.seat };
-    this.progress.textContent = `Asking ${body.bot}… A bot's first use compiles it, which can take a minute.`;
+    this.analysis?.stop();
+    const request = (path, body) => ask(this.signal, `games/${this.name}/${path}`, body);
+    const analysis = (this.analysis = new Analysis(request, this.bot.value, this.seat, () => this.showAnalysis()));
     this.showAnalysis();
     try {
-      for (let count = Infinity; decisions.length < count;) {
-        const answer = await ask(this.signal, `games/${this.name}/analysis`, { ...body, start: decisions.length });
-        if (decisions !== this.decisions) return;
-        decisions.push(...answer.decisions);
-        count = answer.count;
-        const agreed = decisions.filter((decision) => decision.choice === decision.played).length;
-        this.progress.textContent = decisions.length < count ? `Asking ${body.bot}: ${decisions.length} of ${count} decisions…`
-          : `${body.bot} agrees with ${agreed} of ${count} decisions.`;
-        this.showAnalysis();
-      }
+      await analysis.run(this.about.is_over ? this.frame.moves : null);
     } catch (error) {
-      if (decisions === this.decisions) this.progress.textContent = sentence(error.message);
+      if (analysis === this.analysis) this.progress.textContent = sentence(error.message);
     }
   }
 
   showAnalysis() {
-    const chance = (decision, name) => decision.likeliest.find((move) => move.name === name).chance ?? 0;
-    const gap = (decision) => chance(decision, decision.choice) - chance(decision, decision.played);
-    const all = this.decisions.filter((decision) => decision.choice !== decision.played);
-    const isRanked = all.some((decision) => decision.likeliest[0].chance !== null);
-    const shown = isRanked ? all.toSorted((one, other) => gap(other) - gap(one)).slice(0, DISAGREEMENTS) : all;
-    refill(this.disagreements, shown.length > 0 && [
-      el("h2", {}, isRanked ? "Where it disagrees most" : "Where it disagrees"),
-      el("ol", { class: "disagreements" }, shown.map((decision) => el("li", {},
-        el("button", { class: "quiet", onclick: () => this.go(decision.at) },
-          seatBadge(decision.seat, this.about.seats),
-          el("span", {}, el("b", {}, decision.choice), `, not ${decision.played}`),
-          el("small", {}, `move ${decision.at + 1}`))))),
-    ]);
+    const { analysis, about } = this;
+    const { costliest } = analysis;
+    const entry = (move) => el("li", {}, el("button", { class: "quiet", onclick: () => this.go(move.at) },
+      seatBadge(move.seat, about.seats),
+      el("span", {}, move.played, el("br"), "Better: ", el("b", {}, move.choice),
+        el("small", {}, move.stage, move.repeats > 0 && `; the same advice ${move.repeats === 1 ? "once" : `${move.repeats} times`} more`)),
+      el("b", { class: "cost" }, `−${move.cost.toFixed(move.cost < 3 ? 1 : 0)} ${about.unit}`)));
+    this.progress.textContent = analysis.progress;
+    // The list is made anew only when it changes, or a click on it could be lost.
+    const shown = JSON.stringify([costliest, analysis.isDone && !costliest.length]);
+    if (shown !== this.shownCosts) {
+      refill(this.costs, (costliest.length > 0 || analysis.isDone) && [
+        el("h2", {}, "The moves that cost most"),
+        el("small", {}, costliest.length ? "Each is about that much off the final lead, against the bot's move." : "No move was clearly worse than the bot's."),
+        el("ol", { class: "costliest" }, costliest.map(entry)),
+      ]);
+    }
+    this.shownCosts = shown;
     this.showAdvice();
   }
 
   showAdvice() {
-    const { frame, table } = this;
-    const advice = this.decisions.find((decision) => decision.at === frame.at);
+    const { analysis, frame, table } = this;
+    if (!analysis) return;
+    const advice = analysis.decisions.find((decision) => decision.at === frame.at);
     table.board.clear("advice");
     if (advice) markAdvice(table.board, advice, frame.player);
     refill(this.opinion, advice
-      ? [el("h2", {}, `Seat ${advice.seat}'s decision`, advice.value !== null && el("small", {}, `value ${signed(advice.value)}`)), listAdvice(advice)]
-      : el("p", { class: "faint" }, "The bot has nothing to say here. « and » go to the decisions that it was asked about."));
-    const valued = this.decisions.filter((decision) => decision.value !== null);
-    refill(this.graph, valued.length > 0 && [
-      el("h2", {}, "Its value for the seat to move"),
-      valueGraph(valued, frame.moves, frame.at, this.about.seats, (at) => this.go(at)),
+      ? [el("h2", {}, "The bot's view of this decision"), listAdvice(advice)]
+      : el("p", { class: "faint" }, "« and » go to the decisions that the bot was asked about."));
+    const { points, rounds } = analysis;
+    refill(this.graph, points.length > 0 && [
+      el("h2", {}, "Chance of winning", el("small", {}, "if bots played on")),
+      chanceGraph(table, { points, rounds, moves: frame.moves, at: frame.at }, (at) => this.go(at)),
     ]);
   }
 

@@ -2,11 +2,10 @@
 
 import { ask } from "./api.js";
 import { el, openDialog } from "./dom.js";
+import { waitingFor } from "./notices.js";
 
 export async function showRules(signal, path) {
-  const { html } = await ask(signal, path);
-  const { body } = new DOMParser().parseFromString(html, "text/html");
-  const title = body.querySelector("h1");
-  title?.remove();
-  openDialog(signal, title?.textContent ?? "Rules", el("article", { class: "rules", tabindex: 0 }, [...body.childNodes]));
+  const guide = await waitingFor("Fetching the rules", ask(signal, path));
+  const parts = [guide.how_to, guide.picture, guide.rules].map((html) => [...new DOMParser().parseFromString(html, "text/html").body.childNodes]);
+  openDialog(signal, guide.title, el("article", { class: "rules", tabindex: 0 }, parts));
 }

@@ -1,8 +1,11 @@
 // The part of a form that says who sits where.
 
-import { el, field, refill, select } from "./dom.js";
+import { el, field, refill, seatBadge, select } from "./dom.js";
 
 const PERSON = "";
+
+// The bots on offer, from the weakest to the strongest, for a menu.
+export const botChoices = (kind) => kind.ladder.map((bot) => [bot.name, bot.title]);
 
 export class Seating {
   // `sitters` has a bot's name, or null for a person, for each of the first seats.
@@ -14,10 +17,22 @@ export class Seating {
   }
 
   resize(players, sitters = this.menus.map((menu) => menu.value)) {
-    const choices = [[PERSON, "a person"], ...this.kind.bots.map((name) => [name, name])];
-    const known = (name) => choices.find(([value]) => value === name || value === name?.split(":")[0])?.[0] ?? this.kind.rival;
-    this.menus = Array.from({ length: players }, (_, seat) => select(choices, known(sitters[seat])));
-    refill(this.node, this.menus.map((menu, seat) => field(`Seat ${seat}`, menu)));
+    const choices = [[PERSON, "You"], ...botChoices(this.kind)];
+    const known = (name) => [name, name?.split(":")[0]].find((each) => choices.some(([value]) => value === each)) ?? this.kind.rival;
+    this.menus = Array.from({ length: players }, (_, seat) => select(choices, known(sitters[seat]), { onchange: () => this.describe() }));
+    this.lines = this.menus.map(() => el("small"));
+    const { colours } = this.kind;
+    refill(this.node, this.menus.map((menu, seat) => el("div", {}, field(colours[seat].label, menu, seatBadge(seat, colours)), this.lines[seat])));
+    this.describe();
+  }
+
+  // The first person is "you", and each bot gets its line.
+  describe() {
+    const first = this.value.people[0] ?? Infinity;
+    this.menus.forEach((menu, seat) => {
+      menu.options[0].textContent = seat > first ? "Another person" : "You";
+      this.lines[seat].textContent = this.kind.ladder.find((bot) => bot.name === menu.value)?.about ?? "Plays at this screen.";
+    });
   }
 
   get value() {

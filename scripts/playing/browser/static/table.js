@@ -1,34 +1,35 @@
 // What playing and reviewing have in common: the bar, the board, the controls beside it, the result and the story.
 
 import { Board } from "./board.js";
-import { el, field, refill, seatBadge, select } from "./dom.js";
+import { el, refill, seatBadge } from "./dom.js";
 import { showRules } from "./rules.js";
+import { momentCard, resultCard } from "./sheets.js";
 
 export class Table {
   constructor(root, signal, name, about) {
     this.about = about;
     this.board = new Board();
-    this.board.onPoint = (region) => (region === null ? this.rest() : this.describe(region));
-    this.rest = () => this.explain("", "Point at a piece or a card, or tap it, to have it explained.");
-    for (const part of ["stage", "tools", "status", "question", "latest", "choices", "explanation", "advice", "result", "extras"]) {
+    this.board.onPoint = this.board.onClick = (region) => this.describe(region);
+    this.you = about.people.length === 1 ? about.people[0] : null; // several people go by their colours
+    for (const part of ["stage", "tools", "status", "question", "latest", "choices", "explanation", "advice", "moments", "result", "extras"]) {
       this[part] = el("div", { class: part });
     }
-    this.status.setAttribute("role", "status");
+    [this.status, this.moments].forEach((part) => part.setAttribute("role", "status"));
     this.story = el("ol", { class: "story", tabindex: 0, "aria-label": "The story so far" });
     this.lines = [];
     new ResizeObserver(() => (this.story.scrollTop = this.story.scrollHeight)).observe(this.story);
     this.links = el("div", { class: "row" },
       el("button", { onclick: () => showRules(signal, `games/${name}/rules`) }, "Rules"),
-      el("a", { class: "button", href: `/api/games/${name}/record`, download: true, title: "The record holds every secret" }, "Download"));
+      el("a", { class: "button", href: `api/games/${name}/record`, download: true, title: "The file holds every secret" }, "Download"));
     document.title = `${about.title} · Florentine`;
     refill(root, el("div", { class: "table" },
       el("header", { class: "bar" },
-        el("a", { href: "#", class: "home", title: "All games" }, el("img", { src: "/static/icon.svg", alt: "All games" })),
+        el("a", { href: "#", class: "home", title: "All games" }, el("img", { src: "static/icon.svg", alt: "All games" })),
         el("div", { class: "heading" }, el("h1", {}, about.title), this.stage),
         this.tools),
       this.board.node,
       el("aside", {},
-        el("section", { class: "controls card" }, this.status, this.question, this.latest, this.choices, this.advice, this.explanation),
+        el("section", { class: "controls card" }, this.status, this.question, this.latest, this.choices, this.advice, this.explanation, this.moments),
         this.result, this.extras,
         el("section", { class: "past card" }, el("h2", {}, "The story so far"), this.story),
         this.links)));
@@ -42,9 +43,17 @@ export class Table {
     this.latest.textContent = frame.story.find(([at]) => at === frame.story.at(-1)[0])?.[2] ?? "";
     const stroke = this.about.seats[frame.story.at(-1)?.[1]]?.colour;
     frame.trace?.forEach((name) => this.board.add("trace", name, { stroke }));
-    refill(this.result, frame.result && resultCard(frame.result, this.about.seats));
+    refill(this.result, frame.result && resultCard(this, frame.result));
     this.tellStory(frame.story, since);
-    this.rest();
+  }
+
+  showMoments(moments) {
+    refill(this.moments, moments.map((moment) => momentCard(this, moment)));
+  }
+
+  // What a seat is called at the start of a sentence.
+  who(seat) {
+    return seat === this.you ? "You" : this.about.seats[seat].label;
   }
 
   // Take everything of one seat's off the page.
@@ -54,30 +63,46 @@ export class Table {
     this.tellStory([], 0);
   }
 
-  // Cover the board until somebody says who is looking.
+  // Cover the board until somebody says who is looking. No button takes the focus, or a stray key would press it.
   curtain(title, ...buttons) {
-    refill(this.board.node, el("div", { class: "curtain card" },
-      el("h2", {}, title), el("p", {}, "Each seat has secrets, so everyone else should look away."), buttons));
+    const card = el("div", { class: "curtain card", tabindex: -1 },
+      el("h2", {}, title), el("p", {}, "Each player has secrets, so everyone else should look away."), buttons);
+    refill(this.board.node, card);
+    card.focus();
   }
 
-  // A menu of whose eyes to see through. Null stands for all hands.
-  seatMenu(seat, onChange) {
-    const choices = [["", "all hands"], ...this.about.seats.map((_, each) => [each, `seat ${each}`])];
-    return field("Show", select(choices, seat ?? "", { onchange: ({ target }) => onChange(target.value ? Number(target.value) : null) }));
+  // Buttons for whose eyes to see through; in a menu, an arrow key would change them. Null stands for all hands.
+  seatButtons(chosen, onChange) {
+    const seats = [...this.about.seats.keys(), null];
+    const press = (pressed) => buttons.forEach((button, index) => button.setAttribute("aria-pressed", seats[index] === pressed));
+    const buttons = seats.map((seat) => el("button", {
+      onclick: () => {
+        press(seat);
+        onChange(seat);
+      },
+    }, seat === null ? "Everyone" : this.who(seat)));
+    press(chosen);
+    return el("div", { class: "field eyes", role: "group", "aria-label": "Seen by" }, el("span", {}, "Seen by"), el("div", { class: "row" }, buttons));
   }
 
-  say(seat, words) {
-    refill(this.status, seat !== null && seatBadge(seat, this.about.seats), el("span", {}, words));
+  say(seat, words, purse) {
+    refill(this.status, seat !== null && seatBadge(seat, this.about.seats), el("span", {}, words), purse && el("span", { class: "purse" }, purse));
   }
 
-  explain(title, text, warning) {
-    refill(this.explanation, title && el("b", {}, `${title}: `), text, warning && el("em", {}, ` ${warning}`));
+  // Why a move is refused comes first.
+  explain({ title, warning, text, more }) {
+    refill(this.explanation,
+      el("p", {}, title && el("b", {}, title, warning || text ? ": " : ""), warning && el("em", {}, `${warning} `), text),
+      more && el("p", { class: "more" }, more));
   }
 
   describe(name) {
-    const { word, about, why_not: whyNot } = this.board.regions[name];
-    if (about || whyNot) this.explain(word, about, whyNot);
-    else this.rest();
+    const { title, about, why_not: warning } = this.board.regions[name];
+    if (about || warning) this.explain({ title, warning, text: about });
+  }
+
+  rest() {
+    this.explain({ text: "Point at anything on the board, or tap it, to have it explained." });
   }
 
   tellStory(lines, since) {
@@ -93,17 +118,6 @@ export class Table {
     lines.forEach(([at], index) => this.story.children[index].classList.toggle("new", at > since));
     this.story.scrollTop = this.story.scrollHeight;
   }
-}
-
-function resultCard(result, seats) {
-  const cells = (numbers) => numbers.map((number, seat) => el("td", { class: result.winners.includes(seat) && "winner" }, number));
-  return el("section", { class: "card" },
-    el("h2", {}, result.headline),
-    el("table", { class: "sheet" },
-      el("thead", {}, el("tr", {}, el("td"), seats.map((_, seat) => el("th", { "aria-label": `Seat ${seat}` }, seatBadge(seat, seats))))),
-      el("tbody", {}, result.sheet.map(([label, numbers]) => el("tr", {}, el("th", {}, label), cells(numbers)))),
-      el("tfoot", {}, el("tr", {}, el("th", {}, "Score"), cells(result.scores)))),
-    result.lines.map((line) => el("p", {}, line)));
 }
 
 // Call `redraw` when the window changes so much that another layout suits it.
