@@ -17,8 +17,9 @@ def rules(components: Record) -> str:
 
 
 def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
-    """Seat 0's payday, late in the first day."""
-    state = [position for position in positions if position.day == 0][-1]
+    """Seat 0's payday, with a few cards bought at a fair price."""
+    first_day = [position for position in reversed(positions) if position.day == 0]
+    state = max(first_day, key=lambda position: (min(position.loaded[0], 3), position.scores[0]))
     picture.draw_player(canvas, canvas.stack(84), state, components, 0)
     picture.draw_cargo_pay(canvas, canvas.stack(76), state, components)
     picture.draw_tracks(canvas, canvas.stack(200), state, components)
