@@ -18,7 +18,7 @@ from florentine.envs import Batch, Game
 from florentine.envs.core.seeds import deal_seeds
 
 RANDOM_GAMES, MOST_RANDOM_MOVES = 64, 2000
-TRIAL_DEALS = 4  # a slow bot plays only one
+TRIAL_DEALS = 4  # of a quick bot; others play one
 
 
 def checksum(value: Any) -> str:
@@ -58,9 +58,10 @@ def bot_fingerprint(given: BotLike, bot: Bot, game: Game, on_error: str, move_se
 
 
 def _trial_moves(given: BotLike, bot: Bot, game: Game, on_error: str, move_seconds: float | None) -> list[Any]:
-    """It takes every other seat, and random rivals lead it into all kinds of positions."""
+    """Random rivals lead it into all kinds of positions. A bot that says it is slow takes one seat, and others half."""
+    lineup = np.minimum(np.arange(game.players), 1) if bot.deals_at_once else np.arange(game.players) % 2
     deals = TRIAL_DEALS if bot.is_batched and not bot.deals_at_once else 1
-    trial = Match(np.tile(np.arange(game.players) % 2, (deals, 1)), deal_seeds(0, deals), 0)
+    trial = Match(np.tile(lineup, (deals, 1)), deal_seeds(0, deals), 0)
     _, batch = play_in_batch([given, "random-v0"], trial, game, on_error, move_seconds)
     return [batch.state(row).moves for row in range(batch.size)]
 

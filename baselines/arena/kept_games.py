@@ -31,11 +31,13 @@ class KeptGames:
         self._bots: list[tuple[str, str]] = []
         self._open(_describe(game, seed))
 
-    def enter(self, names: Sequence[str], fingerprints: Sequence[str]) -> list[int]:
-        """Say which bots the indices of a chunk stand for. Returns those that are not the kept bot of that name."""
+    def enter(self, names: Sequence[str], fingerprints: Sequence[str]) -> None:
+        """Say which bots the indices of a chunk stand for."""
         self._bots = list(zip(names, fingerprints, strict=True))
-        known = {name: self._entry(name).get("known_by") for name in names}
-        return [index for index, (name, mark) in enumerate(self._bots) if mark not in (known[name] or [mark])]
+
+    def known_by(self, name: str) -> list[str]:
+        """The fingerprints of the bots of this name that have games here."""
+        return self._entry(name).get("known_by", [])
 
     def refusal(self, name: str) -> FlorentineError:
         return FlorentineError(

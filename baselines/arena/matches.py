@@ -139,14 +139,18 @@ class Schedule:
         kept = KeptGames(folder, entrants.game, seed, *rescue)
         bots = list(zip(entrants.given, entrants.seated, strict=True))
         marks = [bot_fingerprint(*bot, entrants.game, *rescue) for bot in bots]
-        for index in kept.enter(entrants.names, marks):
-            if bot_fingerprint(*bots[index], entrants.game, *rescue) == marks[index]:
-                raise kept.refusal(entrants.names[index])
-            warnings.warn(
-                f"the bot {quote(entrants.names[index])} does not repeat its moves, so its kept games cannot be "
-                "checked and are played anew; draw its chance from the seed, or give it a fingerprint attribute",
-                stacklevel=5,
-            )
+        kept.enter(entrants.names, marks)
+        for name, bot, mark in zip(entrants.names, bots, marks, strict=True):
+            if mark in (known := kept.known_by(name)):
+                continue
+            if bot_fingerprint(*bot, entrants.game, *rescue) != mark:  # a new bot is warned before its games, not after
+                warnings.warn(
+                    f"the bot {quote(name)} does not repeat its moves, so its kept games cannot be checked, and each "
+                    "call plays them anew; draw its chance from the seed, or give it a fingerprint attribute",
+                    stacklevel=5,
+                )
+            elif known:
+                raise kept.refusal(name)
         return kept
 
     def _take_over_format_1(self, kept: KeptGames, numbers: Sequence[int]) -> None:

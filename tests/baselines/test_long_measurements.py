@@ -204,9 +204,9 @@ def test_kept_games_refuse_a_bot_whose_moves_or_class_have_changed(
 def test_a_bot_that_never_repeats_itself_plays_anew_unless_it_states_a_fingerprint(folder, chunks):
     rng = np.random.default_rng(0)
     bot = baselines.PolicyBot(lambda _, masks: (masks * (1 + rng.random(masks.shape))).argmax(axis=1))
-    first = baselines.evaluate(GAME, bot, games=6, keep="kept")
-    with pytest.warns(UserWarning, match="does not repeat its moves"):
-        assert baselines.evaluate(GAME, bot, games=6, keep="kept") != first
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="does not repeat its moves"):
+            baselines.evaluate(GAME, bot, games=6, keep="kept")
     bot.fingerprint = "one"
     assert len({baselines.evaluate(GAME, bot, games=6, keep="stated") for _ in range(2)}) == 1
     assert len(chunks) == 3
