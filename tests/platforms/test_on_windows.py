@@ -1,12 +1,13 @@
 """The commands as programs of their own, where Windows differs from Linux. `make test-windows` runs these."""
 
+import ctypes
 import json
 import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -170,6 +171,18 @@ def test_every_move_is_saved_while_other_requests_read_the_game(start):
     assert len(ask(port, f"{game}/record")["moves"]) == 23
 
 
+@contextmanager
+def open_as_in_excel(path):
+    """Others may read the file, but not write or replace it."""
+    generic_read, share_read, open_existing = ctypes.c_uint(0x80000000), 1, 3
+    handle = ctypes.windll.kernel32.CreateFileW(str(path), generic_read, share_read, None, open_existing, 0, None)
+    assert handle != -1
+    try:
+        yield
+    finally:
+        ctypes.windll.kernel32.CloseHandle(handle)
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_run_saves_at_ctrl_c_and_resumes_while_its_log_is_open(start, workers):
     run = Path("run")
@@ -180,7 +193,9 @@ def test_a_run_saves_at_ctrl_c_and_resumes_while_its_log_is_open(start, workers)
     stopped = saved_steps(run)[-1]
     assert stopped == logged_steps(run)[-1]
 
-    with (run / "progress.csv").open():
-        output(start("train", "medici", "--out", run, "--resume", "--steps", stopped + 1024))
-    assert saved_steps(run)[-1] == stopped + 1024
+    with open_as_in_excel(run / "progress.csv"):
+        program = start("train", "medici", "--out", run, "--resume", "--steps", stopped + 512)
+        errors = program.communicate()[1]
+    assert (program.returncode, errors.count("progress.csv: cannot be written")) == (0, 1), errors
+    assert saved_steps(run)[-1] == stopped + 512
     assert json.loads(output(start("evaluate", "medici", run, "--games", 8, "--json")))["games"] == 8
