@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import run_python
+from support import needs_links, run_python
 from tiny_runs import TINY_FLAGS, saved_steps, stored, tiny
 
 from florentine import baselines, envs, training
@@ -140,6 +140,7 @@ def test_a_packaged_network_and_a_run_play_the_same_once_exported(florentine, tm
         ("absent", "out.onnx", "is no training run"),
     ],
 )
+@needs_links
 def test_export_refuses_a_slip_and_replaces_no_input(bot, out, message, own_run, florentine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(own_run, "run")
