@@ -152,17 +152,17 @@ class BatchSeating:
     def _indices(self, bots: Sequence[Bot]) -> Array:
         return np.array([*(self.bots.index(bot) if bot in self.bots else LEARNER for bot in bots), LEARNER])
 
-    def _ask(self, bot: Bot, step: Step, rows: Array) -> Array:
+    def _ask(self, bot: Bot, step: Step, rows: Array, is_retry: bool = False) -> Array:
         if bot not in self._batched:
             return np.array([self._ask_singly(row) for row in rows.tolist()])
         seconds = self._seconds and min(self._seconds * len(rows), max(self._seconds, MOST_BATCH_SECONDS))
         try:
             actions = np.array(call_within(seconds, self._batched[bot].choose_rows, self.batch, step, rows))
         except FAILURES as error:
-            if len(rows) == 1:
+            if len(rows) == 1 and (is_retry or not isinstance(error, TooSlow)):  # a busy machine may pause it once
                 return np.array([self._fail(bot, error, rows[0])])
             errors = self.errors.sum()  # ask game by game, to find the positions in which it fails
-            actions = np.concatenate([self._ask(bot, step, row) for row in rows[:, None]])
+            actions = np.concatenate([self._ask(bot, step, row, is_retry=True) for row in rows[:, None]])
             if errors == self.errors.sum() and not isinstance(error, TooSlow):
                 actions[0] = self._fail(bot, error, rows[0])
             return actions

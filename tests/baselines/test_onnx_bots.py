@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
+from florentine.baselines.bots.sampling import SamplingBot
 from florentine.envs import FlorentineError
 
 onnx = pytest.importorskip("onnx")
@@ -100,6 +101,7 @@ def test_memory_is_carried_for_each_seat(load):
 
     assert scores(load(model)) == scores(baselines.PolicyBot(summing, memory=np.zeros(ACTIONS, np.float32)))
     assert scores(load(model)) != scores(same_in_numpy())
+    assert scores(SamplingBot(load(model), temperature=0, seed=0)) == scores(load(model))
     del model.graph.output[1]
     with pytest.raises(FlorentineError, match="needs 'next_memory'"):
         load(model)

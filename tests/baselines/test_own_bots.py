@@ -115,7 +115,7 @@ def test_a_batched_bot_that_answers_in_another_shape_is_told_what_to_return():
 def test_many_moves_at_once_get_the_time_of_them_all():
     def slow(observations, masks):
         calls.append(len(masks))
-        time.sleep(0.1)
+        time.sleep(0.1 if len(masks) > 1 else 20)
         return highest(observations, masks)
 
     calls, rows, batch = [], np.arange(1000), envs.Batch(GAME, 1000, keep_history=True)
@@ -123,6 +123,9 @@ def test_many_moves_at_once_get_the_time_of_them_all():
     seating.seat(rows, [baselines.PolicyBot(slow)], np.zeros((1000, 3), int))
     seating.choose(step, rows, np.zeros(1000, int))
     assert calls == [1000]
+    with pytest.raises(baselines.BotError, match=r"limit of 0\.02 seconds"):
+        seating.choose(step, rows[:1], np.zeros(1, int))
+    assert calls == [1000, 1, 1]
 
 
 @pytest.mark.parametrize(("name", "temperature"), [("sample@pretrained-v0", 1), (" Sample: 2.0 @pretrained-v0", 2)])

@@ -8,10 +8,11 @@ import pytest
 from support import ROOT
 
 from florentine import baselines, envs
+from florentine.baselines import score
 from florentine.baselines.arena import suite as suites
 from florentine.baselines.arena.chunks import Outcome
 from florentine.baselines.arena.fingerprints import checksum, file_digest
-from florentine.baselines.arena.scoring import _ahead, score, score_interval
+from florentine.baselines.arena.scoring import _ahead, score_interval
 from florentine.baselines.arena.setups import drawn_match
 from florentine.baselines.arena.stored_rows import read_rows
 from florentine.baselines.arena.suite import load_suite, packaged_suites
