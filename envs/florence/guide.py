@@ -24,14 +24,15 @@ def rules(components: Record) -> str:
 
 
 def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
-    """What Cosimo would pay seat 0 for a long queue."""
+    """What Cosimo would pay seat 0 for a long queue, if possible at his stop."""
 
     def pay(state: Record, places: int) -> int:
         return components.queue_pay[era_of(state.round_index), game.COSIMO, places]
 
-    def interest(pair: tuple[Record, int]) -> tuple[int, int]:
-        owners = [owner for owner, _ in queue(*pair)]
-        return min(owners.count(0), 2), len(owners)
+    def interest(pair: tuple[Record, int]) -> tuple[bool, int, int]:
+        state, at = pair
+        owners = [owner for owner, _ in queue(state, at)]
+        return 0 in owners and at == state.destinations[state.round_index], min(owners.count(0), 2), len(owners)
 
     rounds = [state for state in positions if noble_of(state.round_index) == game.COSIMO]
     state, at = max(((state, at) for state in rounds for at in range(LOCATIONS)), key=interest)
@@ -41,7 +42,7 @@ def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
     amounts = " + ".join(str(pay(state, 1 << place)) for place in places)
     pays = noble_pay(components, era_of(state.round_index), game.COSIMO)
     return (
-        f"In the picture you stand {listing(PLACES[place] for place in places)} in the queue. "
+        f"In the picture you are Blue, and stand {listing(PLACES[place] for place in places)} in the queue. "
         f"In round {state.round_index + 1}, Cosimo pays {pays} from the front of the queue at his stop. "
         f"So if he stops here, you earn {amounts} = {counted(pay(state, state.places[at, 0]), 'point')}."
     )

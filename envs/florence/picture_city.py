@@ -102,7 +102,7 @@ def _heading(canvas: Canvas, area: Rect, state: Record, components: Record, at: 
     fill, colour = (SCHEME_COLOUR, INK) if in_scheme else (INK, PANEL)
     canvas.tag(at + 1, number.inset(0, 2), fill, number.w * 0.75 // 1, colour)
     rule = weights_text(components, state.tiles[at]).replace("for each", "per")
-    canvas.paragraph(rule if tile.w < 120 else f"Brag: {rule}", tile, 12, is_centred=True)
+    canvas.paragraph(rule if tile.w < 120 else f"Brag: {rule}", tile.inset(2, 0), 12, is_centred=True)
     about = ""
     if viewer is not None:
         points = counted(brag_points(state, components, features_of(state, viewer), at), "point")

@@ -24,8 +24,8 @@ OPTIONS = {
 CODED_CARDS = {CARD_NAMES[card]: CARD_TITLES[card] for card in range(game.FIRST_BONUS, game.CARDS)}
 REWORDINGS = {
     **WITHOUT_NOTATION,
-    r".* to orientation \d\.": "",  # a player turns and lays a piece in one move
-    r" on ([a-g][1-7](, | and | )?)+(?=\.)": " on the estate",
+    r".* to orientation \d.*": "",  # a player turns and lays a piece in one move
+    r" on [a-g][1-7]((, | and | )[a-g][1-7])*": " on the estate",
     rf"\b({'|'.join(CODED_CARDS)})(?![\w-])": lambda name: f'"{CODED_CARDS[name[0]]}"',
     r'\*\*"(.*?)"\*\*': r"**\1**",  # a bold title needs no quotes
 }

@@ -72,6 +72,8 @@ def said_to_the_mover(state):
         ("princes", "Seat 1 adds per-builder-or-lake.", 'Orange adds "Canal bonus".'),
         ("princes", "Seat 0 keeps per-builder.", 'You keep "Builder bonus".'),
         ("princes", "Seat 0 turns the lake to orientation 1.", ""),
+        ("princes", "Seat 0 turns the lake to orientation 0 (no choice).", ""),
+        ("princes", "Seat 0 lays the lake on a1 b1 (no choice).", "You lay the lake on the estate (no choice)."),
         ("florence", "Seat 0 has passed, and gains 1 time.", "You have passed, and gain 1 time."),
         ("florence", "Seat 0's donna passes seat 2's [ruling].", "Your donna passes Green's."),
     ],
