@@ -74,7 +74,7 @@ class Network:
         return np.where(masks, np.nan_to_num(logits), -np.inf).argmax(axis=1)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without what it has cached, which would also change a bot's fingerprint."""
+        """Without what it has cached."""
         return {name: value for name, value in vars(self).items() if name != "_compiled"} | {"_linked": {}}
 
     @cached_property
