@@ -109,6 +109,8 @@ class Logs:
                 with path.open("ab") as file:
                     file.write(lines)
             else:
+                if path.exists():
+                    path.open("ab").close()  # fails at once under Excel, where a rename would be tried for seconds
                 older = self._older_lines(path)
                 with write_whole(path) as file:
                     file.write(",".join(self._columns).encode() + b"\n" + older + lines)
