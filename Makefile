@@ -49,11 +49,13 @@ pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 # Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
 # Ray gets a network with only loopback. Where there is no unshare, pass LOOPBACK_ONLY= .
+# TRL's recipe downloads a model of 270 MB.
 LOOPBACK_ONLY ?= unshare -rn sh -c 'ip link set lo up && exec "$$@"' sh
-pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed
+pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed
 	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
 	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
+	.venv-trl/bin/python -m pytest -q tests/training/pipelines/test_trl.py
 
 # These libraries choose their own Gymnasium and PettingZoo. The other pins hold.
 .venv-%/.installed: examples/requirements/%.txt constraints.txt
@@ -94,14 +96,18 @@ WINDOWS := tests/platforms/windows
 SAME_PLAY := tests/envs/test_conformance.py::test_the_golden_playthrough tests/baselines/test_pinned_moves.py \
 	tests/release/test_release.py::test_a_released_batch_shows_the_same_bits \
 	tests/release/test_release.py::test_a_released_bot_plays_its_released_moves
-WINDOWS_TESTS ?= $(SAME_PLAY) tests/platforms
+# The whole suite is too slow under wine. These tests use files, processes and ports.
+WINDOWS_TESTS ?= $(SAME_PLAY) tests/platforms $(wildcard tests/scripts/browser/test_server_*.py) \
+	$(foreach name,files outputs record_files cache,tests/envs/test_$(name).py) \
+	$(foreach name,command_line replay results,tests/scripts/test_$(name).py) \
+	$(foreach name,long_measurements weights onnx_bots,tests/baselines/test_$(name).py) tests/training/pipelines/test_record.py
 ARM_TESTS ?= $(SAME_PLAY) -k "playthrough or same_bits or pretrained"
 
 test-windows: .venv-windows/.installed
-	$(WINDOWS) python -m pytest -q -rsfE -o faulthandler_timeout=1200 -o faulthandler_exit_on_timeout=true $(WINDOWS_TESTS)
+	$(WINDOWS) python -m pytest -v -rsfE -o faulthandler_timeout=1200 -o faulthandler_exit_on_timeout=true $(WINDOWS_TESTS)
 
 test-arm: .venv-arm/.installed
-	tests/platforms/arm -m pytest -q -rsfE $(ARM_TESTS)
+	tests/platforms/arm -m pytest -v -rsfE $(ARM_TESTS)
 
 .venv-uv/bin/uv:
 	$(PYTHON) -m venv .venv-uv
