@@ -43,7 +43,7 @@ class Comparison:
     difference: float  # the first side's mean win share, less the second's
     interval: tuple[float, float]  # 95%, over the deals, and over the runs of a side that has several
     errors: int  # moves that failed, and were replaced
-    format: int = RESULT_FORMAT
+    format: int = 1  # a result in that format lacks the fields below
     options: tuple[str, ...] = ()  # the rule options that were on
     components: str = ""  # a checksum of corrected components
     score_difference: float | None = None  # the first side's mean score, less the second's
@@ -149,6 +149,7 @@ def compare(
     lead, half = float(scores[0].mean() - scores[1].mean()), margin([[scores[0]], [-scores[1]]])
     return Comparison(
         **game_fields(game),
+        format=RESULT_FORMAT,
         opponent=results[0].opponent,
         games=results[0].games,
         seed=setup.seed,

@@ -38,7 +38,7 @@ class Evaluation:
     errors: int = 0  # moves that failed, and were replaced
     opponent_errors: int = 0  # how many of those were the opponent's
     by_deal: tuple[float, ...] = field(default=(), repr=False)  # the win share on each deal, or from each start
-    format: int = RESULT_FORMAT
+    format: int = 1  # a result in that format lacks the fields below
     options: tuple[str, ...] = ()  # the rule options that were on
     components: str = ""  # a checksum of corrected components
     seating: str = "copies"  # of the opponent; or the rivals were "drawn" for each deal, or sat as a "lineup"
@@ -152,6 +152,7 @@ def summarize(game: Game, agent: str, opponent: str, seed: int, outcome: Outcome
     by_deal = _by_deal(shares, starts)
     return Evaluation(
         **game_fields(game),
+        format=RESULT_FORMAT,
         agent=agent,
         opponent=opponent,
         games=shares.size,

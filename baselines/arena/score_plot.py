@@ -24,7 +24,7 @@ def write_score_plot(result: Score, path: PathLike) -> None:
 def _draw_game(strip: Any, result: Score, colours: dict[str, str]) -> None:
     lineups = list(dict.fromkeys(row.against for row in result.rows))
     panels = strip.subplots(1, len(result.players), sharey=True, squeeze=False)[0]
-    bots = [(result, "black", 6), *((each, colours[each.label()], 3.5) for each in result.packaged)]
+    bots = [(result, "black", 6), *((each, colours[each.label()], 3.5) for each in result.others())]
     for axes, players in zip(panels, result.players, strict=True):
         for place, (bot, colour, size) in enumerate(bots):
             rows = [row for row in bot.rows if row.players == players]

@@ -60,6 +60,10 @@ class Score:
         """The bot, or the runs."""
         return self.agents[0] if len(self.agents) == 1 else f"{self.agents[0]} and {len(self.agents) - 1} more"
 
+    def others(self) -> list["Score"]:
+        """The packaged bots, but for the one that was scored."""
+        return [each for each in self.packaged if (each.agents, each.score) != (self.agents, self.score)]
+
     def suite_label(self) -> str:
         """The suite, with a warning unless it is frozen."""
         return f"suite {self.suite}" if self.is_frozen else f"suite {self.suite} (not frozen, not for citing)"
@@ -82,7 +86,7 @@ class Score:
     def _summary_table(self) -> Table:
         has_both_tracks = len(self.players) > 1 and all(MAIN_TRACK in each.players for each in self.by_game or [self])
         header, rows = ["", "score", "ahead", "worst"], []
-        for each in (self, *self.packaged):
+        for each in (self, *self.others()):
             rows.append([each.label(), score_cell(each.score, each.interval), f"{each.ahead:.1%}", f"{each.worst:.2f}"])
             if has_both_tracks:
                 main = [row for row in each.rows if (row.against, row.players) == (FIELD, MAIN_TRACK)]

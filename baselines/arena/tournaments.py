@@ -63,7 +63,7 @@ class Tournament:
     seats: tuple[Seat, ...]
     errors: int = 0  # moves that failed, and were replaced
     errors_by_bot: tuple[int, ...] = ()  # in the order of `bots`
-    format: int = RESULT_FORMAT
+    format: int = 1  # a result in that format lacks the fields below
     options: tuple[str, ...] = ()  # the rule options that were on
     components: str = ""  # a checksum of corrected components
 
@@ -149,6 +149,7 @@ def tournament(
     by_seat = outcome.win_shares.mean(axis=1).T
     return Tournament(
         **game_fields(game),
+        format=RESULT_FORMAT,
         bots=tuple(names),
         games=rounds * game.players,
         mixed_games=lineups.size,

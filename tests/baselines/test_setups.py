@@ -141,6 +141,7 @@ def test_the_commands_set_the_table_as_python_does(florentine, starts_file):
 def test_against_takes_one_word_before_the_agent(florentine):
     result = json.loads(florentine("evaluate", "medici", "--against", "random", "novice", "--games", 4, "--json")[1])
     assert (result["agent"], result["opponent"]) == ("novice-v0", "random-v0")
+    assert result["format"] == 2
 
 
 def test_the_learner_takes_the_seat_to_move_in_a_start_position():
