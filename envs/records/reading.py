@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, Any, NamedTuple
 
 from florentine.envs.core.checks import quote
@@ -51,7 +51,7 @@ def read_records(path: PathLike) -> Iterator[dict[str, Any]]:
     return (record for _, record in read_placed_records(path))
 
 
-def read_placed_records(path: PathLike) -> Iterator[tuple[Place, dict[str, Any]]]:
+def read_placed_records(path: PathLike) -> Generator[tuple[Place, dict[str, Any]], None, None]:
     """Like `read_records`, with each record's place."""
     text, part, game, line = "", "outside", 0, 1
     with open_text(path) as file:
