@@ -1,5 +1,6 @@
 """What the author of a game builds its `Rules` from."""
 
+from florentine.envs.core.events import Kind, event
 from florentine.envs.core.layout import Column, Field, Layout, Link, table
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.rules import Encoding
@@ -11,4 +12,5 @@ from florentine.envs.render.shapes import Rect
 
 __all__ = ["NOBODY", "Array", "Column", "Encoding", "Field", "Layout", "Link", "Parsed", "Record"]
 __all__ += ["below", "jit", "record_dtype", "scratch", "shuffle_range", "table"]
+__all__ += ["Kind", "event"]  # for a game's events
 __all__ += ["Canvas", "Chip", "Gesture", "Rect"]  # for a picture

@@ -13,7 +13,9 @@ import numba
 import numpy as np
 
 from florentine import envs
-from florentine.envs.engine.jit import NOBODY
+from florentine.envs.core.kernels.playing import build_play
+from florentine.envs.engine.jit import NOBODY, as_record, scratch
+from florentine.envs.engine.masks import mask_dtypes
 
 CHUNK = 2000
 CHECKED = 10
@@ -21,10 +23,10 @@ LONGEST = 5000
 
 
 def random_player(game):
-    play = game.kernels.play
+    play, (mask_dtype, packed_dtype) = build_play(game.rules), mask_dtypes(game.num_actions)
 
     @numba.njit
-    def play_rows(states, components, masks, most, seed):
+    def play_rows(states, components, no_history, masks, most, seed):
         """Make up to `most` moves in each game. Returns how many that was, or -1 if a decision offered no choice."""
         np.random.seed(seed)  # noqa: NPY002 (Numba's own generator)
         moves, choices = 0, np.empty(masks.shape[1] + 1, np.int64)
@@ -38,7 +40,8 @@ def random_player(game):
                     count += masks[row, action]
                 if count < 2:
                     return -1
-                play(states[row], components[0], masks[row], choices[np.random.randint(count)])  # noqa: NPY002
+                mask, action = as_record(masks[row], mask_dtype), choices[np.random.randint(count)]  # noqa: NPY002
+                play(states[row], components[0], mask, scratch(packed_dtype), no_history, action)
                 moves += 1
         return moves
 
@@ -56,7 +59,8 @@ def soak(name, games, seed=0):
         batch.reset()
         usual = counts["moves"] // start if start else 60
         for most in (rng.integers(usual, size=batch.size), np.full(batch.size, LONGEST)):
-            moves = play_rows(batch.data, batch.game.components, batch.legal, most, int(rng.integers(2**31)))
+            fixed = batch.game.components, batch.game.kernels.no_history
+            moves = play_rows(batch.data, *fixed, batch.legal, most, int(rng.integers(2**31)))
             assert moves >= 0, f"a decision without a choice among the games from {start}"
             counts["moves"] += moves
             seen = batch.observe(rng.integers(players, size=batch.size))

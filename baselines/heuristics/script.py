@@ -12,11 +12,11 @@ import numpy as np
 
 from florentine.baselines.bots.base import Bot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
-from florentine.envs.core.kernels.building import build_kernels
-from florentine.envs.core.kernels.playing import TALLY
+from florentine.envs.core.kernels.playing import TALLY, build_play, build_tally
 from florentine.envs.core.rules import Rules
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.jit import NOBODY, Array, copy_record, jit, record_dtype, scratch
+from florentine.envs.engine.jit import NOBODY, Array, as_record, copy_record, jit, record_dtype, scratch
+from florentine.envs.engine.masks import mask_dtypes
 from florentine.envs.engine.rng import RESAMPLE_STREAM, RNG, seed_rng
 
 AS_IT_IS = -1  # in place of a playout's first action
@@ -70,17 +70,19 @@ class Script:
         Before a first action the secrets are dealt afresh from that seed. `legal` is written over.
         """
         scores, shares, ratings = np.zeros(seating.shape), np.zeros(seating.shape), np.zeros(game.num_actions)
-        self.play_out_rows(states, game.components, legal, weights, seating, starts, ratings, scores, shares)
+        fixed = game.components, game.kernels.no_history
+        self.play_out_rows(*fixed, states, legal, weights, seating, starts, ratings, scores, shares)
         return scores, shares
 
 
 @cache
 def load_script(rules: Rules, version: int) -> Script:
-    folder, kernels = script_folder(rules, version), build_kernels(rules)
+    folder = script_folder(rules, version)
     if not folder.is_dir():
         raise FlorentineError(f"{rules.name}-v{rules.version} has no script for heuristic-v{version}")
     rate = importlib.import_module(f"{__package__}.{folder.name}.rating").rate
-    state_dtype, resample, play, tally_result = rules.state, rules.resample, kernels.play, kernels.tally_result
+    state_dtype, resample, play, tally_result = rules.state, rules.resample, build_play(rules), build_tally(rules)
+    mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
 
     @kernel(rules.name)
     def choose_rows(
@@ -99,8 +101,9 @@ def load_script(rules: Rules, version: int) -> Script:
 
     @kernel(rules.name)
     def play_out_rows(
-        states: Array,
         components: Array,
+        no_history: Array,
+        states: Array,
         masks: Array,
         weights: Array,
         seating: Array,
@@ -109,17 +112,18 @@ def load_script(rules: Rules, version: int) -> Script:
         scores: Array,
         shares: Array,
     ) -> None:
-        state, rng, tally = scratch(state_dtype), scratch(RNG), scratch(TALLY)
+        state, packed, rng, tally = scratch(state_dtype), scratch(packed_dtype), scratch(RNG), scratch(TALLY)
         for index in range(len(starts)):
             copy_record(state, states[starts[index, 0]])
             legal = masks[starts[index, 0]]
+            mask = as_record(legal, mask_dtype)
             if starts[index, 1] != AS_IT_IS:
                 seed_rng(rng, starts[index, 2], RESAMPLE_STREAM)
                 resample(state, components[0], rng)
-                play(state, components[0], legal, starts[index, 1])
+                play(state, components[0], mask, packed, no_history, starts[index, 1])
             while state.player != NOBODY:
                 rate(state, components[0], legal, weights[seating[index, state.player]], ratings)
-                play(state, components[0], legal, best_rated(legal, ratings))
+                play(state, components[0], mask, packed, no_history, best_rated(legal, ratings))
             tally_result(state, components[0], tally)
             for seat in range(state.players):
                 scores[index, seat], shares[index, seat] = state.scores[seat], tally.shares[seat]

@@ -1,6 +1,7 @@
 """Tuning a heuristic's weights by self-play, with CMA-ES."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -72,8 +73,8 @@ def _seed(rng: np.random.Generator) -> int:
 def _fitness(game: Game, script: Script, weights: Array, tables: int, rng: np.random.Generator) -> Array:
     """Candidates play each other, so that every seat of every game is a sample, and change seats on a deal."""
     players = game.players
-    deals = -(-tables // players)
-    rounds = -(-deals * players // POPULATION)
+    deals = math.ceil(tables / players)
+    rounds = math.ceil(deals * players / POPULATION)
     drawn = np.concatenate([rng.permutation(POPULATION) for _ in range(rounds)])[: deals * players]
     seating = np.concatenate([np.roll(drawn.reshape(deals, players), turn, axis=1) for turn in range(players)])
     batch = Batch(game, len(seating), copy=False)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from florentine.envs.core.checks import check_integer, check_seed, quote, whole_numbers
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
-from florentine.envs.core.kernels.batches import NO_OBSERVER, first_illegal
+from florentine.envs.core.kernels.batches import first_illegal
 from florentine.envs.core.kernels.history import no_moves
 from florentine.envs.core.kernels.playing import START
 from florentine.envs.core.past import Origin, Snapshot
@@ -52,9 +52,16 @@ class Playouts(NamedTuple):
 class Batch(Guarded):
     """`size` games side by side. A finished game is dealt anew in the same step.
 
-    With `redeal=False` it stays as it ended, with player -1 and no legal action, until its row is reset.
-    `players` mixes table sizes up to the game's own, row by row in turn; absent seats get zeros.
-    With `keep_history=True` each row keeps its whole past.
+    Args:
+        game: From `envs.load`.
+        size: The number of games, up to a million.
+        seed: Decides every deal, and `random_actions`. None takes one from the system.
+        reward: "win", "rank", "score" or "lead".
+        threads: How many threads share the rows. Results do not depend on it.
+        copy: If False, each step overwrites the arrays of the last one.
+        redeal: If False, a finished game stays as it ended, with player -1 and no legal action, until its row is reset.
+        players: Table sizes up to the game's own, which the rows take in turn. Absent seats get zeros.
+        keep_history: Whether each row keeps its whole past.
     """
 
     def __init__(
@@ -78,7 +85,9 @@ class Batch(Guarded):
         self.copy = copy
         self._redeal = bool(redeal)
         self._mode = reward_mode(reward)
-        counts = [game.players] if players is None else list(players) or [game.players]
+        counts = [] if players is None else list(players)
+        if not counts:
+            counts = [game.players]
         counts = [check_integer("players", count, game.rules.player_counts[0], game.players) for count in counts]
         self._games = {game.players: game}  # by table size
         self.table_sizes = _read_only(np.array(counts, np.int64)[np.arange(size) % len(counts)])
@@ -189,7 +198,14 @@ class Batch(Guarded):
 
     @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
-        """Play one action in every game, or only in `rows`."""
+        """Play one action in every game, or only in `rows`, which are given in ascending order.
+
+        Returns:
+            The `Step` of all the games.
+
+        Raises:
+            IllegalActionError: If any action is illegal. It names the row, and no game has moved.
+        """
         self.check_started()
         chosen = self._check_rows(rows)
         try:
@@ -219,10 +235,11 @@ class Batch(Guarded):
     def play_out(self) -> Playouts:
         """Play a copy of each game to its end at random, without observations. The games themselves do not move."""
         self.check_started()
-        game, kernels, shape = self.game, self.game.kernels, (self.size, self.game.players)
+        game, shape = self.game, (self.size, self.game.players)
         ends = Playouts(np.zeros(self.size, np.int64), np.zeros(shape, np.int32), np.zeros(shape, np.float32))
-        rules = kernels.play_address, game.components, kernels.no_history
-        kernels.play_out_rows(*rules, self.data, self._words, self._choices, *ends)
+        game.kernels.play_out_rows(
+            game.components, game.kernels.no_history, self.data, self._words, self._choices, *ends
+        )
         return ends
 
     @locked
@@ -281,32 +298,40 @@ class Batch(Guarded):
         redeal: bool | None = None,
         keep_history: bool | None = None,
     ) -> "Batch":
-        """A new batch of copies of these rows, which may repeat. It is like this one, except as the keywords say."""
+        """A new batch of copies of these rows. It is like this one, except as the keywords say.
+
+        Args:
+            rows: The games to copy, in any order. They may repeat.
+            game: Another way to observe them, from `game.with_encoder`.
+            reward: As for `Batch`, as are `redeal` and `keep_history`.
+
+        Raises:
+            FlorentineError: If a row does not exist, or a past is asked for that this batch has not kept.
+        """
         self.check_started()
-        chosen, fork = self._check_any_rows(rows), Batch.__new__(type(self))
-        vars(fork).update(self.__getstate__(), size=check_integer("the number of rows", len(chosen), 1, MOST_GAMES))
+        chosen = self._check_any_rows(rows)
+        fork = Batch.__new__(type(self))
+        vars(fork).update(self.__getstate__())
+        fork.size = check_integer("the number of rows", len(chosen), 1, MOST_GAMES)
+        fork._games = self._games.copy()
         if game is not None:
             fork.game = _observed_as(self.game, game)
+            fork._games = {fork.game.players: fork.game}
             self._recall(game.history)
         if keep_history and not self.keep_history:
             raise FlorentineError("this batch has kept no history to pass on; make it with keep_history=True")
-        fork._games = self._games.copy() if game is None else {fork.game.players: fork.game}
-        fork._mode = self._mode if reward is None else reward_mode(reward)
-        fork._redeal = self._redeal if redeal is None else bool(redeal)
-        for name in ("data", "legal", "_words", "_seeds", "_movers"):
-            setattr(fork, name, getattr(self, name).take(chosen, 0))
-        fork.table_sizes = _read_only(self.table_sizes[chosen])
-        fork._recents = np.ascontiguousarray(self._recents[chosen, :, : fork.game.history])
-        fork._transcripts = (
-            None if self._transcripts is None or keep_history is False else self._transcripts.take(chosen)
-        )
-        fork._rows, fork._sources, fork._shown = np.arange(fork.size, dtype=np.int64), chosen, None
-        if self._shown is not None and fork.game == self.game:  # copying is several times quicker than observing
-            fork._shown = self._shown[0].take(chosen, 0), fork.legal.copy()
-        fork._outcomes = tuple(outcome.take(chosen, 0) for outcome in self._outcomes)
+        if reward is not None:
+            fork._mode = reward_mode(reward)
+        if redeal is not None:
+            fork._redeal = bool(redeal)
+        if keep_history is False:
+            fork._transcripts = None
+        fork._copy_rows(self, chosen)
         # Every fork draws other random actions, and takes none from this batch.
-        fork._choices, fork._forks, self._forks = new_generator(), 0, self._forks + 1
-        seed_rows(hash((*self._choices.tolist(), self._forks)) & MAX_SEED, fork._seeds[:0], fork._choices)
+        self._forks += 1
+        fork._choices, fork._forks = new_generator(), 0
+        no_seeds = np.empty(0, np.int64)
+        seed_rows(hash((*self._choices.tolist(), self._forks)) & MAX_SEED, no_seeds, fork._choices)
         return fork
 
     @locked
@@ -328,6 +353,24 @@ class Batch(Guarded):
     def check_started(self) -> None:
         if not self._started:
             raise FlorentineError("call reset() before using a batch")
+
+    def _copy_rows(self, source: "Batch", rows: Array) -> None:
+        """Replace the arrays that a new fork shares with its source by copies of some of their rows."""
+        self.data = source.data.take(rows, 0)
+        self.legal = source.legal.take(rows, 0)
+        self.table_sizes = _read_only(source.table_sizes[rows])
+        self._words = source._words.take(rows, 0)
+        self._seeds = source._seeds[rows]
+        self._movers = source._movers[rows]
+        self._recents = np.ascontiguousarray(source._recents[rows, :, : self.game.history])
+        self._outcomes = tuple(outcome.take(rows, 0) for outcome in source._outcomes)
+        if self._transcripts is not None:
+            self._transcripts = self._transcripts.take(rows)
+        self._rows = np.arange(self.size, dtype=np.int64)
+        self._sources = rows
+        self._shown = None
+        if source._shown is not None and self.game == source.game:  # copying is several times quicker than observing
+            self._shown = source._shown[0].take(rows, 0), self.legal.copy()
 
     def _game_of(self, row: int) -> Game:
         players = int(self.table_sizes[row])
@@ -379,14 +422,15 @@ class Batch(Guarded):
             shown = np.empty((self.size, game.observation_size), np.float32), np.empty_like(self.legal)
         else:
             shown = self._shown
-        observer, length = (game.observer.address, game.history) if game.observer.custom is None else (NO_OBSERVER, 0)
-        settings = game.kernels.play_address, observer, rows, actions, game.components, self._mode, self._redeal, length
+        observes = game.observer.custom is None
+        settings = observes, rows, actions, game.components, self._mode, self._redeal, game.history
         games = self.data, self.legal, self._words, self._recents, self._seeds, self.table_sizes
         self._shown = self._sources = None  # in case a user's encoder raises
-        self._in_slices(game.kernels.step_rows, len(rows), *settings, *games, *shown, self._movers, *self._outcomes)
+        outputs = *shown, self._movers, *self._outcomes
+        self._in_slices(game.observer.kernels.step_rows, len(rows), *settings, *games, *outputs)
         if self._transcripts is not None and self._redeal:
             self._transcripts.clear(self._outcomes[1].nonzero()[0])
-        if game.observer.custom is not None:
+        if not observes:
             shown[0][rows] = self._observe(game, rows)
         return self._hand_out(shown, keep=is_partial or not self.copy)
 
@@ -412,7 +456,7 @@ class Batch(Guarded):
         seats = np.maximum(self.data["player"][rows], 0, dtype=np.int64) if seats is None else seats
         seen = np.empty((len(rows), game.observer.compiled_size), np.float32)
         games = self.game.components, game.history, self.data, self._recents
-        self._in_slices(game.kernels.observe_rows, len(rows), game.observer.address, rows, seats, *games, seen)
+        self._in_slices(game.observer.kernels.observe_rows, len(rows), rows, seats, *games, seen)
         if game.observer.custom is None:
             return seen
         out = np.empty((len(rows), game.observation_size), np.float32)

@@ -62,7 +62,7 @@ class Game:
         self._action_ids = {name: action for action, name in enumerate(rules.actions)}
         # What states and batches run on.
         self.kernels = build_kernels(rules)
-        self.observer = Observer(self.kernels, encoding, custom, self.history)
+        self.observer = Observer(rules, encoding, custom, self.history)
         self.memory_layout = MemoryLayout(rules, self._players)
         self.decision_codes = decision_codes(self.num_actions)
 

@@ -1,22 +1,14 @@
 """What states and batches need to make one `Game`'s observations."""
 
-from functools import cached_property
-
 from florentine.envs.core.encoders import Encoder
-from florentine.envs.core.kernels.building import Kernels
-from florentine.envs.core.rules import Encoding
-from florentine.envs.engine.addresses import Address
+from florentine.envs.core.kernels.building import build_observing_kernels
+from florentine.envs.core.rules import Encoding, Rules
 
 
 class Observer:
-    """Compiled code writes `compiled_size` numbers. If there is a `custom` encoder, it then transforms them."""
+    """The kernels write `compiled_size` numbers. If there is a `custom` encoder, it then transforms them."""
 
-    def __init__(self, kernels: Kernels, encoding: Encoding, custom: Encoder | None, history: int) -> None:
-        self.custom = custom
+    def __init__(self, rules: Rules, encoding: Encoding, custom: Encoder | None, history: int) -> None:
+        self.kernels = build_observing_kernels(rules, encoding)
         self.compiled_size = encoding.layout.size + 2 * history
-        self._kernels, self._encoding = kernels, encoding
-
-    @cached_property
-    def address(self) -> Address:
-        """Of the compiled encoder. Asking for it compiles it."""
-        return self._kernels.observe_address(self._encoding)
+        self.custom = custom

@@ -71,10 +71,10 @@ class Stretch(NamedTuple):
         actions = np.frombuffer(self.decisions, ENTRY).astype(np.int64) // MOST_SEATS - 1
         if self.is_deal:
             actions = np.append(START, actions)
-        kernels, room = game.kernels, 2 * len(actions) + 16
+        room = 2 * len(actions) + 16
         while True:
             memory, recent = memory_at(game, self.position), no_moves(game.rules, room)
-            if not kernels.replay(kernels.play_address, memory, game.components, recent, actions):
+            if not game.kernels.replay(memory, game.components, recent, actions):
                 raise FlorentineError(EDITED)
             seen = recent[view_of(recent, seat)]
             count = np.count_nonzero(seen)

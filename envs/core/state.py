@@ -65,7 +65,7 @@ class State:
         """A game at its first decision, from a dealt record or the seed of one. `game.new_state` checks both."""
         deal = dealt if isinstance(dealt, int) else dealt.astype(game.rules.state)[:1].tobytes()
         memory, recent = memory_at(game, deal), no_moves(game.rules, game.history)
-        game.kernels.advance(game.kernels.play_address, memory, game.components, recent, START)
+        game.kernels.advance(memory, game.components, recent, START)
         return cls.from_snapshot(game, Snapshot(bytes(memory), recent, Origin(deal), b""))
 
     @property
@@ -146,15 +146,18 @@ class State:
         return self._memory[game.memory_layout.mask_start + action] != 0
 
     def apply(self, action: int | str) -> None:
-        """Play an action, by id or name, and any forced moves after it."""
+        """Play an action, by id or name, and any forced moves after it.
+
+        Raises:
+            IllegalActionError: If there is no such action, or the rules do not allow it now. Nothing has changed.
+        """
         game, memory = self.game, self._memory
         if type(action) is not int or not 0 <= action < game.num_actions:
             action = game.action_id(action)
         with self._lock:
             if memory[game.memory_layout.mask_start + action]:
-                kernels = game.kernels
                 self._decisions += game.decision_codes[self._player][action]
-                self._player = kernels.advance(kernels.play_address, memory, game.components, self._recent, action)
+                self._player = game.kernels.advance(memory, game.components, self._recent, action)
                 return
         raise IllegalActionError(self.why_illegal(action))
 
@@ -194,7 +197,7 @@ class State:
         observer = game.observer
         if observer.custom is not None:
             return self._observe_through(game, seat, out)
-        game.kernels.observe_one(observer.address, self._memory, game.components, self._recent, game.history, seat, out)
+        observer.kernels.observe_one(self._memory, game.components, self._recent, game.history, seat, out)
         return out
 
     def observe_as(self, game: "Game", seat: int | None = None) -> Array:
@@ -295,9 +298,7 @@ class State:
         observer, length = game.observer, game.history
         custom, now = observer.custom, self.snapshot(length)
         seen = out if custom is None else np.empty(observer.compiled_size, FLOAT32)
-        game.kernels.observe_one(
-            observer.address, bytearray(now.memory), self.game.components, now.recent, length, seat, seen
-        )
+        observer.kernels.observe_one(bytearray(now.memory), self.game.components, now.recent, length, seat, seen)
         if custom is not None:
             custom.apply(seen[None], length, out[None])
         return out

@@ -3,41 +3,37 @@
 import hashlib
 import re
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
-from numba.core import imputils
-from numba.core.typing import templates
-
-from florentine.envs.engine import compiler, lowering
 
 LIBRARIES = ("llvmlite", "math", "numba", "numpy")  # their versions stand for their code
 SETTINGS = ("BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE")
 
 
-def fingerprint(function: Callable[..., Any]) -> str:
-    """It covers the function's code, and every function and constant that the code reaches, as they are now."""
-    walk, settings = _Walk(), [repr(getattr(numba.config, name)) for name in SETTINGS]
-    digest = _digest([_tools(), settings, *walk.parts(function)])
-    compiler.forget_changed(walk.digests)
-    return digest
+def fingerprints(function: Callable[..., Any], replacements: Mapping[int, list[Any]]) -> dict[Any, str]:
+    """A hash for the function, and one for each function that it reaches.
+
+    Each covers a function's code, and every function and constant that the code reaches, as they are now.
+    `replacements` holds, by a function's id, what Numba has been told to compile in place of its Python body.
+    """
+    walk = _Walk(replacements)
+    list(walk.parts(function))
+    return walk.digests
+
+
+def compiler_fingerprint() -> str:
+    """The versions and settings that change what is compiled."""
+    versions = sys.version_info[:2], numba.__version__, llvmlite.__version__, np.__version__
+    return _digest([versions, *(repr(getattr(numba.config, name, None)) for name in SETTINGS)])
 
 
 def _digest(parts: list[object]) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
-
-
-@cache
-def _tools() -> str:
-    ours = [module.__loader__.get_code(module.__name__) for module in (compiler, lowering)]  # type: ignore[union-attr]
-    versions = sys.version_info[:2], numba.__version__, llvmlite.__version__, np.__version__
-    return _digest([versions, *(part for code in ours for part in _code_parts(code))])
 
 
 def _code_parts(code: CodeType) -> Iterator[object]:
@@ -61,22 +57,10 @@ def _text(value: Any) -> str:
     return repr(value) if isinstance(value, int | str | bytes | tuple) else re.sub(r" at 0x\w+", "", repr(value))
 
 
-def _replacements() -> dict[int, list[Any]]:
-    """By a function's id, what Numba has been told to compile in place of its Python body."""
-    found = defaultdict(list)
-    for lower, function, _ in imputils.builtin_registry.functions:
-        found[id(function)].append(lower)
-    for function, kind in templates.builtin_registry.globals:
-        for template in getattr(kind, "templates", ()) if isinstance(function, FunctionType) else ():
-            if hasattr(template, "_overload_func"):
-                found[id(function)].append((template._overload_func, template._jit_options))
-    return found
-
-
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, replacements: Mapping[int, list[Any]]) -> None:
         self.digests: dict[FunctionType, str] = {}
-        self._replacements = _replacements()
+        self._replacements = replacements
         self._modules: list[ModuleType] = []  # those being read, which may refer to each other
 
     def parts(self, value: Any, names: tuple[str, ...] = ()) -> Iterator[object]:
@@ -117,7 +101,6 @@ class _Walk:
                 [cell.cell_contents for cell in function.__closure__ or ()],
                 function.__defaults__,
                 function.__kwdefaults__,
-                getattr(function, "is_inlined", False),
                 self._replacements.get(id(function)),
             )
             self.digests[function] = _digest([*_code_parts(function.__code__), *self.parts(reached, names)])

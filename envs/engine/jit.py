@@ -8,32 +8,27 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
-
-from florentine.envs.engine.compiler import OPTIONS as OPTIONS
-from florentine.envs.engine.compiler import register_helper
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 Record: TypeAlias = Any  # one element of a structured array, with its fields as attributes
 Array: TypeAlias = np.ndarray[Any, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 NOBODY = -1
-MOST_INLINE_BYTES = 1024  # a few vector stores clear this much sooner than a call does
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def jit(function: F) -> F:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
-    register_helper(function)
-    return function
+    return register_jitable(**OPTIONS, forceinline=False)(function)
 
 
 def inlined(function: F) -> F:
     """Like `jit`, for the functions in inner loops that the compiler would find too large to inline."""
     function.is_inlined = True  # type: ignore[attr-defined]
-    return jit(function)
+    return register_jitable(**OPTIONS, forceinline=True)(function)
 
 
 def record_dtype(**fields: Any) -> np.dtype[Any]:
@@ -56,6 +51,11 @@ def scratch(dtype: np.dtype[Any]) -> Record:
 def as_record(array: Array, dtype: np.dtype[Any]) -> Record:
     """A contiguous one-dimensional array of the record's size, seen as that record."""
     return array.view(dtype)[0]
+
+
+def record_at(memory: bytearray, offset: int, dtype: np.dtype[Any]) -> Record:
+    """Some of a bytearray, seen as a record."""
+    return np.frombuffer(memory, dtype, 1, offset)[0]
 
 
 def copy_record(target: Record, source: Record) -> None:
@@ -93,6 +93,17 @@ def _lower_as_record(context: Any, builder: Any, signature: Any, arguments: Any)
     return builder.bitcast(array.data, context.get_value_type(signature.return_type))
 
 
+@type_callable(record_at)
+def _type_record_at(context: Any) -> Any:
+    return lambda memory, offset, dtype: dtype.dtype
+
+
+@lower_builtin(record_at, types.ByteArray, types.Integer, types.DType)
+def _lower_record_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    memory = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.bitcast(builder.gep(memory.data, [arguments[1]]), context.get_value_type(signature.return_type))
+
+
 @type_callable(copy_record)
 def _type_copy_record(context: Any) -> Any:
     return lambda target, source: types.none if target == source else None
@@ -111,10 +122,5 @@ def _type_clear_record(context: Any) -> Any:
 
 @lower_builtin(clear_record, types.Record)
 def _lower_clear_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    size = signature.args[0].size
-    if size <= MOST_INLINE_BYTES:
-        zeros = ir.VectorType(ir.IntType(8), size)(None)
-        builder.store(zeros, builder.bitcast(arguments[0], zeros.type.as_pointer()), align=1)
-    else:
-        cgutils.memset(builder, arguments[0], cgutils.intp_t(size), 0)
+    cgutils.memset(builder, arguments[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()

@@ -1,11 +1,11 @@
 """An action mask packed into 64-bit words, which are much quicker to count and draw from."""
 
+import math
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from florentine.envs.engine.bits import BITS, lowest, nth_member, size
@@ -14,30 +14,12 @@ from florentine.envs.engine.rng import below
 
 
 def words_for(actions: int) -> int:
-    return -(-actions // BITS)
+    return math.ceil(actions / BITS)
 
 
 def mask_dtypes(actions: int) -> tuple[np.dtype[Any], np.dtype[Any]]:
     """The records that hold a mask, plain and packed. Numba has no records with arrays of bools."""
     return record_dtype(legal=(np.uint8, actions)), record_dtype(words=(np.int64, words_for(actions)))
-
-
-def as_flags(mask: Record) -> Array:
-    """The mask as the array of bools that a game marks. Numba's own `view` is slow to compile."""
-    return mask.legal.view(np.bool_)
-
-
-@type_callable(as_flags)
-def _type_as_flags(context: Any) -> Any:
-    return lambda mask: types.Array(types.boolean, 1, "C")
-
-
-@lower_builtin(as_flags, types.Record)
-def _lower_as_flags(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    flags, one = context.make_array(signature.return_type)(context, builder), cgutils.intp_t(1)
-    start, length = builder.bitcast(arguments[0], flags.data.type), cgutils.intp_t(signature.args[0].size)
-    context.populate_array(flags, data=start, shape=[length], strides=[one], itemsize=one, meminfo=None)
-    return flags._getvalue()
 
 
 def pack(mask: Record, packed: Record) -> None:

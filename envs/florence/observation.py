@@ -4,7 +4,6 @@ import numpy as np
 
 from florentine.envs.core.layout import column_starts
 from florentine.envs.engine.bits import size
-from florentine.envs.engine.hints import assume, keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, scratch
 from florentine.envs.florence import forecast
 from florentine.envs.florence.board import DISTANCE, LOCATIONS, NOWHERE, STREETS, has
@@ -109,7 +108,6 @@ def observe_decision(state: Record, components: Record, out: Record) -> None:
 
 @inlined
 def observe_calendar(state: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     out.era[era_of(state.round_index)] = 1
     out.noble[noble_of(state.round_index)] = 1
     out.last_round = state.round_index == ROUNDS - 1
@@ -141,7 +139,6 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
 
 @inlined
 def observe_players(state: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     for row in range(state.players):
         other = seat_after(state, seat, row)
         observe_player(state, other, out.players[row])
@@ -154,7 +151,6 @@ def observe_players(state: Record, seat: int, out: Record) -> None:
 
 @inlined
 def observe_locations(state: Record, components: Record, seat: int, counts: Record, out: Record) -> None:
-    keep_scalar()
     codes, scheme = OWNER_CODES[state.players, seat], components.scheme_locations[state.schemes[seat]]
     for location in range(LOCATIONS):
         row, own = out.locations[location], state.places[location, seat]
@@ -201,7 +197,6 @@ def observe_pay(state: Record, components: Record, seat: int, stop: Record, row:
 @inlined
 def observe_stop(state: Record, components: Record, seat: int, noble: int, out: Record) -> None:
     """Each noble has one of the three stops that are shown."""
-    keep_scalar()
     ahead = (noble - state.round_index) % NOBLES
     if state.round_index + ahead >= ROUNDS:
         return
@@ -215,7 +210,6 @@ def observe_stop(state: Record, components: Record, seat: int, noble: int, out: 
         out.players[row, DUE] += pay_now(state, components, stop, seat_after(state, seat, row)) * (1 / 30)
     entered = components.entered[state.carriages[noble], location]
     later = int(ahead > 0)
-    assume((ahead >= 0) & (location >= 0))
     for other in range(LOCATIONS):
         out.locations[other, PASSES + later] += HALVES[has(entered, other) * (2 - later)]
         out.locations[other, STEPS_TO + ahead] = HALF_DISTANCE[location, other]
@@ -223,7 +217,6 @@ def observe_stop(state: Record, components: Record, seat: int, noble: int, out: 
 
 @inlined
 def observe_own(state: Record, components: Record, seat: int, counts: Record, out: Record) -> None:
-    keep_scalar()
     out.score = min(state.scores[seat], 500) * 0.01
     for noble in range(NOBLES):
         out.gift_time[noble] = gift_time(state, seat, noble) * 0.25

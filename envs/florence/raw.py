@@ -4,7 +4,6 @@ from florentine.envs.core.layout import Column, Field, Layout, column_starts, ta
 from florentine.envs.core.rules import Encoding
 from florentine.envs.core.seats import row_of
 from florentine.envs.engine.bits import lowest
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
 from florentine.envs.engine.rows import members_between
 from florentine.envs.florence import fields
@@ -96,7 +95,6 @@ def put(out: Record, location: int, column: int, value: float) -> None:
 
 @inlined
 def observe_calendar(state: Record, out: Record) -> None:
-    keep_scalar()
     now = state.round_index
     out.this_round[now] = 1
     for past in range(now):
@@ -143,7 +141,6 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
 
 @inlined
 def observe_family(state: Record, seat: int, row: int, out: Record) -> None:
-    keep_scalar()
     figures = 0
     for location in range(LOCATIONS):
         figures |= int(state.places[location, seat]) << (QUEUE_BITS * location)
@@ -158,7 +155,6 @@ def observe_family(state: Record, seat: int, row: int, out: Record) -> None:
 
 @inlined
 def observe_locations(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     scheme = components.scheme_locations[state.schemes[seat]]
     for location in range(LOCATIONS):
         put(out, location, TILE + state.tiles[location], 1.0)
@@ -188,7 +184,6 @@ def observe_guards(state: Record, seat: int, out: Record) -> None:
 
 @inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     observe_calendar(state, out)
     observe_locations(state, components, seat, out)
     observe_guards(state, seat, out)

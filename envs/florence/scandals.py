@@ -1,6 +1,5 @@
 """The scandals: drawing and discarding them, their targets and their effects."""
 
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import Record, jit, scratch
 from florentine.envs.florence.board import LOCATIONS, STEP_FROM, STEP_TO, has
 from florentine.envs.florence.queues import (
@@ -93,7 +92,6 @@ def summon(state: Record, components: Record, seat: int, rank: int, location: in
 
 @jit
 def eviction_targets(state: Record, seat: int) -> int:
-    keep_scalar()
     locations = 0
     for location in range(LOCATIONS):
         last = (1 << queue_length(state, location)) >> 1
@@ -113,7 +111,6 @@ def evict(state: Record, components: Record, step: int) -> None:
 
 @jit
 def rumour_targets(state: Record, seat: int) -> int:
-    keep_scalar()
     locations = 0
     for location in range(LOCATIONS):
         rival = owner_at(state, location, 0)
@@ -131,7 +128,6 @@ def demote(state: Record, components: Record, location: int) -> None:
 
 @jit
 def whisper_targets(state: Record, seat: int) -> int:
-    keep_scalar()
     figures = 0
     for location in range(LOCATIONS):
         places = behind_rivals(state, location, seat)

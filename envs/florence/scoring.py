@@ -1,6 +1,5 @@
 """What the cards count, and what the nobles and the end of the game pay."""
 
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import Record, inlined, jit, record_dtype
 from florentine.envs.florence.board import COLUMN_OF, LOCATIONS, ROW_OF, SIDE, has
 from florentine.envs.florence.queues import FIGURES
@@ -52,10 +51,9 @@ def figures_on_board(state: Record, seat: int) -> int:
     return FAMILY[DEBUTANTE] - state.supply[seat, DEBUTANTE] + seniors_on_board(state, seat)
 
 
-@jit
+@inlined
 def count_features(state: Record, seat: int, counts: Record) -> None:
     """Count all that a card can ask about into a zeroed `COUNTS`."""
-    keep_scalar()
     primes = spread = pairs = controlled = 0
     for location in range(LOCATIONS):
         places = state.places[location, seat]
@@ -106,9 +104,8 @@ def queue_pay(components: Record, era: int, noble: int, places: int, seniors: in
     return components.queue_pay[era, noble, places if noble == COSIMO else places & ((1 << seniors) - 1)]
 
 
-@jit
+@inlined
 def scheme_figures(state: Record, components: Record, seat: int) -> int:
-    keep_scalar()
     scheme, figures = components.scheme_locations[state.schemes[seat]], 0
     for location in range(LOCATIONS):
         figures += has(scheme, location) * FIGURES[state.places[location, seat]]

@@ -2,9 +2,7 @@
 
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
 from florentine.envs.core.seats import row_of
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
-from florentine.envs.engine.rows import copy_counts
 from florentine.envs.medici.rules import left_of, pile_size, room
 from florentine.envs.medici.scoring import cargo_pay
 from florentine.envs.medici.state import AUCTION, CARDS, COMMODITIES, DAYS, LARGEST_LOT, SEATS, TOP_LEVEL
@@ -96,7 +94,6 @@ def observe_goods(state: Record, seat: int, out: Record) -> None:
 
 @inlined
 def observe_cargo(state: Record, components: Record, seat: int, mean: float, out: Record) -> None:
-    keep_scalar()
     cargo = state.cargo[seat]
     with_lot = cargo_pay(state, components, seat, cargo + state.lot_value)
     out.cargo_gain = (with_lot - state.outlook[seat] + state.track_outlook[seat]) * 0.1
@@ -112,7 +109,6 @@ def observe_cargo(state: Record, components: Record, seat: int, mean: float, out
 
 @inlined
 def observe_bidders(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     for other in range(state.players):
         gain = state.lot_gain[other] * (room(state, components, other) >= state.lot_size)
         out.players[row_of(state, other, seat), LOT_GAIN] = gain * 0.1
@@ -134,7 +130,6 @@ def observe_bidders(state: Record, components: Record, seat: int, out: Record) -
 
 @inlined
 def observe_table(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     spare, other = pile_size(state, components) + state.lot_size, seat
     richest = wealth(state, left_of(state, seat))
     for row in range(state.players):
@@ -153,7 +148,8 @@ def observe(state: Record, components: Record, seat: int, out: Record) -> None:
     out.auction = state.phase == AUCTION
     out.pile = pile_size(state, components) * 0.1
     out.high_bid = state.high_bid * 0.1
-    copy_counts(out.unseen, 0, state.unseen, CARDS)
+    for card in range(CARDS):
+        out.unseen[card] = state.unseen[card]
     mean = state.unseen_value / max(CARDS - state.turned, 1)
     out.unseen_value = mean * (1 / 3)
     observe_table(state, components, seat, out)

@@ -3,7 +3,6 @@
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
 from florentine.envs.core.rules import Encoding
 from florentine.envs.core.seats import row_of
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
 from florentine.envs.engine.rows import mark_members, members_between
 from florentine.envs.medici.rules import pile_size
@@ -48,7 +47,6 @@ PRESENT, FLORINS, TRACKS, SHIP, ORDER, TO_MOVE, SELECTOR, HIGH_BIDDER = column_s
 
 @inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
-    keep_scalar()
     row[PRESENT] = 1
     row[FLORINS] = state.scores[seat] * 0.02
     for commodity in range(COMMODITIES):
@@ -65,7 +63,6 @@ def observe_player(state: Record, seat: int, row: Array) -> None:
 
 @inlined
 def observe_table(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     for place in range(state.lot_size):
         card = state.decks[state.day, state.turned - state.lot_size + place]
         out.lot[place, KIND + components.card_kind[card]] = 1

@@ -1,6 +1,6 @@
 """The rules of Medici."""
 
-from florentine.envs.engine.jit import NOBODY, Array, Record, jit
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, jit
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.scoring import add_lot_gain, update_outlook
 from florentine.envs.medici.state import (
@@ -40,7 +40,7 @@ def can_draw(state: Record, components: Record) -> bool:
     return fits
 
 
-@jit
+@inlined
 def mark_legal(state: Record, components: Record, legal: Array) -> None:
     if state.phase == CHOOSING_LOT:
         legal[STOP] = True
@@ -48,10 +48,11 @@ def mark_legal(state: Record, components: Record, legal: Array) -> None:
         return
     legal[PASS] = True
     if room(state, components, state.player) >= state.lot_size:
-        legal[BID + state.high_bid + 1 : BID + state.scores[state.player] + 1] = True
+        for bid in range(max(state.high_bid, 0) + 1, state.scores[state.player] + 1):
+            legal[BID + bid] = True
 
 
-@jit
+@inlined
 def turn_up(state: Record, components: Record) -> None:
     """The top card of the pile joins the lot."""
     card = state.decks[state.day, state.turned]
@@ -170,7 +171,7 @@ def start(state: Record, components: Record) -> None:
     begin_day(state, components)
 
 
-@jit
+@inlined
 def apply(state: Record, components: Record, action: int) -> None:
     if action == DRAW:
         turn_up(state, components)

@@ -1,6 +1,5 @@
 """What a day pays."""
 
-from florentine.envs.engine.hints import assume, keep_scalar
 from florentine.envs.engine.jit import Array, Record, inlined, jit
 from florentine.envs.medici.state import COMMODITIES, SEATS, TOP_LEVEL
 
@@ -14,7 +13,6 @@ def place_pay(pay: Array, amounts: Array, players: int, seat: int, amount: int) 
         tied += amounts[other] == amount
     ahead -= amounts[seat] > amount
     tied -= (amounts[seat] == amount) + (SEATS - players) * (amount == 0)
-    assume((players > 0) & (ahead >= 0) & (tied >= 0))
     return pay[players, ahead, tied]
 
 
@@ -43,7 +41,6 @@ def level_pay(state: Record, components: Record, rivals: int, level: int) -> int
     """What a level pays for its place and its bonus, given how many rivals have reached each level."""
     ahead = (rivals >> (4 * level + 4)) & 15
     tied = ((rivals >> (4 * level)) & 15) - ahead
-    assume((state.players > 0) & (tied >= 0) & (level >= 0))
     return components.commodity_pay[state.players, ahead, tied] + components.bonus[level]
 
 
@@ -56,7 +53,6 @@ def track_pay(state: Record, components: Record, seat: int, commodity: int, leve
 @jit
 def update_outlook(state: Record, components: Record) -> None:
     """Work out what each seat would be paid if the day ended now."""
-    keep_scalar()
     for seat in range(SEATS):
         state.track_outlook[seat] = 0
     for commodity in range(COMMODITIES):
@@ -68,10 +64,9 @@ def update_outlook(state: Record, components: Record) -> None:
         state.outlook[seat] = state.track_outlook[seat] + cargo_pay(state, components, seat, state.cargo[seat])
 
 
-@jit
+@inlined
 def add_lot_gain(state: Record, components: Record, commodity: int) -> None:
     """Count what the lot's newest card, which is of this commodity, would add to each seat's pay."""
-    keep_scalar()
     counts = count_by_level(state, commodity)
     for seat in range(state.players):
         rivals = counts - reached(state.levels[commodity, seat])

@@ -1,6 +1,5 @@
 """What a player has: paying for things, and keeping count of them."""
 
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import Record, jit
 from florentine.envs.princes.estate import BUILDERS_TO_TOUCH, let_buildings_touch
 from florentine.envs.princes.state import (
@@ -68,7 +67,6 @@ def count_first_of_kind(state: Record, components: Record, seat: int, thing: int
 
 @jit
 def match_professions(state: Record, components: Record, seat: int, thing: int) -> None:
-    keep_scalar()
     for profession in range(PROFESSIONS):
         for need in range(3):
             if components.needs[profession, need] == thing:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from florentine.envs.core.layout import column_starts
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, record_dtype, scratch
-from florentine.envs.engine.rows import copy_counts, mark_members, members_between
+from florentine.envs.engine.rows import mark_members, members_between
 from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID, RAISE_BY, has_room_for, on_offer
 from florentine.envs.princes.bits import has, lowest, size
@@ -107,7 +106,6 @@ def observe_hand(state: Record, components: Record, seat: int, hand: Record, out
 
 @inlined
 def observe_professions(state: Record, components: Record, seat: int, hand: Record, rows: Array) -> None:
-    keep_scalar()
     base = base_value(state, seat)
     for profession in range(game.PROFESSIONS):
         matched = state.matched[seat, profession]
@@ -127,7 +125,6 @@ def observe_professions(state: Record, components: Record, seat: int, hand: Reco
 
 @inlined
 def observe_bonus_cards(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     flag(out.bonus_cards, PLAYED, state.played >> game.FIRST_BONUS, 1.0)
     for bonus in range(game.BONUSES):
         out.bonus_cards[bonus, BONUS_VALUE] = fifths(min(bonus_value(state, components, seat, bonus), 100))
@@ -147,7 +144,6 @@ def observe_bonus_cards(state: Record, components: Record, seat: int, out: Recor
 
 @inlined
 def observe_prestige_cards(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     total, cards = 0, state.hands[seat] >> game.FIRST_PRESTIGE
     for prestige in range(game.PRESTIGES):
         margin = prestige_margin(state, components, seat, prestige)
@@ -175,7 +171,6 @@ def observe_ware(state: Record, components: Record, seat: int, thing: int, row: 
 
 @inlined
 def observe_things(state: Record, components: Record, seat: int, hand: Record, out: Record) -> None:
-    keep_scalar()
     rows = out.things
     for thing in range(game.THINGS):
         rows[thing, SUPPLY] = fifths(state.supply[thing])
@@ -227,7 +222,8 @@ def observe_placing(state: Record, components: Record, seat: int, out: Record) -
 @inlined
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
-    copy_counts(row, OWNED, state.counts[seat], game.THINGS)
+    for thing in range(game.THINGS):
+        row[OWNED + thing] = state.counts[seat, thing]
     row[IN_HAND] = size(state.hands[seat] & game.PROFESSION_CARDS) * (1 / 3)
     row[BONUS_CARDS] = size(state.hands[seat] & game.BONUS_CARDS) * 0.5
     row[WORKS] = state.counts[seat, game.WORKS] * (1 / 3)

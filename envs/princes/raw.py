@@ -5,9 +5,7 @@ import numpy as np
 from florentine.envs.core.layout import Column, Field, Layout, column_starts, table
 from florentine.envs.core.rules import Encoding
 from florentine.envs.core.seats import row_of
-from florentine.envs.engine.hints import keep_scalar
 from florentine.envs.engine.jit import NOBODY, Array, Record, inlined
-from florentine.envs.engine.rows import copy_counts
 from florentine.envs.princes import fields
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, lowest, size
@@ -106,7 +104,6 @@ def observe_decision(state: Record, out: Record) -> None:
 
 @inlined
 def observe_pile(state: Record, seat: int, deck: int, rows: Array, out: Record) -> None:
-    keep_scalar()
     observe_deck(state, seat, deck, rows)
     out.piles[deck] = state.pile_sizes[deck] * 0.1
     first = lowest(game.DECK_CARDS[deck])
@@ -118,7 +115,6 @@ def observe_pile(state: Record, seat: int, deck: int, rows: Array, out: Record) 
 
 @inlined
 def observe_things(state: Record, seat: int, rows: Array) -> None:
-    keep_scalar()
     for thing in range(game.THINGS):
         rows[thing, SUPPLY] = fifths(state.supply[thing])
         rows[thing, OWN] = state.counts[seat, thing]
@@ -131,7 +127,8 @@ def observe_things(state: Record, seat: int, rows: Array) -> None:
 def observe_player(state: Record, seat: int, row: Array) -> None:
     row[PRESENT] = 1
     row[POINTS] = min(state.scores[seat] * 0.04, CAP)
-    copy_counts(row, OWNED, state.counts[seat], game.THINGS)
+    for thing in range(game.THINGS):
+        row[OWNED + thing] = state.counts[seat, thing]
     row[IN_HAND] = size(state.hands[seat] & game.PROFESSION_CARDS) * 0.25
     row[BONUS_CARDS] = size(state.hands[seat] & game.BONUS_CARDS) * 0.25
     row[WORKS] = state.counts[seat, game.WORKS] * 0.25
@@ -154,7 +151,6 @@ def observe_estate(state: Record, seat: int, first_plane: int, planes: Array) ->
 
 @inlined
 def observe(state: Record, components: Record, seat: int, out: Record) -> None:
-    keep_scalar()
     out.this_round[state.round_index] = 1
     if state.player != NOBODY:
         observe_decision(state, out)

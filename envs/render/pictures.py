@@ -8,6 +8,7 @@ A game's `picture.py` supplies:
 """
 
 import importlib
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -144,7 +145,8 @@ def _last_moves(canvas: Canvas, moves: Sequence[Move], viewer: int | None) -> No
             break
     area = Rect(BOARD.x, BOARD.bottom + GAP, BOARD.w, PICTURE.h - BOARD.bottom - 2 * GAP)
     canvas.panel(area)
-    rows = -(-max(LINES_SHOWN, sum(colour == INK for _, colour in lines)) // 2)
+    newest = sum(colour == INK for _, colour in lines)
+    rows = math.ceil(max(LINES_SHOWN, newest) / 2)
     slots = [slot for column in area.inset(10, 4).columns(2) for slot in column.rows(rows, 0)]
     for (line, colour), slot in zip(lines[-len(slots) :], slots, strict=False):
         canvas.text(line, (slot.x, slot.centre[1]), min(15, slot.h - 2), colour, width=slot.w)

@@ -101,7 +101,7 @@ def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterat
             raise FlorentineError(EDITED)
         if index is not None:
             ahead = memory_at(game, record)
-            kernels.advance(kernels.play_address, ahead, game.components, no_moves(rules, 0), action)
+            kernels.advance(ahead, game.components, no_moves(rules, 0), action)
         before, position = position, position.copy()
         rules.apply(position, components, action)
         yield Move(game, before, position, action, index)

@@ -11,10 +11,9 @@ from types import ModuleType
 
 import numba
 import pytest
-from support import run_python
+from support import needs_links, run_python
 
 from florentine.envs.engine import cache
-from florentine.envs.engine.fingerprint import fingerprint
 
 SOURCE = """
 import enum, math, types
@@ -78,7 +77,7 @@ print(double(21), len(double.stats.cache_hits))
 
 def key_of(source):
     exec(source, vars(module := ModuleType("game")))
-    return fingerprint(module.entry.py_func)
+    return cache.fingerprints_of(module.entry.py_func)[module.entry.py_func]
 
 
 @pytest.mark.parametrize(
@@ -105,8 +104,8 @@ def test_the_key_is_the_same_from_source_and_from_bytecode_and_in_every_process(
     (tmp_path / "written.py").write_text(SOURCE)
     py_compile.compile(tmp_path / "written.py", tmp_path / "compiled.pyc")
     code = (
-        "import written, compiled; from florentine.envs.engine.fingerprint import fingerprint;"
-        "print(fingerprint(compiled.entry.py_func), fingerprint(written.entry.py_func))"
+        "import written, compiled; from florentine.envs.engine.cache import fingerprints_of;"
+        "print(*(fingerprints_of(f)[f] for f in (compiled.entry.py_func, written.entry.py_func)))"
     )
     assert run_python("-c", code, cwd=tmp_path, PYTHONHASHSEED="7").split() == [key_of(SOURCE)] * 2
 
@@ -131,6 +130,25 @@ def test_a_constant_that_changes_in_a_running_process_is_not_cached_at_its_old_v
     assert cache.kernel()(lambda: limit())() == 1
     module.LIMIT = 2
     assert cache.kernel()(lambda: limit())() == 2
+
+
+def test_a_kernel_that_holds_another_with_an_old_constant_is_not_saved(folder):
+    source = "from florentine.envs.engine.cache import kernel\nLIMIT = 1\nlimit = kernel()(lambda: LIMIT)"
+    exec(source, vars(module := ModuleType("game")))
+    limit = module.limit
+    assert limit() == 1
+    module.LIMIT = 2
+    cache.kernel()(lambda: limit() + 1)()
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_a_kernel_whose_module_has_moved_is_compiled_again(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "old_home", module := ModuleType("old_home"))
+    source = "from florentine.envs.engine.cache import kernel\none = kernel()(lambda: 1)\none()"
+    exec(source, vars(module))
+    monkeypatch.delitem(sys.modules, "old_home")
+    exec(source, vars(module := ModuleType("new_home")))
+    assert not module.one.stats.cache_hits and start() is False and start() is True
 
 
 def test_processes_that_compile_at_once_leave_a_kernel_for_the_next(tmp_path):
@@ -170,7 +188,10 @@ def test_another_kernel_under_the_name_is_not_run(folder):
     assert sorted([start(2), start(3)]) == [False, True]
 
 
-@pytest.mark.parametrize("make", [os.mkdir, getattr(os, "mkfifo", os.mkdir), lambda path: path.symlink_to(path)])
+@pytest.mark.parametrize(
+    "make",
+    [os.mkdir, getattr(os, "mkfifo", os.mkdir), pytest.param(lambda path: path.symlink_to(path), marks=needs_links)],
+)
 def test_something_else_in_a_files_place_stops_nothing(folder, make):
     start()
     (file,) = folder.iterdir()

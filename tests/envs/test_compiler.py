@@ -1,10 +1,13 @@
-"""Our way of compiling computes what Python does."""
+"""Compiled code computes what Python does, and compiling leaves the process as it was."""
+
+import gc
+import sys
 
 import numba
 import numpy as np
 import pytest
 
-from florentine.envs.engine import compiler
+from florentine.envs.engine import cache
 from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import inlined, jit, record_dtype
 
@@ -41,19 +44,6 @@ def test_indices_defaults_and_keywords_mean_what_they_do_in_python(row):
     assert results[0] == results[1]
 
 
-def test_a_helper_is_translated_once_for_all_kinds_of_integer_and_caller():
-    @jit
-    def double(number):
-        return 2 * number
-
-    @inlined
-    def through(number):
-        return double(number)
-
-    assert numba.njit(lambda: double(1) + double(np.int32(2)) + through(3))() == 12
-    assert len(compiler._helpers[double]) == 1
-
-
 def test_a_helper_may_print_and_raise(capsys):
     @jit
     def complain(number):
@@ -65,10 +55,24 @@ def test_a_helper_may_print_and_raise(capsys):
     assert capsys.readouterr().out == "seat 9\n"
 
 
-def test_a_helper_that_calls_itself_is_refused_by_name():
-    @jit
-    def forever(number):
-        return forever(number)
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_only_a_terminal_is_shown_what_is_compiling(capsys, monkeypatch, tmp_path, on_terminal):
+    monkeypatch.setattr(cache, "folders", lambda: [tmp_path])
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: on_terminal)
 
-    with pytest.raises(numba.TypingError, match="forever calls itself"):
-        kernel()(lambda number: forever(number))(1)
+    def count_coins():
+        return add(1)
+
+    assert kernel("shown")(count_coins)() == 11
+    shown = capsys.readouterr().err
+    if on_terminal:
+        assert "Compiling shown; later runs load it" in shown and "count_coins of shown" in shown
+    else:
+        assert shown == ""
+
+
+def test_a_failed_compilation_leaves_the_settings_of_numba_and_python_as_they_were():
+    before = numba.config.LOOP_VECTORIZE, gc.isenabled()
+    with pytest.raises(numba.TypingError):
+        kernel("broken")(lambda number: number.no_such_field)(1)
+    assert (numba.config.LOOP_VECTORIZE, gc.isenabled()) == before

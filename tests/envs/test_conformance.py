@@ -171,7 +171,7 @@ def test_later_processes_load_the_kernels_from_the_cache(name, tmp_path):
 from florentine import envs
 game = envs.load({name!r})
 envs.Batch(game, 1).reset()
-stats = game.kernels.entries["play"].stats
+stats = game.observer.kernels.entries["step_rows"].stats
 print(len(stats.cache_hits), len(stats.cache_misses))
 """
     for _ in ("from source", "from bytecode"):

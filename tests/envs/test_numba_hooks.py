@@ -1,18 +1,19 @@
-"""Only the engine knows Numba, and a Numba that has renamed what the engine leans on fails here."""
+"""Only the engine knows Numba, only its cache knows Numba's insides, and games run if those have changed."""
 
 import ast
-import inspect
-import pkgutil
+import warnings
 
-import numba
 import pytest
+from numba.core import serialize
 from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from support import ROOT
 
-from florentine.envs.engine import cache, compiler
-from florentine.envs.engine.lowering import Lowering
+from florentine.envs.engine import cache
 
 ENGINE = ROOT / "envs/engine"
+# What Numba's manual offers to extensions.
+PUBLIC = ("numba.extending.", "numba.types", "numba.core.cgutils", "numba.core.event", "llvmlite")
 
 
 def imported_from_numba(file):
@@ -29,31 +30,40 @@ def test_only_the_engine_imports_numba(layer):
     assert files and [file for file in files if any(imported_from_numba(file))] == []
 
 
+def test_the_engine_imports_only_what_is_public():
+    for file in ENGINE.glob("*.py"):
+        assert [name for name in imported_from_numba(file) if name != "numba" and not name.startswith(PUBLIC)] == []
+
+
+def start(factor):
+    """Run a kernel as a new process would. Returns whether it came from the cache."""
+    multiply = cache.kernel()(lambda number: factor * number)
+    assert cache.direct(multiply, 0)(21) == factor * 21
+    return bool(multiply.stats.cache_hits)
+
+
+def test_the_cache_fits_this_numba(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "folders", lambda: [tmp_path])
+    with warnings.catch_warnings(action="error"):
+        assert [start(2), start(2)] == [False, True]
+
+
 @pytest.mark.parametrize(
-    "name",
+    "change",
     [
-        "numba.core.bytecode:FunctionIdentity._unique_ids",
-        "numba.core.compiler:CompileResult._rebuild",
-        "numba.core.compiler:CompileResult._reduce",
-        "numba.core.codegen:CodeLibrary.has_dynamic_globals",
-        "numba.core.codegen:CPUCodegen.magic_tuple",
-        "numba.core.serialize:dumps",
-        "numba:config.CACHE_DIR",
+        lambda patch: patch.delattr(CompileResult, "_reduce"),
+        lambda patch: patch.delattr(CompileResult, "_rebuild"),
+        lambda patch: patch.delattr(serialize, "dumps"),
+        lambda patch: patch.setattr(NullCache, "load_overload", lambda self, signature, context, flags=None: None),
+        lambda patch: patch.setattr(NullCache, "describe", lambda self: "", raising=False),
     ],
 )
-def test_a_private_name_that_is_only_set_or_whose_errors_are_swallowed_exists(name):
-    pkgutil.resolve_name(name)
-
-
-@pytest.mark.parametrize(
-    "ours",
-    [cache._Cache, compiler._HelperLibrary, compiler._KernelLibrary, compiler._Library, compiler.Pipeline, Lowering],
-)
-def test_the_methods_that_we_override_exist(ours):
-    new = {"_file_name", "_callees", "outside_symbols", "_field", "_element", "_from_start"}
-    methods = {name for name, value in vars(ours).items() if inspect.isfunction(value)}
-    assert methods - new <= set(dir(ours.__base__))
-
-
-def test_a_dispatcher_keeps_its_cache_where_we_put_ours():
-    assert isinstance(numba.njit(lambda: 0)._cache, NullCache)
+def test_with_a_numba_whose_insides_differ_kernels_run_uncached_after_one_notice(monkeypatch, tmp_path, change):
+    monkeypatch.setattr(cache, "folders", lambda: [tmp_path])
+    monkeypatch.setattr(cache, "_misfits", [])
+    start(2)
+    change(monkeypatch)
+    with pytest.warns(UserWarning, match="cache does not fit Numba") as notices:
+        start(2), start(3)
+        assert [start(2), start(3)] == [False, False]
+    assert len(notices) == 1

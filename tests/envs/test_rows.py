@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.rows import copy_counts, mark_members, members_between
+from florentine.envs.engine.rows import mark_members, members_between
 
 
 @kernel()
-def fill(numbers, marks, row):
+def fill(numbers, marks):
     mark_members(marks, members_between(numbers, -1, 3), members_between(numbers, 2, 5))
-    copy_counts(row, 1, numbers, 12)
 
 
 @pytest.mark.parametrize("kind", [np.int8, np.int32])
@@ -18,7 +17,6 @@ def fill(numbers, marks, row):
 def test_rows(kind, size):
     numbers = np.random.default_rng(size).integers(-4, 6, size).astype(kind)
     for function in (fill, getattr(fill, "py_func", fill)):
-        marks, row = np.ones(size, np.float32), np.zeros(14, np.float32)
-        function(numbers, marks, row)
+        marks = np.ones(size, np.float32)
+        function(numbers, marks)
         assert marks.tolist() == [((-1 <= number < 3) + (2 <= number < 5)) / 2 for number in numbers.tolist()]
-        assert row.tolist() == [0, *numbers[:12], 0]

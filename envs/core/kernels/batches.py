@@ -3,25 +3,21 @@
 from collections.abc import Callable
 
 from florentine.envs.core.kernels import playing
-from florentine.envs.core.kernels.history import forget_all, forget_rivals_secrets, write_history
+from florentine.envs.core.kernels.history import forget_all, forget_rivals_secrets
 from florentine.envs.core.kernels.playing import START, TALLY
 from florentine.envs.core.rewards import LEAD, SCORE, pay_move, pay_result
-from florentine.envs.core.rules import Rules
-from florentine.envs.engine.addresses import Address, call_at
+from florentine.envs.core.rules import Encoding, Rules
 from florentine.envs.engine.cache import kernel
-from florentine.envs.engine.hints import assume, prefetch
-from florentine.envs.engine.jit import NOBODY, Array, Record, as_record, copy_record, inlined, jit, scratch
+from florentine.envs.engine.jit import NOBODY, Array, Record, as_record, copy_record, jit, scratch
 from florentine.envs.engine.masks import is_legal, mask_dtypes, random_legal
 from florentine.envs.engine.rng import MAX_SEED, RNG, following_seed
 
-NO_OBSERVER = 0  # in place of an address
 GROUP = 8  # rows that are played before they are observed, or each move would wait for the last observation's stores
 
 
 @kernel()
 def first_illegal(words: Array, rows: Array, actions: Array) -> int:
     for index in range(len(rows)):
-        assume(rows[index] >= 0)
         if not is_legal(words[rows[index]], actions[index]):
             return index
     return -1
@@ -47,26 +43,16 @@ def report(state: Record, tally: Record, final_scores: Array, win_shares: Array)
         win_shares[seat] = tally.shares[seat]
 
 
-@inlined
-def show(
-    observe: Address, state: Record, components: Record, recent: Array, length: int, seat: int, out: Array
-) -> None:
-    if observe != NO_OBSERVER:
-        call_at(observe, state, components, seat, out)
-    if length:
-        write_history(recent, length, seat, state.players, out)
-
-
-def build_step(rules: Rules) -> Callable[..., None]:
+def build_step(rules: Rules, encoding: Encoding) -> Callable[..., None]:
     mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
     seats = rules.player_counts[-1]
+    play, observe = playing.build_play(rules), playing.build_observe(rules, encoding)
     deal_from, tally_result = playing.build_deal(rules), playing.build_tally(rules)
 
     def step_rows(
         first: int,
         last: int,
-        play: Address,
-        observe: Address,
+        observes: bool,
         rows: Array,
         actions: Array,
         components: Array,
@@ -89,10 +75,7 @@ def build_step(rules: Rules) -> Callable[..., None]:
     ) -> None:
         tally, unshown = scratch(TALLY), first
         for index in range(first, last):
-            assume(index >= 0)
             row, action = rows[index], actions[index]
-            assume(row >= 0)
-            prefetch(states[min(row + 1, len(states) - 1)])
             state, recent, ended = states[row], recents[row], False
             mask, packed = as_record(legal[row], mask_dtype), as_record(words[row], packed_dtype)
             for seat in range(seats):  # a fixed loop unrolls
@@ -100,7 +83,7 @@ def build_step(rules: Rules) -> Callable[..., None]:
                 if seat < rewards.shape[1]:
                     rewards[row, seat] = final_scores[row, seat] = win_shares[row, seat] = 0
             if action != START:
-                call_at(play, state, components[0], mask, packed, recent, action)
+                play(state, components[0], mask, packed, recent, action)
                 ended = state.player == NOBODY
                 if mode == SCORE or mode == LEAD:
                     pay_move(mode, tally.scores, state.scores, state.players, rewards[row])
@@ -113,26 +96,27 @@ def build_step(rules: Rules) -> Callable[..., None]:
             if action == START:
                 deal_from(state, components[0], table_sizes[row], seeds[row])
                 forget_all(recent)
-                call_at(play, state, components[0], mask, packed, recent, action)
+                play(state, components[0], mask, packed, recent, action)
             movers[row], done[row] = state.player, ended
             if index + 1 == min(unshown + GROUP, last):
                 for played in range(unshown, index + 1):
                     row = rows[played]
-                    assume(row >= 0)
                     # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
                     copy_record(as_record(masks[row], mask_dtype), as_record(legal[row], mask_dtype))
-                    seat = max(states[row].player, 0)
-                    show(observe, states[row], components[0], recents[row], length, seat, observations[row])
+                    if observes:
+                        seat = max(states[row].player, 0)
+                        observe(states[row], components[0], recents[row], length, seat, observations[row])
                 unshown = index + 1
 
     return step_rows
 
 
-def build_observe() -> Callable[..., None]:
+def build_observe(rules: Rules, encoding: Encoding) -> Callable[..., None]:
+    observe = playing.build_observe(rules, encoding)
+
     def observe_rows(
         first: int,
         last: int,
-        observe: Address,
         rows: Array,
         seats: Array,
         components: Array,
@@ -142,7 +126,7 @@ def build_observe() -> Callable[..., None]:
         out: Array,
     ) -> None:
         for index in range(first, last):
-            show(observe, states[rows[index]], components[0], recents[rows[index]], length, seats[index], out[index])
+            observe(states[rows[index]], components[0], recents[rows[index]], length, seats[index], out[index])
 
     return observe_rows
 
@@ -162,10 +146,9 @@ def build_resample(rules: Rules) -> Callable[..., None]:
 def build_play_out(rules: Rules) -> Callable[..., None]:
     state_dtype = rules.state
     mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
-    tally_result = playing.build_tally(rules)
+    play, tally_result = playing.build_play(rules), playing.build_tally(rules)
 
     def play_out_rows(
-        play: Address,
         components: Array,
         no_history: Array,
         states: Array,
@@ -181,7 +164,7 @@ def build_play_out(rules: Rules) -> Callable[..., None]:
             copy_record(state, states[row])
             copy_record(packed, as_record(words[row], packed_dtype))
             while state.player != NOBODY:
-                call_at(play, state, components[0], mask, packed, no_history, random_legal(packed.words, rng))
+                play(state, components[0], mask, packed, no_history, random_legal(packed.words, rng))
                 decisions[row] += 1
             tally_result(state, components[0], tally)
             report(state, tally, final_scores[row], win_shares[row])

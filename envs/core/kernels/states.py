@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from florentine.envs.core.kernels import playing
-from florentine.envs.core.kernels.history import forget_rivals_secrets, write_history
-from florentine.envs.core.rules import Rules
-from florentine.envs.engine.addresses import Address, call_at, record_at
-from florentine.envs.engine.jit import Array, scratch
+from florentine.envs.core.kernels.history import forget_rivals_secrets
+from florentine.envs.core.rules import Encoding, Rules
+from florentine.envs.engine.jit import Array, record_at, scratch
 from florentine.envs.engine.masks import mask_dtypes
 
 
@@ -22,11 +21,11 @@ def build_deal(rules: Rules) -> Callable[..., None]:
 def build_advance(rules: Rules) -> Callable[..., int]:
     state_dtype = rules.state
     mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
-    mask_start = state_dtype.itemsize
+    mask_start, play = state_dtype.itemsize, playing.build_play(rules)
 
-    def advance(play: Address, memory: bytearray, components: Array, recent: Array, action: int) -> int:
+    def advance(memory: bytearray, components: Array, recent: Array, action: int) -> int:
         state, mask = record_at(memory, 0, state_dtype), record_at(memory, mask_start, mask_dtype)
-        call_at(play, state, components[0], mask, scratch(packed_dtype), recent, action)
+        play(state, components[0], mask, scratch(packed_dtype), recent, action)
         return int(state.player)
 
     return advance
@@ -35,30 +34,25 @@ def build_advance(rules: Rules) -> Callable[..., int]:
 def build_replay(rules: Rules) -> Callable[..., bool]:
     state_dtype = rules.state
     mask_dtype, packed_dtype = mask_dtypes(len(rules.actions))
-    mask_start = state_dtype.itemsize
+    mask_start, play = state_dtype.itemsize, playing.build_play(rules)
 
-    def replay(play: Address, memory: bytearray, components: Array, recent: Array, actions: Array) -> bool:
+    def replay(memory: bytearray, components: Array, recent: Array, actions: Array) -> bool:
         """Play them all, or say that one is illegal."""
         state, mask = record_at(memory, 0, state_dtype), record_at(memory, mask_start, mask_dtype)
         for index in range(len(actions)):
             if actions[index] >= 0 and not mask.legal[actions[index]]:
                 return False
-            call_at(play, state, components[0], mask, scratch(packed_dtype), recent, actions[index])
+            play(state, components[0], mask, scratch(packed_dtype), recent, actions[index])
         return True
 
     return replay
 
 
-def build_observe(rules: Rules) -> Callable[..., None]:
-    state_dtype = rules.state
+def build_observe(rules: Rules, encoding: Encoding) -> Callable[..., None]:
+    state_dtype, observe = rules.state, playing.build_observe(rules, encoding)
 
-    def observe_one(
-        observe: Address, memory: bytearray, components: Array, recent: Array, length: int, seat: int, out: Array
-    ) -> None:
-        state = record_at(memory, 0, state_dtype)
-        call_at(observe, state, components[0], seat, out)
-        if length:
-            write_history(recent, length, seat, state.players, out)
+    def observe_one(memory: bytearray, components: Array, recent: Array, length: int, seat: int, out: Array) -> None:
+        observe(record_at(memory, 0, state_dtype), components[0], recent, length, seat, out)
 
     return observe_one
 
