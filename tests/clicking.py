@@ -1,5 +1,7 @@
 """What the tests in a real browser share."""
 
+import re
+
 from support import random_game
 
 from florentine import envs
@@ -28,12 +30,16 @@ def moves_since(visitor, name, state, page):
     return [move for _, move in visitor.record(name)["moves"][len(state.moves) :]]
 
 
+def squares_in(page, selector=".explanation b"):
+    return re.findall(r"\b[a-g][1-7]\b", page.inner_text(selector))
+
+
 def last_squares(visitor, name, page):
     """Where the piece has been laid that the page's player was placing."""
     page.wait_for_selector(f"{TURN}:not(:has([data-turn]))")
     record = visitor.record(name)
     laid = [event for event in envs.events([record]) if event["kind"] == "placement"]
-    return [event["cells"].replace(",", "") for event in laid if event["seat"] in record["table"]["people"]][-1]
+    return [event["cells"].split(", ") for event in laid if event["seat"] in record["table"]["people"]][-1]
 
 
 def pick_at_random(page, rng, device):

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from clicking import SETTLED, TURN, last_squares, moves_since, pick_at_random, position, sit_at
+from clicking import SETTLED, TURN, last_squares, moves_since, pick_at_random, position, sit_at, squares_in
 from support import every_game, mid_game, random_game
 
 from florentine import envs
@@ -78,9 +78,9 @@ def test_a_piece_is_turned_and_moved_by_keys_and_lands_where_it_was_seen(visitor
     for key in ("r", "ArrowRight", "ArrowDown"):
         page.keyboard.press(key)
         seen.append(page.inner_text(".explanation"))
-    cells = seen[-1].removeprefix("Lay it on ").partition(":")[0]
+    cells = squares_in(page)
     assert len(set(seen)) == 4
-    assert page.locator(".cover").count() == len(cells.split())
+    assert page.locator(".cover").count() == len(cells)
     assert len(visitor.record(name)["moves"]) == len(state.moves)
     page.keyboard.press("Enter")
     assert last_squares(visitor, name, page) == cells

@@ -3,14 +3,10 @@
 import time
 
 import pytest
-from clicking import TURN, last_squares, moves_since, position, sit_at
+from clicking import TURN, last_squares, moves_since, position, sit_at, squares_in
 from support import every_game, random_game
 
 from florentine import baselines, envs
-
-
-def shown_squares(page):
-    return page.inner_text(".explanation b").removeprefix("Lay it on ").partition(":")[0]
 
 
 def middle(page, selector):
@@ -25,21 +21,21 @@ def test_a_hinted_piece_lands_where_the_hint_shows_it(way, visitor, open_page):
     page.hover(".spot >> nth=3")
     assert not button.is_visible()  # while the piece follows the mouse
     page.get_by_role("button", name="Hint").click()
-    squares = page.inner_text(".advice b").removeprefix("Lay it on ")
+    squares = squares_in(page, ".advice b")
     for spot in page.locator(".spot").all()[::4]:
         spot.hover()
-    assert shown_squares(page) == squares
+    assert squares_in(page) == squares
     if way == "the button":
         button.click()
     else:
-        page.mouse.click(*middle(page, f'[data-region="{squares.split()[0]}"]'))
+        page.mouse.click(*middle(page, f'[data-region="{squares[0]}"]'))
     assert last_squares(visitor, name, page) == squares
 
 
 def test_a_click_lays_the_piece_where_the_mouse_has_brought_it(visitor, open_page):
     name, page = sit_at(visitor, open_page, position("princes", "orient"))
     page.mouse.move(*(place := middle(page, '[data-region="g1"]')))
-    squares = shown_squares(page)
+    squares = squares_in(page)
     page.mouse.click(*place)
     assert "g1" in squares
     assert last_squares(visitor, name, page) == squares

@@ -9,7 +9,7 @@ import sys
 import urllib.request
 
 import pytest
-from support import ROOT, mid_game
+from support import ROOT, mid_game, needs_links
 
 from florentine import envs
 
@@ -107,6 +107,7 @@ def test_neither_a_request_nor_a_record_can_name_a_path_or_a_module(visitor, tmp
     assert "unasked" not in sys.modules
 
 
+@needs_links
 def test_only_the_games_in_the_folder_can_be_read_or_deleted(visitor, tmp_path):
     (tmp_path / "outside.json").write_text(json.dumps(mid_game(envs.load("medici")).to_record()))
     (visitor.folder.path / "link.json").symlink_to(tmp_path / "outside.json")

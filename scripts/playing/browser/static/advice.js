@@ -4,17 +4,16 @@ import { el } from "./dom.js";
 
 export const percent = (chance) => (chance > 0 && chance < 0.005 ? "<1%" : `${Math.round(100 * chance)}%`);
 
+// The bot's choice and the move that was played, in outline only, so that nothing on the board is covered.
 // A move that has no place on the board is shown on its mover's panel.
 export function markAdvice(board, advice, mover) {
   board.clear("advice");
-  for (const move of advice.likeliest) {
+  for (const move of advice.likeliest.filter(({ name }) => [advice.choice, advice.played].includes(name))) {
+    const kind = move.name === advice.choice ? "best" : "played";
     const path = move.picks.filter((name) => board.has(name));
-    const place = path.at(-1) ?? `seat ${mover}`;
-    if (!board.has(place)) continue;
-    const kind = move.name === advice.choice ? "best" : move.name === advice.played ? "played" : "likely";
+    const places = path.length ? path : [`seat ${mover}`].filter((name) => board.has(name));
     if (kind === "best") board.cover(move.covers ?? [], move.colour, "advice");
-    path.forEach((name) => board.add("advice", name, { class: `outline ${kind}` }));
-    if (path.length > 1) board.arrow("advice", path[0], place);
+    places.forEach((name) => board.add("advice", name, { class: `outline ${kind}` }));
   }
 }
 

@@ -75,13 +75,6 @@ export class Board {
     names.forEach((name) => this.add(layer, name, { class: "cover", rx: 2, fill: fill || "white" }));
   }
 
-  arrow(layer, from, to) {
-    const [[x1, y1], [x2, y2]] = [this.centre(from), this.centre(to)];
-    const head = `translate(${x2} ${y2}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
-    this.layers[layer].append(svg("g", { class: "arrow" },
-      svg("line", { x1, y1, x2, y2 }), svg("path", { d: "M6 0L-9 8V-8z", transform: head })));
-  }
-
   // On a phone, scroll to a layer's marks: to all of them if they fit in the room that there is, or else to the first.
   reveal(layer) {
     const marks = [...this.layers[layer].children].map((node) => node.getBoundingClientRect());

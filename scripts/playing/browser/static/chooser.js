@@ -1,7 +1,7 @@
 // Making a move: the picks so far narrow the legal gestures down, until one is left.
 
 import { usesFinger, usesKeyboard } from "./device.js";
-import { el, refill } from "./dom.js";
+import { el, listing, refill } from "./dom.js";
 import { NumberControl } from "./number.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -100,7 +100,7 @@ export class Chooser {
   }
 
   label(gesture) {
-    return gesture.covers.length ? `Lay it on ${gesture.covers.join(" ")}` : this.action(gesture).label;
+    return gesture.covers.length ? `Lay it on ${listing(gesture.covers)}` : this.action(gesture).label;
   }
 
   // The one cost of some gestures, or the span of their costs.
