@@ -1,8 +1,10 @@
 """Writing a trained network as one ONNX file."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
@@ -14,8 +16,11 @@ from florentine.envs.core.files import PathLike, check_target, write_whole
 from florentine.envs.games import find_encoder, find_rules
 from florentine.training.runs.starts import network_file
 
+if TYPE_CHECKING:
+    from torch import nn
 
-def export(bot: Any, out: PathLike, game: Game | None = None) -> None:
+
+def export(bot: PathLike | nn.Module, out: PathLike, game: Game | None = None) -> None:
     """Write a network as one ONNX file, which plays as a bot without torch. Its outputs are checked against torch's.
 
     Args:

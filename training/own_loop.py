@@ -1,5 +1,7 @@
 """A packaged network for a training loop of your own."""
 
+from __future__ import annotations
+
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +15,8 @@ if TYPE_CHECKING:
     from torch import nn
 
 
-def make_network(game: Game | str, network: Any = "sets", start_from: PathLike | None = None) -> "nn.Module":
-    """A network as a plain torch module, with the sizes that `florentine train` gives it for this game.
+def make_network(game: Game | str, network: Any = "sets", start_from: PathLike | None = None) -> nn.Module:
+    """Make a network as a plain torch module, with the sizes that `florentine train` gives it for this game.
 
     `module(observations)` returns `(logits, values)`, and `gru` takes and returns a memory as well. The result also has
     the attribute `hidden`. With `masks=`, a CPU is faster, and only the logits of the legal actions are right.
@@ -25,7 +27,7 @@ def make_network(game: Game | str, network: Any = "sets", start_from: PathLike |
         start_from: A run, a weights file or a packaged network such as `pretrained`. It brings its own kind and sizes.
 
     Returns:
-        The module, on the CPU.
+        The module, on the CPU. `florentine.training.export.export` writes it as a bot.
 
     Raises:
         FlorentineError: The network is unknown, or the start is missing or observes the game in another way.

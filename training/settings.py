@@ -2,9 +2,13 @@
 
 # ruff: noqa: RUF009
 
+from __future__ import annotations
+
+import inspect
 import json
 import math
 import os
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import InitVar, dataclass, field, fields
 from typing import Any
@@ -40,10 +44,13 @@ def _setting(usual: Any, kind: type, doc: str, low: float = 0, high: float = mat
 
 @dataclass(frozen=True)
 class Settings:
-    """The settings of a run. `florentine train --help` explains each, since each is a flag.
+    """The settings of a run. Each is also a flag of `florentine train`, whose `--help` gives its default in each game.
 
     Give only those that you want to choose. The others get the defaults that suit the game and your choices, however
     the settings are made: by `Settings(game, ...)`, by `Settings.for_game`, or by `dataclasses.replace`.
+
+    In Python, `network`, `encoder`, `algorithm`, `against`, `eval_opponent` and `starts` take the objects themselves as
+    well as names. A setting that takes several values takes a single one too.
 
     Raises:
         FlorentineError: A value is of the wrong kind or out of range. The message names the setting.
@@ -120,8 +127,19 @@ class Settings:
     defaults: InitVar[Mapping[str, Any] | None] = None
 
     @classmethod
-    def for_game(cls, game: str, **changes: Any) -> "Settings":
-        """The same as `Settings(game, **changes)`, with a suggestion for a misspelt name."""
+    def for_game(cls, game: str, **changes: Any) -> Settings:
+        """Make settings as `Settings(game, **changes)` does, with a suggestion for a misspelt name.
+
+        Args:
+            game: The game's name, such as `medici` or `medici-v0`.
+            **changes: The settings that you choose.
+
+        Returns:
+            The settings, with a default for each that you left out.
+
+        Raises:
+            FlorentineError: There is no such game or setting, or a value is of the wrong kind or out of range.
+        """
         for name in changes:
             check_name("setting", name, NAMES)
         return cls(game, **changes)
@@ -141,13 +159,30 @@ class Settings:
         """The table size at which the run is evaluated, which is the middle one."""
         return sorted(self.players)[len(self.players) // 2]
 
-    def settled(self, implied: Mapping[str, Default]) -> tuple["Settings", dict[str, Default]]:
-        """The settings once a start or `exploit` has `implied` some, and the reason for each that was not chosen."""
+    def settled(self, implied: Mapping[str, Default]) -> tuple[Settings, dict[str, Default]]:
+        """Work the defaults out again, with some that follow from a start or from `exploit`.
+
+        Args:
+            implied: Those defaults, by name. A chosen setting overrides them.
+
+        Returns:
+            Settings in which every value counts as chosen, and the default and its reason for each that was not.
+        """
         defaults = resolve(USUAL, self.chosen, implied)
         return Settings(**self.chosen, **{name: default.value for name, default in defaults.items()}), defaults
 
     def load_game(self, components: Mapping[str, Any] | None = None) -> Game:
-        """At the largest table size. `components` are the contents that a stored run keeps of its file."""
+        """Load the game as the run plays and observes it.
+
+        Args:
+            components: The contents of a components file, as a stored run keeps them, in place of reading the file.
+
+        Returns:
+            The game at the largest of the run's table sizes.
+
+        Raises:
+            FlorentineError: A table size, an option, the components or the encoder does not suit the game.
+        """
         rules, options = find_rules(self.game, self.version), dict.fromkeys(self.options, True)
         source: Any = components
         if source is None and self.components is not None:
@@ -155,7 +190,14 @@ class Settings:
         return Game(rules, max(self.players), options, source, encoder=find_encoder(self.encoder), history=self.history)
 
     def design(self, game: Game) -> Design:
-        """What a weights file of this run says of its network."""
+        """Describe the network as a weights file of this run does.
+
+        Args:
+            game: From `load_game`.
+
+        Returns:
+            The network's kind, how it observes, and the reward that its value predicts.
+        """
         rewards = self.lead_weight, self.score_weight
         return Design(str(self.network), game.encoder_name, self.history, self.leave_out, *rewards, self.norm)
 
@@ -184,6 +226,18 @@ class Settings:
 FIELDS = {setting.name: setting.metadata for setting in fields(Settings)}
 NAMES = tuple(FIELDS)
 USUAL = {name: FIELDS[name]["usual"] for name in NAMES if name != "game"}
+
+
+def _list_fields_in_help() -> None:
+    """Let `help(Settings)` give each field the text of its flag, in place of one line of fifty parameters."""
+    entries = [f"{name}: {about['doc']}" for name, about in FIELDS.items()]
+    lines = [textwrap.fill(entry, 116, initial_indent=" " * 4, subsequent_indent=" " * 8) for entry in entries]
+    section = "\n".join(["Args:", *lines])
+    Settings.__doc__ = (inspect.getdoc(Settings) or "").replace("Raises:", f"{section}\n\nRaises:")
+    vars(Settings.__init__)["__signature__"] = inspect.signature(lambda self, game, **settings: None)
+
+
+_list_fields_in_help()
 
 
 def name_of(value: Any) -> str:

@@ -1,4 +1,14 @@
-"""The games in OpenSpiel. Importing this module registers `florentine_medici` and its siblings."""
+"""The games in OpenSpiel. Importing this module registers `florentine_medici` and its siblings.
+
+It needs the `open-spiel` extra, and not torch. Installed games of other packages are registered too, and a later
+version of a game as `florentine_NAME_v1`.
+
+A game opens with seven chance nodes, each of which picks one byte of the deal's seed, and no chance node follows. A
+clone therefore has the same deal, and an algorithm for perfect information, such as `MCTSBot`, would see the cards to
+come. OpenSpiel's C++ algorithms cannot resample a game that is written in Python, so use the Python `ISMCTSBot`.
+"""
+
+from __future__ import annotations
 
 import hashlib
 import warnings
@@ -26,7 +36,15 @@ _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL
 
 
 class SpielGame(pyspiel.Game):
-    """One of our games, which is `game`. Make one with `pyspiel.load_game`."""
+    """One of our games as a `pyspiel.Game`. Make one with `pyspiel.load_game("florentine_medici(players=3)")`.
+
+    Args:
+        parameters: `players`, `encoder`, `history` and each rule option, as `envs.load` takes them.
+        game: A game that is already loaded, in place of the one that the parameters describe.
+
+    Attributes:
+        game: The `envs.Game`.
+    """
 
     rules: ClassVar[envs.Rules]
 
@@ -48,13 +66,31 @@ class SpielGame(pyspiel.Game):
         # Pickle cannot find the subclass that `register` made, and OpenSpiel's own pickle would leave out `game`.
         return SpielGame, (self.get_parameters(), self.game)
 
-    def new_initial_state(self) -> "SpielState":
+    def new_initial_state(self) -> SpielState:
+        """Return a state at the first of the chance nodes that pick the deal."""
         return SpielState(self)
 
     def max_chance_nodes_in_history(self) -> int:
+        """Return the number of chance nodes, which all come before the first move."""
         return SEED_BYTES
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "_Observer":
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> _Observer:
+        """Make the observer that OpenSpiel gets a seat's observation or information state from.
+
+        The observation is `state.observe(seat)` as a tensor with named fields, and `state.view(seat)` as a string. The
+        information state is only a string: the seat's story, the moves as it saw them, and a digest of its observation.
+        A game without a story of its own recalls the moves, but not what chance showed earlier.
+
+        Args:
+            kind: A `pyspiel.IIGObservationType`. With `perfect_recall` it asks for the information state.
+            parameters: There are none, so this must be empty.
+
+        Returns:
+            An object with OpenSpiel's `set_from` and `string_from`.
+
+        Raises:
+            FlorentineError: There are parameters, or the kind is not all that a single seat knows.
+        """
         if not isinstance(kind, pyspiel.IIGObservationType):  # without a kind, OpenSpiel puts the parameters first
             kind, parameters = pyspiel.IIGObservationType(perfect_recall=False), kind or parameters
         if parameters or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
@@ -63,36 +99,66 @@ class SpielGame(pyspiel.Game):
 
 
 class SpielState(pyspiel.State):
-    """One of our states, which is `state` once the cards are dealt. Its returns are the win shares."""
+    """One of our states as a `pyspiel.State`. Make one with `game.new_initial_state()` or `wrap`.
+
+    Args:
+        game: The game that it belongs to.
+        state: The position to play on from, which is not copied. None starts before the deal.
+
+    Attributes:
+        state: The `envs.State`, or None until the cards are dealt.
+    """
 
     def __init__(self, game: SpielGame, state: envs.State | None = None) -> None:
         super().__init__(game)
         self.state = state
 
     def current_player(self) -> int:
+        """Return the seat to move, or OpenSpiel's id for chance or for the end."""
         if self.state is None:
             return _CHANCE
         seat = self.state.player
         return _TERMINAL if seat is None else seat
 
     def is_terminal(self) -> bool:
+        """Return whether the game is over."""
         return self.state is not None and self.state.is_over
 
     # Python's algorithms run twice as fast when these two do not go by way of C++.
     def is_chance_node(self) -> bool:
+        """Return whether a byte of the deal's seed is still to be picked."""
         return self.state is None
 
     def legal_actions(self, *player: int) -> list[int]:
+        """Return the ids of the legal actions, in ascending order.
+
+        Args:
+            *player: The seat to ask for; by default the one to move.
+        """
         return super().legal_actions(*player) if player or self.state is None else self.state.legal_actions()
 
     def returns(self) -> list[float]:
+        """Return each seat's win share. They are 0 until the end, and then add up to 1."""
         return [0.0] * self.num_players() if self.state is None else self.state.win_shares
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
+        """Return each byte with its probability at a chance node, and nothing elsewhere."""
         return _BYTES.copy() if self.state is None else []
 
-    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
-        """A state that the player to move cannot tell from this one. Its `history()` starts afresh."""
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
+        """Deal afresh all that is hidden from the player to move.
+
+        Args:
+            player: The seat to move.
+            sampler: Gives a random number from 0 to 1. It is called once.
+
+        Returns:
+            A state that the player cannot tell from this one. Its `history()` and the rivals' information states start
+            afresh.
+
+        Raises:
+            FlorentineError: It is not that player's move.
+        """
         if self.state is None or player != self.state.player:
             raise envs.FlorentineError(f"a state is resampled for the seat to move, which seat {player} is not")
         return SpielState(self.get_game(), self.state.resample(int(sampler() * 2**53)))
@@ -146,7 +212,14 @@ def _information_state(state: envs.State, seat: int) -> str:
 
 
 def register(rules: envs.Rules) -> str:
-    """Make a game known to OpenSpiel, and return its name there. Those that `envs` knew at import already are."""
+    """Make a game known to OpenSpiel. Those that `envs` knew when this module was imported already are.
+
+    Args:
+        rules: The game's rules.
+
+    Returns:
+        Its name for `pyspiel.load_game`.
+    """
     kind = _game_type(rules)
     # A class, because OpenSpiel lets go of it after Python has ended, which a plain function does not survive.
     pyspiel.register_game(kind, type(SpielGame.__name__, (SpielGame,), {"rules": rules}))
@@ -154,7 +227,14 @@ def register(rules: envs.Rules) -> str:
 
 
 def wrap(state: envs.State) -> SpielState:
-    """A copy of one of our states, for an OpenSpiel bot to move in."""
+    """Turn one of our states into one of OpenSpiel's, for its bots to move in.
+
+    Args:
+        state: The position, which is copied.
+
+    Returns:
+        The copy, whose `history()` starts here. Its action ids are ours.
+    """
     return SpielState(_wrap_game(state.game), state.clone())
 
 

@@ -1,5 +1,7 @@
 """Joining a Ray cluster, or starting one that keeps to this machine."""
 
+from __future__ import annotations
+
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,10 +14,16 @@ from ray._raylet import AuthenticationTokenLoader
 
 from florentine.envs.core.child_processes import environment
 
+__all__ = ["connect", "loopback_only"]
+
 
 @contextmanager
 def loopback_only() -> Iterator[None]:
-    """Ray nodes that start in this block listen on 127.0.0.1 and contact no other address."""
+    """Keep the Ray nodes that start in this `with` block to 127.0.0.1.
+
+    They contact no other address. Without it, Ray 2.61's head asks the cloud metadata addresses which cloud it is on,
+    even with the dashboard and usage statistics off.
+    """
     # Without cluster mode, Ray does not find its own address by asking for a route to a public DNS server.
     with (
         environment({ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0", "RAY_USAGE_STATS_ENABLED": "0"}),
@@ -28,7 +36,12 @@ def loopback_only() -> Iterator[None]:
 
 @contextmanager
 def connect(address: str | None = None, runners: int = 0) -> Iterator[None]:
-    """Join the cluster at `address`, or else start a node on this machine with room for `runners` env runners."""
+    """Join a Ray cluster for a `with` block, or start a node that keeps to this machine. Ray shuts down after it.
+
+    Args:
+        address: The `HOST:PORT` of a cluster's head. None starts a node on 127.0.0.1, with a token of its own.
+        runners: How many env runners that node has room for.
+    """
     with ExitStack() as stack:
         if address is None or address.partition(":")[0] in ("127.0.0.1", "localhost"):
             stack.enter_context(loopback_only())

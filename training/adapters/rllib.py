@@ -1,5 +1,7 @@
 """The games as an RLlib multi-agent env, and a PPO module that obeys their masks."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -13,9 +15,19 @@ from torch import Tensor, nn
 
 from florentine.envs.aec import GameEnv
 
+__all__ = ["MaskedModule", "MultiAgentGame"]
+
 
 class MultiAgentGame(PettingZooEnv):
-    """`config` holds `game`, `reward_scale`, and the keywords of `raw_env`."""
+    """A game as an RLlib multi-agent env. Give RLlib `disable_env_checking=True`, since its check plays illegal moves.
+
+    Args:
+        config: `game`, which is a game's name; `reward_scale`, by which each reward is multiplied, 1 unless given; and
+            the keywords of `raw_env`.
+
+    Raises:
+        FlorentineError: The game or a keyword is unknown.
+    """
 
     def __init__(self, config: Mapping[str, Any]) -> None:
         keywords = dict(config)
@@ -24,14 +36,30 @@ class MultiAgentGame(PettingZooEnv):
         self.env.last()  # compile now, and not under the time limit of the first sample
 
     def step(self, action: Mapping[str, Any]) -> tuple[Any, ...]:
+        """Play the move of the agent whose turn it is.
+
+        Args:
+            action: The action's id, under that agent's name.
+
+        Returns:
+            RLlib's observations, rewards, terminations, truncations and infos, with the rewards scaled.
+
+        Raises:
+            IllegalActionError: The action is illegal, unless the config has `illegal="forfeit"`.
+        """
         observations, rewards, *rest = super().step(action)
         return observations, {agent: paid * self.reward_scale for agent, paid in rewards.items()}, *rest
 
 
 class MaskedModule(TorchRLModule, ValueFunctionAPI):
-    """A policy and a value on shared ReLU layers, whose widths are `model_config["hidden"]`."""
+    """An RLlib module for PPO that obeys the mask, which RLlib's default module ignores.
+
+    A policy and a value share ReLU layers, whose widths are `model_config["hidden"]`, by default `(128, 128)`. The
+    observations must not be flattened.
+    """
 
     def setup(self) -> None:
+        """Make the layers. RLlib calls this."""
         widths = [self.observation_space["observation"].shape[0], *self.model_config.get("hidden", (128, 128))]
         self.body = nn.Sequential(*(part for pair in pairwise(widths) for part in (nn.Linear(*pair), nn.ReLU())))
         self.actor, self.critic = nn.Linear(widths[-1], self.action_space.n), nn.Linear(widths[-1], 1)
@@ -43,9 +71,20 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         return {Columns.ACTION_DIST_INPUTS: logits}
 
     def compute_values(self, batch: dict[str, Any], embeddings: Any = None) -> Tensor:
+        """Return the critic's value for each row.
+
+        Args:
+            batch: RLlib's columns, with the observations.
+            embeddings: Not used.
+        """
         return self.critic(self.body(batch[Columns.OBS]["observation"])).squeeze(-1)
 
     def best_actions(self, observations: Any, masks: Any) -> Tensor:
-        """The most likely legal actions: a policy for `PolicyBot`."""
+        """Return the most likely legal action of each row. This method is a policy for `PolicyBot`.
+
+        Args:
+            observations: `[n, observation_size]`.
+            masks: `[n, num_actions]`, nonzero where an action is legal.
+        """
         seen = {"observation": torch.as_tensor(observations), "action_mask": torch.as_tensor(masks)}
         return self.forward_inference({Columns.OBS: seen})[Columns.ACTION_DIST_INPUTS].argmax(-1)

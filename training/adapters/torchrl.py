@@ -1,5 +1,7 @@
 """Turning TorchRL's rollouts of a turn-based game into the decisions that a loss needs."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import torch
@@ -9,20 +11,40 @@ from torchrl.envs import PettingZooWrapper
 from florentine.envs.aec import GameEnv
 from florentine.training.ppo.advantages import seat_advantages
 
+__all__ = ["GROUP", "decisions", "wrap"]
+
 GROUP = "player"
 
 
 def wrap(env: GameEnv, seed: int | None = None) -> PettingZooWrapper:
-    """The env with all its seats in one group, so that one policy plays them."""
+    """Wrap a PettingZoo env for TorchRL, with all its seats in the group `player`, so that one policy plays them.
+
+    Never run a `MaskedCategorical` actor on a rollout's `next`: it raises on the empty mask at the end of a game.
+
+    Args:
+        env: From a game's `raw_env`.
+        seed: For the env's deals.
+
+    Returns:
+        The TorchRL env, with `use_mask=True`.
+    """
     return PettingZooWrapper(env, group_map={GROUP: env.possible_agents}, use_mask=True, seed=seed)
 
 
 @torch.no_grad()
 def decisions(rollout: TensorDictBase, critic: Any, gamma: float = 1.0, gae_lambda: float = 0.9) -> TensorDictBase:
-    """The movers' rows of a rollout of shape [steps] or [envs, steps], with `advantage` and `value_target`.
+    """Keep the movers' rows of a rollout, with their advantages by `seat_advantages`.
 
     The rollout has a row for every seat at every step, and most reward lands on the rows of seats that wait.
-    `critic` is a module that writes `state_value` to the group's rows.
+
+    Args:
+        rollout: From an env that `wrap` made, of shape `[steps]` or `[envs, steps]`.
+        critic: A module that writes `state_value` to the group's rows.
+        gamma: The discount for each of a seat's own decisions.
+        gae_lambda: The lambda of the advantages.
+
+    Returns:
+        One row for each decision, with `advantage` and `value_target` added.
     """
     rollout = rollout.reshape(-1, rollout.shape[-1]).permute(1, 0)
     now, after = rollout[GROUP], rollout["next", GROUP]

@@ -1,5 +1,7 @@
 """Starting and resuming a training run."""
 
+from __future__ import annotations
+
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -33,14 +35,25 @@ MAY_CHANGE = (
 
 @dataclass(frozen=True)
 class Training:
-    """What a run has come to."""
+    """What a run has come to. `print` shows a summary.
+
+    Attributes:
+        out: The run's folder, which is also a bot.
+        steps: The decisions learnt from so far, over all the workers and before any resuming too.
+        minutes: The time trained so far. It leaves out importing, compiling, the final evaluation, and all but a minute
+            of any time that the machine slept.
+        finished: False if a signal or a callback stopped the run.
+        evaluation: The final games against `eval_opponent`. None if the run is unfinished or `final_games` is 0.
+        signal: The number of the signal that stopped the run, or None. Ctrl-C does not raise, so a script that loops
+            over runs should check this.
+    """
 
     out: str
     steps: int
     minutes: float
-    finished: bool  # False if a signal or a callback stopped it
-    evaluation: Evaluation | None  # against eval_opponent, once finished, unless final_games is 0
-    signal: int | None = None  # the number of the signal that stopped it
+    finished: bool
+    evaluation: Evaluation | None
+    signal: int | None = None
 
     def __str__(self) -> str:
         done = f"{self.steps:,} steps in {self.minutes:.1f} minutes, saved in {self.out}"
@@ -50,13 +63,22 @@ class Training:
 
 
 def train(settings: Settings, out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = ()) -> Training:
-    """Train into a new folder.
+    """Train an agent by PPO, or by the settings' own algorithm, into a new folder. It needs the `train` extra.
+
+    The run saves when it ends in any orderly way: on Ctrl-C, on SIGTERM or SIGHUP to any worker, and when a rival, a
+    callback or a worker fails. If its weights or gradients stop being finite, it ends and keeps its last checkpoint. A
+    log that cannot be written gets a notice and does not stop it.
+
+    Your process is worker 0, and a script needs no `__main__` guard. A game, network, algorithm, encoder or bot that a
+    script or a notebook defines is sent to the other workers. Under `torchrun`, only worker 0 gets the real result.
 
     Args:
         settings: What to train, and how.
         out: The run's folder, which must be new or empty.
         progress: Show a progress bar, and the settings that differ from the usual.
-        callbacks: Functions that get the metrics of each update. One that returns False saves and stops the run.
+        callbacks: Functions that are called in your process after each update, with a dict of the columns of
+            `progress.csv`. The `eval/` ones are there only at a checkpoint. One that returns False saves and stops the
+            run.
 
     Returns:
         What the run has come to.
@@ -87,21 +109,27 @@ def begin(
 
 
 def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = (), **changes: Any) -> Training:
-    """Go on from a run's last sound checkpoint.
+    """Go on from a run's last sound checkpoint, with its stored settings and new deals.
+
+    A damaged checkpoint is moved to `set-aside/`, and the run goes on from the one before. It keeps the version of a
+    packaged bot that it began with, and its own copy of each file that a setting named. A `module:attribute` is
+    imported from the same place, with a notice if it has changed.
 
     Args:
         out: The run's folder.
         progress: Show a progress bar.
         callbacks: As for `train`.
-        **changes: Settings. New `minutes` or `steps` are the run's new total. The learning rate, the entropy bonus,
-            and where and how often the run trains and is measured may change too. Any other must be the run's own,
-            and one that was passed as an object must be passed again.
+        **changes: Settings. New `minutes` or `steps` are the run's new total. The learning rate, the entropy bonus, and
+            where and how often the run trains and is measured may change too. A new `device` gets one worker, unless
+            you ask for more. Any other setting must be the run's own, and one that was passed as an object must be
+            passed again.
 
     Returns:
         What the run has come to.
 
     Raises:
-        FlorentineError: There is no run to resume, or a setting that may not change differs.
+        FlorentineError: A setting that may not change differs, or there is no run to resume. If only its weights are
+            left, start a new run from them with `start_from`.
     """
     if launcher_rank():
         return follow(out)
