@@ -1,4 +1,21 @@
-"""`florentine results`: write the tables of a Markdown page from stored JSON results."""
+"""`florentine results`: write the tables of a Markdown page from stored JSON results.
+
+It reads every `.json` result in a folder, and rewrites each block of a page from a line
+`<!-- results: KIND GAME PLAYERS -->` to a line `<!-- end -->`. `PLAYERS` is 4 if left out. These are the kinds:
+
+- `table`: each bot against each other, from the game's tournaments and evaluations at that table size. Of two results
+  for a cell, it takes the one with more games.
+- `ratings`: those of the game's tournament at that table size; of several, the one with the most bots.
+- `seats`: the win share by seat in each of the game's tournaments, and in each evaluation of a bot against itself.
+- `sizes`: each pair of bots that was measured at another table size, at all sizes.
+- `ladder`: the ratings in every game side by side. It needs no `GAME`.
+- `score`: each stored score beside the packaged bots'. It needs no `GAME`, and without `PLAYERS` it takes the scores
+  over all table sizes.
+
+A table never mixes rules. Beside results under a game's standard rules, those with options or corrected components are
+left out, with a notice. If all of a game's results have the same other rules, the caption names them. Evaluations with
+drawn rivals, a line-up or start positions are left out too.
+"""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -176,11 +193,11 @@ def _seats(results: Sequence[Evaluation | Tournament], players: int) -> Table:
 
 
 def _sizes(results: Sequence[Evaluation | Tournament], players: int) -> Table:
-    """Each bot alone against a heuristic, at each table size."""
-    cells = {key: each for key, each in _duels(results).items() if each.opponent.startswith("heuristic-")}
+    """Each bot alone against a rival, at each table size."""
+    cells = _duels(results)
     pairs = sorted({(opponent, agent) for agent, opponent, size in cells if size != players})
     if not pairs:
-        raise FlorentineError(f"it needs stored evaluations against a heuristic, at other than {players} players")
+        raise FlorentineError(f"it needs stored evaluations at other than {players} players")
     sizes = sorted({size for *_, size in cells})
     rows = [["even", "", *(f"{1 / size:.1%}" for size in sizes)]]
     shown = []

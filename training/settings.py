@@ -56,7 +56,7 @@ class Settings:
         FlorentineError: A value is of the wrong kind or out of range. The message names the setting.
     """
 
-    game: str = field(metadata={"kind": str, "doc": ", ".join(GAMES), "low": 0, "high": 0, "many": False})
+    game: str = field(metadata={"kind": str, "doc": f"one of {', '.join(GAMES)}", "low": 0, "high": 0, "many": False})
     players: tuple[int, ...] = _setting((4,), int, "table sizes; with several, one network learns them all", 1, 8, True)
     options: tuple[str, ...] = _setting((), str, "rule options to turn on", many=True)
     components: str | None = _setting(None, str, "a corrected components.toml")
@@ -65,7 +65,7 @@ class Settings:
     seed: int = _setting(0, int, "with the same seed, steps, workers and threads, a run repeats", 0, MAX_SEED)
 
     against: tuple[Any, ...] = _setting((), str, "fixed bots to play against, in place of self-play", many=True)
-    past: int = _setting(0, int, "how many of the run's own earlier checkpoints join those rivals", 0, 64)
+    past: int = _setting(0, int, "how many of the run's own earlier checkpoints join the rivals", 0, 64)
     self_play: float = _setting(0.0, float, "when there are rivals, the share of games still in self-play", 0, 1)
     start_from: str | None = _setting(None, str, "a run, a weights file or a packaged network to start from")
     imitate: int = _setting(0, int, "how many of the first steps copy heuristic-v0's moves instead", 0, 10**13)
@@ -79,12 +79,12 @@ class Settings:
     table_width: int = _setting(32, int, "width of the layers shared by a table's rows; 0 for none", 0, 1024)
 
     envs: int = _setting(1024, int, "games played side by side, over all the workers", 1, 65_536)
-    rollout: int = _setting(32, int, "decisions from each of them between updates", 2, 65_536)
+    rollout: int = _setting(32, int, "decisions from each game between updates", 2, 65_536)
     minibatch: int = _setting(2048, int, "decisions in a gradient step, over all the workers", 2, MOST_ROLLOUT)
     epochs: int = _setting(1, int, "passes over each rollout", 1, 100)
-    learning_rate: float = _setting(0.006, float, "at the start; it falls to 0 by the end", 0, 1)
+    learning_rate: float = _setting(0.006, float, "the rate at the start; it falls to 0 by the end", 0, 1)
     entropy: float = _setting(0.2, float, "weight of the entropy bonus at the start", 0, 10)
-    final_entropy: float = _setting(0.03, float, "and at the end", 0, 10)
+    final_entropy: float = _setting(0.03, float, "weight of the entropy bonus at the end", 0, 10)
     gamma: float = _setting(1.0, float, "discount for each of a seat's own decisions", 0, 1)
     gae_lambda: float = _setting(0.65, float, "the lambda of the advantages", 0, 1)
     clip: float = _setting(0.2, float, "how far PPO lets a probability ratio move", 0.001, 10)
@@ -92,7 +92,7 @@ class Settings:
 
     checkpoint_every: int = _setting(2_000_000, int, "the most steps between checkpoints", 1, 10**13)
     eval_games: int = _setting(400, int, "games against eval_opponent at each checkpoint; 0 for none", 0, 1_000_000)
-    final_games: int = _setting(2000, int, "the same at the end, on other deals", 0, 1_000_000)
+    final_games: int = _setting(2000, int, "games against eval_opponent at the end, on other deals", 0, 1_000_000)
     device: str = _setting("cpu", str, "a torch device, such as cpu or cuda")
     precision: str = _setting("auto", str, "float32, bfloat16, or auto: bfloat16 for mlp where the hardware has it")
     threads: int = _setting(1, int, "torch's threads in each worker", 1, 256)
@@ -101,13 +101,13 @@ class Settings:
         None, int, "processes that train; on Linux up to one a core, unless threads are given", 1, 1024
     )
     engine_threads: int = _setting(1, int, "threads that step each worker's games; for many games and a GPU", 1, 256)
-    version: int = _setting(0, int, "of the game", 0, 999)
+    version: int = _setting(0, int, "the version of the game's rules", 0, 999)
     encoder: str | Encoder = _setting("features", str, "features, raw or module:attribute")
     history: int = _setting(0, int, "how many of the last moves an observation holds", 0, 65_536)
     network: str | Callable[[Game], Any] = _setting("sets", str, "sets, mlp, gru or module:attribute")
     leave_out: tuple[str, ...] = _setting((), str, "fields that the trunk of sets and gru does not get", many=True)
     optimizer: str = _setting("soap", str, "soap or adam")
-    norm: str = _setting(None, str, "of the trunk, layer or none; unless given, what suits the game and the network")
+    norm: str = _setting(None, str, "the trunk's norm, layer or none; unless given, what suits the game and network")
     early: int = _setting(0, int, "how many of the run's first checkpoints stay among the rivals to its end", 0, 64)
     quirks: float = _setting(0.0, float, "spread of the noise, new in each game, on the checkpoints' logits", 0, 100)
 

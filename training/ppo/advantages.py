@@ -1,5 +1,7 @@
 """Generalised advantage estimation for turn-based games in which one policy plays several seats."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,18 +20,28 @@ def seat_advantages(
     gamma: float = 1.0,
     gae_lambda: float = 0.9,
 ) -> tuple[Array, Array]:
-    """The advantage and the return of each decision in a rollout of a `Batch`, as float32 [steps, games].
+    """Estimate the advantages of a rollout in which one policy plays several seats. It needs no torch.
 
-    A decision's reward is all that its seat gets until its next decision, its successor is that decision, and a
-    game's end closes every seat. At the rollout's end only the seat to move has a value to bootstrap from: every
-    other seat's last row gets no advantage and keeps its own value as its return.
+    Consecutive rows of a game belong to different players, so stock GAE would credit a move with the next player's
+    value. Here a decision's reward is all that its seat gets until its next decision, its successor is that decision,
+    and a game's end closes every seat. At the rollout's end only the seat to move has a value to bootstrap from. Every
+    other seat's last row gets no advantage, keeps its own value as its return, and still bootstraps the row before it.
 
-    seats        [steps, games]           `step.player` before each move
-    rewards      [steps, games, players]  `step.rewards` after it
-    dones        [steps, games]           `step.done` after it
-    values       [steps, games]           the critic's value for the mover, before the move
-    last_seats   [games]                  `step.player` after the last move
-    last_values  [games]                  the critic's value for that seat
+    Args:
+        seats: `[steps, games]`; `step.player` before each move.
+        rewards: `[steps, games, players]`; `step.rewards` after it.
+        dones: `[steps, games]`; `step.done` after it.
+        values: `[steps, games]`; the critic's value for the mover, before the move.
+        last_seats: `[games]`; `step.player` after the last move.
+        last_values: `[games]`; the critic's value for that seat.
+        gamma: The discount for each of a seat's own decisions.
+        gae_lambda: The lambda of the advantages.
+
+    Returns:
+        The advantage and the return of each decision, both float32 `[steps, games]`.
+
+    Raises:
+        FlorentineError: A shape does not match that of `rewards`, or a seat does not exist.
     """
     paid = np.ascontiguousarray(rewards, np.float32)
     if paid.ndim != 3:

@@ -1,5 +1,7 @@
 """PPO with one policy in many seats. Subclass it to change the learning rule."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -18,15 +20,21 @@ from florentine.training.settings import Settings
 
 
 class PPO(nn.Module):
-    """The learning rule. Override any of the hooks `setup`, `prepare`, `loss` and `after_update`.
+    """The learning rule. Subclass it, and override any of the hooks `setup`, `prepare`, `loss` and `after_update`.
 
-    Modules and buffers that `setup` sets on `self` move to the device, are kept alike across workers, and are saved
-    and resumed. Those that need a gradient are optimised. Only `self.network` plays.
+    Give the class as the setting `algorithm`, and the run makes one in each worker. Modules and buffers that `setup`
+    sets on `self` move to the device, and are saved and resumed. After each update, every worker takes those of worker
+    0. Those that need a gradient are optimised with the network, and clipped with it. Only `self.network` plays.
+
+    Args:
+        game: The game at the run's largest table size; kept as `self.game`.
+        settings: The run's settings; kept as `self.settings`.
+        network: The network to train; kept as `self.network`.
+        device: Where to train it; kept as `self.device`.
 
     Attributes:
-        needs_central: Set it to True for the column "central": every seat's observation, clockwise from the mover's.
-        teacher: A bot from `load_bot`. While it is set, the column "teacher_actions" holds its moves.
-        game, settings, network, device: Those of the run.
+        needs_central: Set it to True for the column `central`: every seat's observation, clockwise from the mover's.
+        teacher: A bot from `load_bot`. While it is set, the column `teacher_actions` holds its moves.
         progress: How much of the run came before this update, from 0 to 1.
         steps_taken: The same in decisions.
     """
@@ -52,17 +60,36 @@ class PPO(nn.Module):
     # The hooks, in the order in which they are called.
 
     def setup(self) -> None:
-        """Add your own modules and buffers. The run's `hyperparameters` are passed as keywords."""
+        """Add your own modules and buffers. The run's `hyperparameters` are passed as keywords.
+
+        It is called once, when `self.game`, `self.settings` and `self.network` exist, and the network has its start's
+        weights.
+        """
 
     def prepare(self, rollout: Rollout) -> dict[str, Tensor]:
-        """Once a rollout, without gradients: more columns for the minibatches, each with a row for each decision."""
+        """Work out more columns for the minibatches. It is called once a rollout, without gradients.
+
+        Args:
+            rollout: The learner's decisions. `rollout[name]` is a tensor with a row for each: `observations`, `masks`,
+                `seats`, `actions`, `log_probabilities` and `values`. `rollout.advantages` takes another critic or
+                reward.
+
+        Returns:
+            Tensors by name, each with a row for each decision. PPO's are `advantages` and `returns`.
+        """
         advantages, returns = rollout.advantages(self.settings.gamma, self.settings.gae_lambda)
         return {"advantages": advantages, "returns": returns}
 
     def loss(self, batch: Minibatch, out: Output) -> tuple[Tensor, dict[str, Tensor]]:
-        """Once a minibatch: the loss, and metrics that are logged as `train/NAME`.
+        """Work out the loss of one minibatch. PPO's normalises the advantages over the whole rollout.
 
-        `out` is what the network gives for `batch`. Only the logits of legal actions mean anything.
+        Args:
+            batch: Some rows of the rollout's columns, and of those that `prepare` returned.
+            out: What the network gives for them: `logits`, `values`, and `hidden` from a packaged network. Only the
+                logits of legal actions mean anything, so mask them before you use them.
+
+        Returns:
+            The loss, and a dict of metrics, each of which is logged as `train/NAME` with its mean over the update.
         """
         settings = self.settings
         log_probabilities, entropies = distribution.log_probability_and_entropy(
@@ -86,12 +113,20 @@ class PPO(nn.Module):
         return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, metrics
 
     def after_update(self) -> None:
-        """Once a rollout, after its last minibatch, without gradients."""
+        """Do what must follow an update. It is called once a rollout, after its last minibatch, without gradients."""
 
     # What calls them.
 
     def run(self, network: nn.Module, batch: Minibatch | Rollout) -> Output:
-        """What `self.network`, or another such as a copy of it, gives for a minibatch or a whole rollout."""
+        """Run a network on some decisions, with the run's precision, and with their memory if it has one.
+
+        Args:
+            network: `self.network`, or another such as a copy of it.
+            batch: A minibatch, or a whole rollout.
+
+        Returns:
+            The network's outputs, as `loss` gets them.
+        """
         memory = batch["memory"] if "memory" in batch else None  # noqa: SIM401
         counts = batch.counts if isinstance(batch, Minibatch) else None
         if memory is not None and counts is not None:
@@ -100,7 +135,15 @@ class PPO(nn.Module):
             return run_network(network, batch["observations"], batch["masks"], memory, counts)
 
     def update(self, rollout: Rollout, minibatches: int) -> dict[str, float]:
-        """Learn from a rollout, in `minibatches` gradient steps an epoch. Returns the mean of each metric."""
+        """Learn from a rollout, by calling the hooks. The trainer calls this.
+
+        Args:
+            rollout: The decisions to learn from.
+            minibatches: The gradient steps in each epoch.
+
+        Returns:
+            The learning rate, and the mean of each metric.
+        """
         settings, logged = self.settings, defaultdict(list)
         learning_rate = settings.learning_rate * (1 - self.progress)
         for group in self.optimizer.param_groups:
