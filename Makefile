@@ -5,7 +5,7 @@ RUN ?= runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 SEED ?= 0
 EXTRAS := train,render,tournament,tune,web,open-spiel,dev
 
-.PHONY: quickstart install test lint types pictures bench
+.PHONY: quickstart install test lint types docs pictures bench
 
 quickstart: install
 	$(BIN)/florentine train medici --players 4 --minutes 3 --seed $(SEED) --out $(RUN)
@@ -23,6 +23,14 @@ install: .venv/.installed
 
 test: install
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -q -rsfE
+
+# Every page is read afresh, since the reference comes from the code.
+docs: .venv/.docs
+	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs build/docs
+
+.venv/.docs: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[docs]"
+	touch $@
 
 pictures: install
 	$(BIN)/python docs/pictures/draw.py

@@ -4,6 +4,7 @@ import argparse
 import errno
 import glob
 import importlib
+import importlib.metadata
 import io
 import os
 import re
@@ -99,6 +100,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         prog="florentine",
         description="Reinforcement learning on Medici, The Princes of Florence and Florence.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {importlib.metadata.version('florentine')}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     commands = {name: subparsers.add_parser(name, help=doc, description=doc) for name, doc in COMMANDS.items()}
     if command in COMMANDS:

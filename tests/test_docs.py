@@ -1,6 +1,8 @@
-import importlib
+import importlib.metadata
+import json
 import re
 import shlex
+import tomllib
 
 import pytest
 from support import ROOT
@@ -9,6 +11,16 @@ from florentine import envs
 from florentine.scripts.main import build_parser
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOTEBOOK = ROOT / "docs/first_agent.ipynb"
+SHORT_SUITE = """
+format = 1
+seed = 0
+
+[games.medici-v0]
+field = ["heuristic-v0"]
+field_games = { 4 = 8 }
+copy_games = 8
+"""
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -55,18 +67,29 @@ def test_the_games_pages_share_their_headings():
 
 def test_every_logged_metric_is_explained():
     columns = pytest.importorskip("florentine.training.runs.logs").COLUMNS
-    text = (ROOT / "docs/training.md").read_text("utf-8")
+    text = (ROOT / "docs/settings.md").read_text("utf-8")
     assert [column for column in columns if f"`{column}`" not in text] == []
 
 
-def test_the_exports_page_lists_just_what_each_package_exports():
-    text = (ROOT / "docs/exports.md").read_text("utf-8")
-    listed, package = {}, None
-    for named, exports in re.findall(r"^\| (?:`(\S+)` )?\| (`.*?) \|", text, re.MULTILINE):
-        package = named or package
-        listed.setdefault(package, set()).update(re.findall(r"`(\w+)`", exports))
-    packages = [f"florentine.{name}" for name in ("envs", "baselines", "training")]
-    assert listed == {name: set(importlib.import_module(name).__all__) for name in packages}
+def test_the_version_is_printed_and_cited(florentine):
+    assert florentine("--version") == (0, f"florentine {importlib.metadata.version('florentine')}\n", "")
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+
+
+def test_the_notebook_is_stored_without_outputs():
+    assert not any(cell.get("outputs") for cell in json.loads(NOTEBOOK.read_text("utf-8"))["cells"])
+
+
+def test_the_notebook_runs_and_shows_its_boards_curve_and_score(tmp_path):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    (tmp_path / "short.toml").write_text(SHORT_SUITE, "utf-8")
+    notebook = nbformat.read(NOTEBOOK, as_version=4)
+    (parameters,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
+    parameters.source += "\nMINUTES, SUITE = 0.005, 'short.toml'"
+    nbclient.execute(notebook, cwd=tmp_path)
+    shown = [kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})]
+    assert [shown.count(kind) for kind in ("image/svg+xml", "image/png", "text/html")] == [3, 1, 1]
 
 
 def test_the_tables_of_results_are_those_of_the_stored_files(florentine, monkeypatch):

@@ -1,0 +1,116 @@
+"""The Sphinx extension that writes the reference from the code, and links the manual to it."""
+
+import argparse
+import importlib
+import inspect
+import math
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.nodes import make_refnode
+
+from florentine.scripts.main import COMMANDS
+from florentine.training.defaults import game_defaults
+from florentine.training.runs.explaining import show
+from florentine.training.settings import FIELDS, USUAL
+
+
+class Exports(SphinxDirective):
+    """`.. exports:: PACKAGE` documents all of the package's `__all__`, and then any dotted paths that follow it."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        package, *others = self.arguments[0].split()
+        paths = [f"{package}.{name}" for name in importlib.import_module(package).__all__] + others
+        lines = [f".. automodule:: {package}", "   :no-members:", "", ".. currentmodule:: None", ""]
+        lines += [".. autosummary::", "   :signatures: none", "", *(f"   ~{path}" for path in paths), ""]
+        return self.parse_text_to_nodes("\n".join([*lines, *map(directive_for, paths)]))
+
+
+def directive_for(path: str) -> str:
+    exported = resolve_name(path)
+    if not getattr(exported, "__module__", "").startswith("florentine"):  # a constant, or another library's type
+        return f".. py:data:: {path}\n   :value: {inspect.formatannotation(exported)}\n"
+    return f".. {'autoclass' if inspect.isclass(exported) else 'autofunction'}:: {path}"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def plain(text: str) -> str:
+    """Text that Markdown leaves as it is."""
+    return re.sub(r"([\\*_<>|\[\]])", r"\\\1", text)
+
+
+def commands() -> str:
+    overview = table(["command", "does"], [[f"[{name}](#{name})", plain(does)] for name, does in COMMANDS.items()])
+    return "\n\n".join([overview, *map(command, COMMANDS)])
+
+
+def command(name: str) -> str:
+    module, parser = importlib.import_module(f"florentine.scripts.{name}"), argparse.ArgumentParser(add_help=False)
+    module.add_arguments(parser)
+    actions = sorted(parser._actions, key=lambda action: bool(action.option_strings))
+    rows = [[f"`{usage(action)}`", plain((action.help or "") % vars(action))] for action in actions]
+    about = f"```{{eval-rst}}\n.. automodule:: {module.__name__}\n   :no-members:\n   :no-index:\n```"
+    return f"## {name}\n\n{about}\n\n{table(['argument', 'meaning'], rows)}"
+
+
+def usage(action: argparse.Action) -> str:
+    """As in `--players N ...`."""
+    value = "" if action.nargs == 0 else str(action.metavar or action.dest).upper()
+    more = "..." if action.nargs in ("+", "*") else ""
+    return " ".join(filter(None, [", ".join(action.option_strings), value, more]))
+
+
+def settings() -> str:
+    rows, by_game = [], game_defaults()
+    for name, usual in USUAL.items():
+        about = FIELDS[name]
+        meaning = plain(about["doc"])
+        if about["kind"] in (int, float) and about["high"] < math.inf:
+            meaning += f" ({about['low']:,} to {int(about['high']):,})"
+        defaults = [] if usual is None else [show(usual)]
+        defaults += [f"{game}: {show(own[name])}" for game, own in by_game.items() if name in own]
+        rows.append([f"`{name}`", meaning, plain("; ".join(defaults))])
+    return table(["setting", "meaning", "default"], rows)
+
+
+def readme() -> str:
+    """With its links starting from this folder."""
+    text = (Path(__file__).parent.parent / "README.md").read_text("utf-8")
+    return re.sub(r"\]\((?!https?:|#)", "](../", text)
+
+
+def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
+    """Replace each `<!-- site: PART -->`, which the repository's readers do not see."""
+    parts = {"commands": commands, "readme": readme, "settings": settings}
+    source[0] = re.sub(r"<!-- site: (\w+) -->", lambda found: parts[found[1]](), source[0])
+
+
+def link_names(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """Link code such as `baselines.evaluate` or `Batch` to its entry in the reference."""
+    entries: dict[str, Any] = {}
+    for path, entry in app.env.domains.python_domain.objects.items():
+        if entry.aliased:
+            continue
+        entries[path] = entries[path.removeprefix("florentine.")] = entry
+        if entry.objtype in ("class", "exception"):
+            entries[path.rpartition(".")[2]] = entry
+    for code in list(tree.findall(nodes.literal)):
+        if (entry := entries.get(code.astext())) and not isinstance(code.parent, nodes.reference):
+            code.replace_self(make_refnode(app.builder, page, entry.docname, entry.node_id, code.deepcopy()))
+
+
+def setup(app: Sphinx) -> None:
+    app.add_directive("exports", Exports)
+    app.connect("source-read", fill_page)
+    app.connect("doctree-resolved", link_names)
