@@ -41,18 +41,20 @@ def test_a_click_lays_the_piece_where_the_mouse_has_brought_it(visitor, open_pag
     assert last_squares(visitor, name, page) == squares
 
 
-def test_a_quick_second_tap_makes_the_move(visitor, open_page):
-    state = position("medici", "draw", fewest=1)
+@pytest.mark.parametrize(("game", "verb"), [("medici", "draw"), ("princes", "return")])
+def test_a_quick_second_tap_makes_the_move_even_under_the_explanation(game, verb, visitor, open_page):
+    state = position(game, verb, fewest=1)
     name, page = sit_at(visitor, open_page, state, size="phone")
     page.evaluate("addEventListener('click', event => window.count = event.detail, true)")
-    x, y = middle(page, '[data-pick="the pile"]')
+    pick = "the pile" if verb == "draw" else page.get_attribute(".mark >> nth=-1", "data-pick")
+    x, y = middle(page, f'[data-pick="{pick}"]')
     with page.expect_response("**/move"):
         session, start = page.context.new_cdp_session(page), time.time()
         for count, kind in enumerate(["touchStart", "touchEnd"] * 2):  # by their own clock, however busy the machine
             touch = {"type": kind, "touchPoints": [] if count % 2 else [{"x": x, "y": y}]}
             session.send("Input.dispatchTouchEvent", {**touch, "timestamp": start + 0.06 * count})
     assert page.evaluate("count") == 2
-    assert moves_since(visitor, name, state, page) == ["draw"]
+    assert moves_since(visitor, name, state, page)[0] == ("draw" if verb == "draw" else f"return {pick}")
 
 
 @pytest.mark.parametrize("size", ["phone", "sideways"])

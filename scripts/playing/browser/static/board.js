@@ -76,8 +76,8 @@ export class Board {
   }
 
   // On a phone, scroll to a layer's marks: to all of them if they fit in the room that there is, or else to the first.
-  reveal(layer) {
-    const marks = [...this.layers[layer].children].map((node) => node.getBoundingClientRect());
+  reveal(layer, nodes = this.layers[layer].children) {
+    const marks = [...nodes].map((node) => node.getBoundingClientRect());
     if (!(PHONE.matches || SIDEWAYS.matches) || !marks.length) return;
     const edges = (name) => document.querySelector(name).getBoundingClientRect();
     const [scroller, top, bottom] = SIDEWAYS.matches ? [this.node, 0, innerHeight] : [window, edges(".bar").bottom, edges(".controls").top];

@@ -1,7 +1,7 @@
 // Making a move: the picks so far narrow the legal gestures down, until one is left.
 
 import { usesFinger, usesKeyboard } from "./device.js";
-import { el, listing, refill } from "./dom.js";
+import { bringIntoView, el, listing, refill } from "./dom.js";
 import { NumberControl } from "./number.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -49,6 +49,7 @@ export class Chooser {
     const panel = `seat ${this.frame.player}`;
     if (this.spots.length && this.board.has(panel)) this.board.add("marks", panel, { class: "unseen" }); // to scroll to
     this.board.reveal("marks");
+    bringIntoView(this.table.status);
     if (usesKeyboard()) this.firstControl()?.focus();
   }
 
@@ -65,7 +66,7 @@ export class Chooser {
     const onclick = () => {
       if (isSpot) return this.click(name);
       // A finger cannot hover, so its first tap shows what the move does, and a second one makes it.
-      if (usesFinger() && gesture && this.aimed !== name) return this.aim(name);
+      if (usesFinger() && gesture && this.aimed !== name) return this.firstTap(name);
       this.pick(name);
     };
     return this.board.add("marks", name, {
@@ -74,6 +75,18 @@ export class Chooser {
       "aria-label": gesture ? this.label(gesture) : this.board.regions[name].title || name,
       onclick, onkeydown: (event) => this.press(event, name), ...this.aiming(name, isSpot),
     });
+  }
+
+  // The explanation may cover the mark, which then scrolls clear. So a quick second tap counts wherever it lands.
+  firstTap(name) {
+    this.aim(name);
+    this.board.reveal("marks", [this.marks.get(name)]);
+    [this.table.explanation, this.confirm].forEach(bringIntoView);
+    addEventListener("click", (event) => {
+      if (event.detail !== 2) return;
+      event.stopPropagation();
+      this.pick(name);
+    }, { capture: true, once: true });
   }
 
   controls(name, gestures) {
@@ -145,7 +158,8 @@ export class Chooser {
   // `name` is the region that is pointed at, if any.
   explain(gesture, name) {
     const { cost, explain } = this.action(gesture);
-    const title = this.label(gesture) + (cost && ` (costs ${cost})`);
+    const label = this.label(gesture);
+    const title = cost ? `${label} (costs ${cost})` : !explain.startsWith(label) && label;
     if (!gesture.covers.length) return this.table.explain({ title, text: explain, more: this.board.regions[name]?.about });
     const how = this.held ? "Choose another square to move it." : usesKeyboard() ? "The arrows move it, and Enter lays it." : "Click to lay it there.";
     this.table.explain({ title, text: how });

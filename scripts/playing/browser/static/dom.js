@@ -39,6 +39,8 @@ export function seatBadge(seat, seats) {
   return badge;
 }
 
+export const bringIntoView = (node) => node.scrollIntoView({ block: "nearest" });
+
 export const listing = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export function openDialog(signal, title, ...children) {

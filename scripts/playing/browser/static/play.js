@@ -4,7 +4,7 @@ import { listAdvice, markAdvice } from "./advice.js";
 import { ask } from "./api.js";
 import { Chooser } from "./chooser.js";
 import { usesKeyboard } from "./device.js";
-import { el, field, listing, onKeys, openDialog, refill, select } from "./dom.js";
+import { bringIntoView, el, field, listing, onKeys, openDialog, refill, select } from "./dom.js";
 import { hush, sentence, tell, waitingFor } from "./notices.js";
 import { botChoices } from "./seating.js";
 import { onNewLayout, Table } from "./table.js";
@@ -145,6 +145,7 @@ class Play {
     this.table.board.node.dataset.next = "payday";
     this.table.say(null, "Payday");
     refill(this.table.choices, button);
+    bringIntoView(button);
     if (usesKeyboard()) button.focus();
   }
 

@@ -1,7 +1,8 @@
 // What playing and reviewing have in common: the bar, the board, the controls beside it, the result and the story.
 
 import { Board } from "./board.js";
-import { el, refill, seatBadge } from "./dom.js";
+import { usesFinger } from "./device.js";
+import { bringIntoView, el, refill, seatBadge } from "./dom.js";
 import { showRules } from "./rules.js";
 import { momentCard, resultCard } from "./sheets.js";
 
@@ -98,7 +99,9 @@ export class Table {
 
   describe(name) {
     const { title, about, why_not: warning } = this.board.regions[name];
-    if (about || warning) this.explain({ title, warning, text: about });
+    if (!about && !warning) return;
+    this.explain({ title, warning, text: about });
+    if (usesFinger()) bringIntoView(this.explanation);
   }
 
   rest() {
