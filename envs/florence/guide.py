@@ -38,7 +38,7 @@ def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
     state, at = max(((state, at) for state in rounds for at in range(LOCATIONS)), key=interest)
     places = [place for place, (owner, _) in enumerate(queue(state, at)) if owner == 0]
     canvas.stack(8)  # room for the flag of a stop
-    picture_city.draw_location(canvas, canvas.stack(150), state, components, at, None)
+    picture_city.draw_location(canvas, canvas.stack(180), state, components, at, None)
     amounts = " + ".join(str(pay(state, 1 << place)) for place in places)
     pays = noble_pay(components, era_of(state.round_index), game.COSIMO)
     return (

@@ -10,7 +10,7 @@ from florentine.envs.florence.board import NOWHERE
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.descriptions import NOBLES, effect, scheme_places, stop_pay
 from florentine.envs.florence.moves import rounds_shown
-from florentine.envs.florence.picture_city import NOBLE_COLOURS, SCHEME_COLOUR, draw_city
+from florentine.envs.florence.picture_city import NOBLE_COLOURS, SCHEME_COLOUR, draw_city, draw_rank_key
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
 from florentine.envs.render.canvas import FAINT, INK, PANEL, SHADE, Canvas, Chip
@@ -70,7 +70,8 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     if canvas.is_narrow:
         seats = seats[viewer or 0 :] + seats[: viewer or 0]
         heights = [_panel_height(state, seat, viewer) for seat in seats]
-        city, own, calendar = map(canvas.stack, (410 if canvas.is_sideways else 525, heights[0], 152))
+        city, key, own, calendar = map(canvas.stack, (358 if canvas.is_sideways else 464, 12, heights[0], 152))
+        draw_rank_key(canvas, key)
         panels = [own, *map(canvas.stack, heights[1:])]
     else:
         city, side = canvas.board.cut_left(0.65 * canvas.board.w)

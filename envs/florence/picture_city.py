@@ -21,14 +21,14 @@ from florentine.envs.render.story import counted
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
 SCHEME_COLOUR = "#e8b931"
 BAND_NAMES = ("0-6", "7-12", "13+")
-SHORT_RANKS = ("deb.", "donna", "maes.")
-FIGURE_SIZES = (9, 11, 13)  # by rank
+FIGURE_SIZES = (0.7, 0.85, 1)  # by rank
+ROOM_FOR_A_RANK = 54  # in a narrower place, dots stand for its name
 POSTING = {"spy": "gift contessina", "bouncer": "gift giovanni", "ring": "pass"}  # the move that puts each there
 LANE = 11  # from one noble's arrow to the next
 
 
 def draw_city(canvas: Canvas, city: Rect, state: Record, components: Record, viewer: int | None) -> None:
-    gap = 21 if canvas.is_narrow else 30
+    gap = 19 if canvas.is_narrow else 30
     areas = city.grid(SIDE, SIDE, gap)
     for street, (start, end) in enumerate(STREET_ENDS):
         (left, top), (right, bottom) = areas[start].centre, areas[end].centre
@@ -65,7 +65,7 @@ def _leg(canvas: Canvas, start: Rect, end: Rect, gap: float, noble: int, is_now:
 
 
 def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record, at: int, viewer: int | None) -> None:
-    number, row = at + 1, 16 if canvas.is_narrow else min(24, area.h / 8.4)
+    number, row = at + 1, 14 if canvas.is_sideways else 16 if canvas.is_narrow else min(24, area.h / 8.4)
     canvas.panel(area)
     about = pointing.location(state, components, at)
     action = f"dispatch {number}" if state.phase == game.OPENING else ""
@@ -127,31 +127,45 @@ def _place(canvas: Canvas, area: Rect, name: str, owner: int) -> None:
 def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, location: int) -> None:
     """The prime place comes first, in reading order."""
     figures, size, at = queue(state, location), components.queue_size[state.players], location + 1
-    slots = area.grid(2, -(-size // 2), 2) if area.w < 2.4 * area.h else area.columns(size, 2)
+    slots = area.columns(size, 2) if canvas.is_sideways else area.grid(2, math.ceil(size / 2), 2)
     for place, slot in enumerate(slots[:size]):
         canvas.box(slot, SHADE if place else GLOW, radius=3)
         if place >= len(figures):
-            canvas.text(
-                place + 1 if place else "prime", slot.centre, 10, RULE if place else FAINT, "centre", slot.w - 1
-            )
+            label, colour = (str(place + 1), RULE) if place else ("prime", FAINT)
+            canvas.text(label, slot.centre, 10, colour, "centre", slot.w + 1)
             continue
-        (owner, rank), (x, y) = figures[place], slot.centre
-        radius = FIGURE_SIZES[rank] * min(slot.w / 30, (slot.h - 12) / 30, 1.25)
-        canvas.token(owner, (x, y - 5 - slot.h // 20), radius)
-        name = RANK_NAMES[rank] if slot.w > (34 if rank else 54) else SHORT_RANKS[rank]
-        canvas.text(
-            name,
-            (x, min(y + 22, slot.bottom - 3 - slot.h // 12)),
-            9 if canvas.is_narrow else 10,
-            INK,
-            "centre",
-            slot.w - 1,
-        )
+        owner, rank = figures[place]
+        _figure(canvas, slot, owner, rank)
         # Of equal figures the rearmost keeps the name, and it is the one that moves.
         about = pointing.figure(owner, rank, location, place)
         canvas.region(f"{RANK_NAMES[rank]} of seat {owner} at {at}", slot, RANK_NAMES[rank], about=about)
         if place == len(figures) - 1 and state.scandal == game.EVICTION:
             canvas.region(f"last figure at {at}", slot, RANK_NAMES[rank], about=about)
+
+
+def _figure(canvas: Canvas, area: Rect, owner: int, rank: int) -> None:
+    is_named = area.w > ROOM_FOR_A_RANK
+    piece, foot = area.cut_top(area.h - (12 if is_named else 6), 0)
+    canvas.token(owner, piece.centre, max(FIGURE_SIZES[rank] * 0.46 * min(piece.w, piece.h), 7))
+    if is_named:
+        canvas.text(RANK_NAMES[rank], (foot.centre[0], foot.y + 5), 10, INK, "centre", foot.w - 1)
+    else:
+        _dots(canvas, foot.centre, rank)
+
+
+def _dots(canvas: Canvas, centre: Point, rank: int) -> None:
+    """One for the lowest rank, and one more for each above it."""
+    for dot in around(centre, 5 * rank + 3.5, 3.5).columns(rank + 1, 1.5):
+        canvas.box(dot, INK, radius=2)
+
+
+def draw_rank_key(canvas: Canvas, area: Rect) -> None:
+    """Say what the dots under the figures of a narrow board mean."""
+    for rank, slot in enumerate(around(area.centre, 300, area.h).columns(len(RANK_NAMES))):
+        dots, name = slot.cut_left(18, 2)
+        _dots(canvas, dots.centre, rank)
+        canvas.text(RANK_NAMES[rank], (name.x, name.centre[1]), 11, FAINT)
+        canvas.region(f"key to {RANK_NAMES[rank]}", slot, RANK_NAMES[rank])
 
 
 def _carriage(canvas: Canvas, area: Rect, state: Record, components: Record, noble: int) -> None:

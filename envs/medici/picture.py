@@ -154,7 +154,7 @@ def draw_tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -
         canvas.region(f"{name} track", slot._replace(w=area.w - 12), name, about=about)
     for level, column in enumerate(grid.columns(game.TOP_LEVEL + 1, 2)):
         bonus = components.bonus[level]
-        title = f"{level}: +{bonus}" if bonus else level
+        title = f"+{bonus}" if bonus else level
         canvas.text(title, (column.centre[0], grid.y - 9), 12, INK, "centre", column.w - 2)
         for commodity, cell in enumerate(column.rows(game.COMMODITIES, 2)):
             canvas.box(cell, GLOW if bonus else SHADE, radius=3)

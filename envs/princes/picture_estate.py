@@ -50,10 +50,17 @@ def draw_estate(canvas: Canvas, area: Rect, state: Record, components: Record, s
     for piece, colour in PIECE_COLOURS.items():
         for cells in _copies(state, components, seat, piece):
             _squares(canvas, (left, top), side, cells, colour)
-            first, length = _longest_row(cells)
-            centre = (left + (first % SIDE + length / 2) * side, top + (first // SIDE + 0.5) * side)
-            name = "palazzo" if piece == game.PALAZZO else THING_NAMES[piece]
-            canvas.text(name, centre, 11, INK, "centre", length * side - 4)
+            _name(canvas, (left, top), side, cells, "palazzo" if piece == game.PALAZZO else THING_NAMES[piece])
+
+
+def _name(canvas: Canvas, corner: Point, side: float, cells: list[int], name: str) -> None:
+    """Along a piece's longest row, or letter under letter on a piece that is one square wide."""
+    first, length = _longest_row(cells)
+    row, column = divmod(first if length > 1 else middle_cell(cells), SIDE)
+    x, y = corner[0] + (column + length / 2) * side, corner[1] + (row + 0.5) * side
+    lines = [name] if length > 1 else list(name)
+    for count, line in enumerate(lines):
+        canvas.text(line, (x, y + 12 * (count - (len(lines) - 1) / 2)), 11, INK, "centre", length * side - 4)
 
 
 def _movers_squares(canvas: Canvas, estate: Rect, state: Record, components: Record) -> None:

@@ -14,6 +14,7 @@ from florentine import envs
 from florentine.envs.princes.descriptions import CARD_TITLES
 from florentine.envs.princes.state import CARD_NAMES
 from florentine.envs.render.gestures import legal_gestures
+from florentine.envs.render.lettering import fit
 from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
 from florentine.envs.render.shapes import Text
 from florentine.envs.render.story import Story
@@ -50,7 +51,13 @@ def lies_in(area, whole):
 
 @every_game
 @pytest.mark.parametrize("size", [0, -1], ids=["fewest", "most"])
-def test_no_text_overlaps_or_leaves_the_picture(name, size):
+def test_no_text_overlaps_is_cut_short_or_leaves_the_picture(name, size, monkeypatch):
+    def fit_whole(text, *room):
+        fitted = fit(text, *room)
+        assert fitted[0] == text or text.startswith("runs/")
+        return fitted
+
+    monkeypatch.setattr("florentine.envs.render.canvas.fit", fit_whole)
     game = envs.load(name, envs.load(name).rules.player_counts[size])
     *_, state = random_game(game, 0)
     moves = Story().follow(state)
