@@ -25,7 +25,7 @@ def names_code(name: str) -> bool:
 def packaged_name(name: str) -> str | None:
     """A packaged bot's name without its version, as in `search:100`. None for any other bot."""
     head, at, path = name.partition("@")
-    match = re.fullmatch(r"([a-z]+)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head).replace(" ", ""))
+    match = re.fullmatch(r"([a-z-]+?)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head).replace(" ", ""))
     return match[1] + (match[2] or "") + at + path if match and match[1] in PACKAGED else None
 
 

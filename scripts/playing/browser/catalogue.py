@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from florentine import envs
 from florentine.baselines.bots.packaged import PACKAGED, packaged_bots, versions_of
@@ -16,14 +17,25 @@ from florentine.envs.render.voice import Voice
 from florentine.scripts.playing.bot_names import identity, loadable_name
 
 # Each kind of packaged bot, from the weakest to the strongest, with a title and a line for a player.
+# A packaged bot that is missing here is offered all the same, among the other bots.
 KINDS = {
     "random": ("Random", "Plays any legal move. Good for learning the rules."),
     "novice": ("Novice", "Follows rules of thumb, but often slips."),
     "heuristic": ("Steady", "Follows rules of thumb, and never slips."),
     "search": ("Planner", "Plays its best few ideas out to the end before it moves."),
     "pretrained": ("Trained", "A neural network that has learned the game by playing it."),
-    "expert": ("Expert", "The neural network, looking ahead. The strongest."),
+    "expert": ("Expert", "The neural network, looking ahead before it moves."),
 }
+GROUPS = RANKED, OTHERS, OLDER = "From weakest to strongest", "Other bots", "Older versions"
+
+
+class Rung(NamedTuple):
+    """A bot in the page's menus: the name that loads it, a title and a line for a player, and one of `GROUPS`."""
+
+    name: str
+    title: str
+    about: str
+    group: str
 
 
 class Catalogue:
@@ -92,27 +104,33 @@ class Catalogue:
         }
 
     def _ladder(self, game: Game) -> list[dict[str, str]]:
-        """The newest packaged bots from the weakest to the strongest, then the command line's, then older ones."""
-        newest, older = [], []
-        for kind, (_, about) in KINDS.items():
-            versions = versions_of(kind, game)
-            newest += [_rung(name, bot_title(name, game), about) for name in versions[-1:]]
-            older += [_rung(name, bot_title(name, game), f"An older version. {about}") for name in versions[:-1]]
-        named = [name for name in self.bots(game) if name not in packaged_bots(game)]
-        return [*newest, *(_rung(name, name, "Named when the server was started.") for name in named), *older]
+        """Every bot on offer, in the order of the page's menus."""
+        packaged = _packaged_rungs(game)
+        named = [name for name in self.bots(game) if name not in packaged]
+        rungs = [
+            *packaged.values(),
+            *(Rung(name, name, "Named when the server was started.", OTHERS) for name in named),
+        ]
+        return [rung._asdict() for rung in sorted(rungs, key=lambda rung: GROUPS.index(rung.group))]
 
 
-def _rung(name: str, title: str, about: str) -> dict[str, str]:
-    return {"name": name, "title": title, "about": about}
+@lru_cache(maxsize=16)  # it looks at the disk, and every frame names the bots
+def _packaged_rungs(game: Game) -> dict[str, Rung]:
+    rungs = {}
+    for kind in dict.fromkeys([*KINDS, *PACKAGED]):
+        title, about = KINDS.get(kind, (kind.replace("-", " ").title(), "Another bot that comes with Florentine."))
+        for age, name in enumerate(reversed(versions_of(kind, game))):
+            if age:
+                rungs[name] = Rung(name, f"{title} {name.rpartition('-')[2]}", f"An older version. {about}", OLDER)
+            else:
+                rungs[name] = Rung(name, title, about, RANKED if kind in KINDS else OTHERS)
+    return rungs
 
 
 def bot_title(name: str, game: Game) -> str:
     """What a player calls a bot. One that is not packaged keeps its name."""
-    versioned = name.partition(":")[0]
-    kind, _, version = versioned.partition("-")
-    if kind not in KINDS or "@" in name or versioned not in (versions := versions_of(kind, game)):
-        return name
-    return KINDS[kind][0] if versioned == versions[-1] else f"{KINDS[kind][0]} {version}"
+    rung = None if "@" in name else _packaged_rungs(game).get(name.partition(":")[0])
+    return rung.title if rung else name
 
 
 def describe_colour(seat: int) -> dict[str, str]:

@@ -12,7 +12,8 @@ from clicking import TURN
 from support import mid_game, random_game
 
 from florentine import baselines, envs
-from florentine.scripts.playing.browser.catalogue import Catalogue
+from florentine.baselines.bots.packaged import PACKAGED
+from florentine.scripts.playing.browser.catalogue import Catalogue, _packaged_rungs
 from florentine.scripts.playing.keyboard import Keyboard
 
 TABLE = {"people": [0], "bots": ["random-v0"], "seed": 0}
@@ -46,6 +47,22 @@ def test_the_bots_come_in_order_of_strength_each_with_its_line(open_page):
     assert menu.locator("option").all_text_contents()[:7] == titles
     assert "often slips" in page.inner_text("form .seating")
     assert not page.get_by_label("Seed").is_visible()
+
+
+def test_a_packaged_bot_that_has_no_line_is_offered_among_the_others(visitor, open_page, monkeypatch, request):
+    monkeypatch.setitem(PACKAGED, "newcomer", PACKAGED["random"])
+    _packaged_rungs.cache_clear()
+    request.addfinalizer(_packaged_rungs.cache_clear)
+    vars(visitor.folder.catalogue).update(vars(Catalogue()))
+    page = open_page()
+    menu = page.get_by_label("Orange", exact=True)
+    menu.select_option(label="Newcomer")
+    assert "Newcomer" in menu.locator('[label="Other bots"] option').all_text_contents()
+    assert "Another bot" in page.inner_text("form .seating")
+    with page.expect_request("**/api/games") as sent:
+        page.get_by_role("button", name="Start").click()
+    page.wait_for_selector(TURN)
+    assert sent.value.post_data_json["bots"][0] == "newcomer-v0"
 
 
 def test_every_file_is_listed_with_how_it_stands_or_why_it_cannot_be_opened(visitor, open_page):

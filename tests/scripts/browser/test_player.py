@@ -54,6 +54,7 @@ def test_a_quick_second_tap_makes_the_move_even_under_the_explanation(game, verb
             touch = {"type": kind, "touchPoints": [] if count % 2 else [{"x": x, "y": y}]}
             session.send("Input.dispatchTouchEvent", {**touch, "timestamp": start + 0.06 * count})
     assert page.evaluate("count") == 2
+    assert page.text_content("#message") == ""
     assert moves_since(visitor, name, state, page)[0] == ("draw" if verb == "draw" else f"return {pick}")
 
 
@@ -66,6 +67,14 @@ def test_a_bidder_sees_their_florins_and_the_controls_on_a_phone(size, visitor, 
         assert page.evaluate("([x, y]) => document.elementFromPoint(x, y)?.outerHTML", middle(page, part)) == (
             page.locator(part).evaluate("node => node.outerHTML")
         )
+
+
+@pytest.mark.parametrize("size", ["phone", "sideways"])
+def test_all_of_florences_city_is_in_view_on_a_phone_while_a_location_is_picked(size, visitor, open_page):
+    _, page = sit_at(visitor, open_page, position("florence", "dispatch", players=5), size=size)
+    first, last = (page.locator(f'[data-region="location {at}"]').bounding_box() for at in (1, 9))
+    bottom = page.viewport_size["height"] if size == "sideways" else page.locator(".controls").bounding_box()["y"]
+    assert 0 < first["y"] < last["y"] + last["height"] < bottom
 
 
 @every_game

@@ -11,6 +11,7 @@ import pytest
 from support import ROOT, every_game, every_table, mid_game, random_game
 
 from florentine import baselines, envs
+from florentine.baselines.bots.packaged import packaged_bots
 from florentine.envs import FlorentineError
 
 
@@ -29,14 +30,8 @@ def test_any_table_starts_with_a_person_in_its_last_seat(name, players, visitor)
 @every_game
 def test_every_bot_on_offer_can_be_seated_again_from_the_saved_game(name, visitor):
     bots = visitor.folder.catalogue.bots(envs.load(name))
-    assert {bot.partition("-")[0] for bot in bots} == {
-        "random",
-        "novice",
-        "heuristic",
-        "search",
-        "pretrained",
-        "expert",
-    }
+    ladder = visitor.folder.catalogue.describe(envs.load(name))["ladder"]
+    assert sorted(bots) == sorted(rung["name"] for rung in ladder) == sorted(packaged_bots(envs.load(name)))
     for bot in bots:
         with visitor.folder.open(visitor.start(name, bots=[bot])) as opened:
             assert [name.partition(":")[0] for name in opened.live.names.values()] == [bot, bot]

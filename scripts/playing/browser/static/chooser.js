@@ -78,6 +78,7 @@ export class Chooser {
   }
 
   // The explanation may cover the mark, which then scrolls clear. So a quick second tap counts wherever it lands.
+  // The window hears of that tap before the document, where it would be refused as a double click.
   firstTap(name) {
     this.aim(name);
     this.board.reveal("marks", [this.marks.get(name)]);
@@ -85,6 +86,7 @@ export class Chooser {
     addEventListener("click", (event) => {
       if (event.detail !== 2) return;
       event.stopPropagation();
+      event.preventDefault();
       this.pick(name);
     }, { capture: true, once: true });
   }

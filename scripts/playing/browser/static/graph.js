@@ -30,7 +30,7 @@ export function chanceGraph(table, { points, rounds, moves, at }, go) {
   };
   return [
     svg("svg", { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Each player's chance of winning", onclick },
-      [0, 0.5, 1].map(level), rounds.map(round), svg("text", { x: LEFT - 4, y: HEIGHT - 3 }, rounds[0]?.word),
+      [0, 0.5, 1].map(level), rounds.map(round), svg("text", { class: "word", x: 0, y: HEIGHT - 3 }, rounds[0]?.word),
       [...seats.keys()].map(line), svg("line", { class: "now", x1: x(at), x2: x(at), y1: 0, y2: y(0) })),
     el("div", { class: "row scores" }, nearest(x(at)).chances.map((chance, seat) =>
       el("span", {}, seatBadge(seat, seats), table.who(seat), el("b", {}, percent(chance))))),

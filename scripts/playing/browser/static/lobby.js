@@ -46,7 +46,7 @@ function settings(signal, kind) {
     el("p", {}, kind.goal, " ", el("button", { type: "button", class: "link", onclick: () => showRules(signal, `rules/${kind.game}`) }, "How to play")),
     field("Players", players),
     seating.node,
-    el("p", { class: "faint" }, "The bots run from Random, the weakest, to Expert, the strongest. Several people can share this screen. With no person, you watch the bots."),
+    el("p", { class: "faint" }, "Several people can share this screen. With no person, you watch the bots."),
     boxes.map((box) => el("label", { class: "option" }, box, el("span", {}, kind.options[box.value]))),
     el("details", {}, el("summary", {}, "Advanced"), field("Seed: the same number deals the same game", seed)),
     kind.caveat && el("p", { class: "faint" }, kind.caveat));

@@ -34,7 +34,7 @@ async function route() {
 
 // The second click of a double click would land on whatever the first one brought up.
 // On the board a finger needs two taps, since its first only shows what the move would do.
-addEventListener("click", (event) => {
+document.addEventListener("click", (event) => {
   const isTapOnBoard = usesFinger() && event.target.closest(".board svg");
   if (event.detail > 1 && event.target.closest("[data-once]") && !isTapOnBoard) {
     event.stopPropagation();

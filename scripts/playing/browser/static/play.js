@@ -6,7 +6,7 @@ import { Chooser } from "./chooser.js";
 import { usesKeyboard } from "./device.js";
 import { bringIntoView, el, field, listing, onKeys, openDialog, refill, select } from "./dom.js";
 import { hush, sentence, tell, waitingFor } from "./notices.js";
-import { botChoices } from "./seating.js";
+import { botMenu } from "./seating.js";
 import { onNewLayout, Table } from "./table.js";
 
 const PACES = [["1800", "slow"], ["900", "normal"], ["350", "fast"], ["0", "instant"]]; // milliseconds a move
@@ -50,7 +50,7 @@ class Play {
     this.skipButton = el("button", { hidden: true, title: `${skipping} (S)`, onclick: () => this.skip() }, "Skip");
     refill(table.tools, isWatching ? [this.stepButton, this.pauseButton, this.skipButton] : [this.skipButton, this.hintButton, this.undoButton]);
     this.pace = select(PACES, localStorage.pace ?? "900", { onchange: () => (localStorage.pace = this.pace.value) });
-    this.adviser = select(botChoices(about), about.adviser);
+    this.adviser = botMenu(about, about.adviser);
     const eyes = table.seatButtons(null, (seat) => {
       this.seat = seat;
       table.rest();

@@ -4,10 +4,10 @@ import { listAdvice, markAdvice } from "./advice.js";
 import { Analysis } from "./analysis.js";
 import { ask } from "./api.js";
 import { usesKeyboard } from "./device.js";
-import { el, field, onKeys, openDialog, refill, seatBadge, select } from "./dom.js";
+import { el, field, onKeys, openDialog, refill, seatBadge } from "./dom.js";
 import { chanceGraph } from "./graph.js";
 import { sentence, waitingFor } from "./notices.js";
-import { botChoices, form, Seating } from "./seating.js";
+import { botMenu, form, Seating } from "./seating.js";
 import { onNewLayout, Table } from "./table.js";
 
 const EVERYONE = "all"; // in the address, in place of a seat
@@ -58,7 +58,7 @@ class Review {
       if (!usesKeyboard()) this.bot.blur(); // so that the arrows go on stepping
       this.analyse();
     };
-    this.bot = select(botChoices(about), about.adviser, { onchange });
+    this.bot = botMenu(about, about.adviser, { onchange });
     [this.progress, this.opinion, this.graph, this.costs] = ["faint progress", "opinion", "", ""].map((kind) => el("div", { class: kind }));
     refill(table.extras, el("section", { class: "card analysis" }, this.graph, this.costs, this.progress, this.opinion, eyes, field("Advice from", this.bot)));
     this.playOnButton = el("button", { class: "primary", onclick: () => this.playOn() }, "Play on from here");
@@ -142,7 +142,7 @@ class Review {
     if (shown !== this.shownCosts) {
       refill(this.costs, (costliest.length > 0 || analysis.isDone) && [
         el("h2", {}, "The moves that cost most"),
-        el("small", {}, costliest.length ? "Each is about that much off the final lead, against the bot's move." : "No move was clearly worse than the bot's."),
+        el("small", {}, costliest.length ? "About how much each took off the final lead, compared with the bot's move." : "No move was clearly worse than the bot's."),
         el("ol", { class: "costliest" }, costliest.map(entry)),
       ]);
     }

@@ -4,8 +4,15 @@ import { el, field, refill, seatBadge, select } from "./dom.js";
 
 const PERSON = "";
 
-// The bots on offer, from the weakest to the strongest, for a menu.
-export const botChoices = (kind) => kind.ladder.map((bot) => [bot.name, bot.title]);
+// A menu of the bots on offer, under their headings. `first` holds choices that come before them.
+export function botMenu(kind, chosen, attributes, first = []) {
+  const menu = select(first, chosen, attributes);
+  for (const [label, bots] of Map.groupBy(kind.ladder, (bot) => bot.group)) {
+    menu.append(el("optgroup", { label }, bots.map((bot) => el("option", { value: bot.name }, bot.title))));
+  }
+  menu.value = chosen;
+  return menu;
+}
 
 export class Seating {
   // `sitters` has a bot's name, or null for a person, for each of the first seats.
@@ -17,9 +24,10 @@ export class Seating {
   }
 
   resize(players, sitters = this.menus.map((menu) => menu.value)) {
-    const choices = [[PERSON, "You"], ...botChoices(this.kind)];
-    const known = (name) => [name, name?.split(":")[0]].find((each) => choices.some(([value]) => value === each)) ?? this.kind.rival;
-    this.menus = Array.from({ length: players }, (_, seat) => select(choices, known(sitters[seat]), { onchange: () => this.describe() }));
+    const offered = [PERSON, ...this.kind.ladder.map((bot) => bot.name)];
+    const known = (name) => [name, name?.split(":")[0]].find((each) => offered.includes(each)) ?? this.kind.rival;
+    this.menus = Array.from({ length: players }, (_, seat) =>
+      botMenu(this.kind, known(sitters[seat]), { onchange: () => this.describe() }, [[PERSON, "You"]]));
     this.lines = this.menus.map(() => el("small"));
     const { colours } = this.kind;
     refill(this.node, this.menus.map((menu, seat) => el("div", {}, field(colours[seat].label, menu, seatBadge(seat, colours)), this.lines[seat])));
