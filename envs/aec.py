@@ -1,8 +1,9 @@
 """The PettingZoo adapter of every game."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, TypeVar, cast
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -18,16 +19,33 @@ from florentine.envs.engine.jit import Array
 from florentine.envs.games import load
 from florentine.envs.render.screen import METADATA, Screen
 
-Maker = TypeVar("Maker", bound=Callable[..., "GameEnv"])
-
-
-def forfeiting(raw_env: Maker) -> Maker:
-    """A game's `env`, which keeps the signature of its `raw_env` for type checkers."""
-    return cast(Maker, partial(raw_env, illegal="forfeit"))
-
 
 class GameEnv(Guarded, AECEnv):
-    """A game as a PettingZoo AEC env. It checks its own use, so it needs none of PettingZoo's wrappers."""
+    """Any game as a PettingZoo AEC env. It checks its own use, so it needs none of PettingZoo's wrappers.
+
+    The agents are `player_0` and up. An observation is a dict of a float32 `observation` and an int8 `action_mask`,
+    which is all zero for a player who is not to move. Each info holds `score`, `win_share` and `illegal_action`. The
+    env can be deep-copied and pickled mid-game. Where PettingZoo has a registry, the ids are like
+    `florentine/medici-v0`.
+
+    Args:
+        game: A game's name or its `Rules`.
+        players: The number of seats.
+        reward: `win`, `rank`, `score` or `lead`, as for `Batch`. Much of a seat's reward comes on others' moves.
+        render_mode: `ansi` for text, `rgb_array` for pixels, or `human` for a window that shows each step, at most
+            `metadata["render_fps"]` a second. The last two need the `render` extra.
+        illegal: With `raise`, an illegal action raises and changes nothing. With `forfeit` it ends the game: the
+            offender gets −1 (−100 under `score` and `lead`) and `illegal_action` 1, the others get 0, and the first
+            time there is a warning.
+        **rules: The other keywords of `envs.load`: `version`, `components`, `encoder`, `history` and rule options.
+
+    Attributes:
+        game: The `Game`.
+        state_space: The space of `state()`.
+
+    Raises:
+        FlorentineError: An argument is unknown or out of range.
+    """
 
     def __init__(
         self,
@@ -38,7 +56,6 @@ class GameEnv(Guarded, AECEnv):
         illegal: str = "raise",
         **rules: Any,
     ) -> None:
-        """`rules` are the other keywords of `envs.load`: version, components, encoder, history and options."""
         super().__init__()
         self.game = load(game, players, **rules)
         self._episode = Episode(self.game, reward, illegal)
@@ -62,12 +79,13 @@ class GameEnv(Guarded, AECEnv):
 
     @property
     def game_state(self) -> State:
+        """The `State` of the game in progress, secrets included."""
         self._check_started()
         return self._episode.state
 
     @property
     def infos(self) -> dict[str, dict[str, Any]]:
-        """New ones after every step, since wrappers write to them. They are made when first asked for."""
+        """Each agent's info. They are new after every step, since wrappers write to them."""
         if self._infos is None:
             self._infos = {agent: self._episode.info(self._seats[agent]) for agent in self.agents}
         return self._infos
@@ -77,13 +95,34 @@ class GameEnv(Guarded, AECEnv):
         self._infos = infos
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's observation space, which is the same at every table size.
+
+        Args:
+            agent: Such as `player_0`.
+        """
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's `Discrete` action space, which is the same at every table size.
+
+        Args:
+            agent: Such as `player_0`.
+        """
         return self.action_spaces[agent]
 
     @locked
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a game.
+
+        Args:
+            seed: Deals what `game.new_state(seed)` deals. Without one, the env goes on to a new deal from the stream of
+                its last seed.
+            options: `{"deal": deal}` starts from a written deal, and `{"state": state}` plays on from a copy of a
+                `State`. Any other key gets a warning.
+
+        Raises:
+            FlorentineError: The seed or the deal is wrong, or the state is over or of another game or table size.
+        """
         self._episode.deal(seed, options)
         self._started = True
         self.agents = self.possible_agents.copy()
@@ -94,6 +133,15 @@ class GameEnv(Guarded, AECEnv):
         self._select_mover()
 
     def step(self, action: int | str | None) -> None:
+        """Play a move for `agent_selection`, and any forced moves after it.
+
+        Args:
+            action: Its id or its name; None for an agent that has terminated.
+
+        Raises:
+            IllegalActionError: The game has no such action, or it is illegal and `illegal` is `raise`.
+            FlorentineError: The env needs a `reset`.
+        """
         episode = self._episode
         with self._lock:
             if episode.is_over:
@@ -111,6 +159,14 @@ class GameEnv(Guarded, AECEnv):
             self._select_mover()
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """Return an agent's `observation` and `action_mask`, as a dict of new arrays.
+
+        Args:
+            agent: Such as `player_0`.
+
+        Raises:
+            FlorentineError: There is no such agent, or the env needs a `reset`.
+        """
         seat = self._seats.get(agent)
         if seat is None:
             seat = self._seats[check_name("agent", agent, self._seats)]
@@ -119,6 +175,16 @@ class GameEnv(Guarded, AECEnv):
         return {"observation": self._episode.state.observe(seat), "action_mask": self._episode.mask(seat)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Return the observation, reward, termination, truncation and info of `agent_selection`.
+
+        The reward is all that the agent has got since its last move. A game is never truncated.
+
+        Args:
+            observe: If False, the observation is None.
+
+        Raises:
+            FlorentineError: The env needs a `reset`.
+        """
         if not self._started:
             self._check_started()
         agent = self.agent_selection
@@ -127,19 +193,32 @@ class GameEnv(Guarded, AECEnv):
         return seen, reward, self.terminations[agent], self.truncations[agent], info
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """Return an iterator over the agent to step next, until all have left the finished game.
+
+        Args:
+            max_iter: The most steps to go on for.
+
+        Raises:
+            FlorentineError: The env needs a `reset`.
+        """
         self._check_started()
         return self._turns(max_iter)
 
     @locked
     def state(self) -> Array:
-        """Every seat's observation, in seat order: all that any player knows, for a central critic."""
+        """Return every seat's observation, joined in seat order: all that any player knows, for a central critic."""
         return np.concatenate([self.game_state.observe(seat) for seat in range(self.game.players)])
 
     def render(self) -> Any:
-        """The table as the player to move sees it, and everything once the game is over."""
+        """Show the table as the player to move sees it, and everything once the game is over.
+
+        Returns:
+            Text under `ansi`, a uint8 array `[800, 1280, 3]` under `rgb_array`, and otherwise None.
+        """
         return self._screen.show(self.game_state, self.game_state.player, self.metadata["render_fps"])
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._screen.close()
 
     def _turns(self, most: int) -> Iterator[str]:

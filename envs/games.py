@@ -1,5 +1,7 @@
 """Registering games, and loading them by name."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Mapping
 from importlib.metadata import entry_points
@@ -46,13 +48,44 @@ def load(
     history: int = 0,
     **options: bool,
 ) -> Game:
-    """A game by its name or its rules, with rule options as keywords, and optionally a corrected components file."""
+    """Load a game. It is compiled when it is first played, and later runs read it from a cache.
+
+    Args:
+        name: `medici`, `princes`, `florence` or another of `game_names()`, with or without a version as in `medici-v0`.
+            It may also be a game's `Rules`.
+        players: The number of seats.
+        version: Of the game, if its name does not give one.
+        components: A corrected copy of the game's `components.toml`, as its path or its contents.
+        encoder: What an observation holds. `features` is the facts with totals worked out from them. `raw` is every
+            fact as flags and counts, with boards as planes. An `Encoder` is your own function of either.
+        history: How many of the last moves to append to an observation, up to 1,024. They are the field `history`, of
+            shape `[history, 2]`, newest first, with zeros before the start of the game. Column 0 is the mover, from 1
+            for the observer and then clockwise. Column 1 is the action's id plus 1, where the numbers of rivals' secret
+            choices follow the actions'. Both are whole numbers to embed.
+        **options: The game's rule options, each True or False. All are off by default.
+
+    Returns:
+        The game, from which `new_state` deals.
+
+    Raises:
+        FlorentineError: There is no such game, version, table size, option or encoder, or the components are wrong.
+    """
     rules = name if isinstance(name, Rules) else find_rules(name, version)
     return Game(rules, players, options, components, encoder=encoder, history=history)
 
 
 def register(rules: Rules) -> None:
-    """Make rules loadable by their name and version, here and in the registries of Gymnasium and PettingZoo."""
+    """Make a game loadable by its name and version.
+
+    The name then works in `load`, records, evaluation and training, and in the registries of Gymnasium, as
+    `florentine/Name-v0`, and of PettingZoo, as `florentine/name-v0`.
+
+    Args:
+        rules: The game. Registering the same object again does nothing.
+
+    Raises:
+        FlorentineError: Other rules have taken this name and version.
+    """
     if not isinstance(rules, Rules):
         raise FlorentineError(f"register takes an envs.Rules, not {quote(rules)}")
     key = rules.name, rules.version

@@ -1,4 +1,9 @@
-"""`florentine compare`: measure two bots, or two sets of training runs, on the same deals."""
+"""`florentine compare`: measure two bots, or two sets of training runs, on the same deals.
+
+`--plot` needs the `tournament` extra. It draws each run's learning curve from its `progress.csv`, against the opponent
+that training measured against. Each side's mean has a 95% band over its runs, for the steps that they all reached. A
+lone run gets the band of its own evaluations. The legend and a notice say which bots have no curve.
+"""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,9 @@
-"""`florentine evaluate`: measure one bot against others."""
+"""`florentine evaluate`: measure one bot against others.
+
+Name the agent before an `--against` with several bots. A position of `--starts` is where a record's moves end, and it
+must have the game's players, options and components. What a bot prints goes to standard error, so it cannot spoil
+`--json`.
+"""
 
 from argparse import ArgumentParser, Namespace
 

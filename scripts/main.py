@@ -8,8 +8,10 @@ import importlib.metadata
 import io
 import os
 import re
+import shutil
 import signal
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -106,10 +108,19 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     if command in COMMANDS:
         module = importlib.import_module(f"florentine.scripts.{command}")
         module.add_arguments(commands[command])
+        commands[command].epilog = _details(module.__doc__ or "")
+        commands[command].formatter_class = argparse.RawDescriptionHelpFormatter
         parser.set_defaults(run=module.run)
     elif command is not None:
         parser.error(f"unknown command {command!r}{_suggestion(command, COMMANDS)}; choose from {', '.join(COMMANDS)}")
     return parser
+
+
+def _details(docstring: str) -> str:
+    """The paragraphs after a command's first line, as wide as argparse writes the rest of its help."""
+    width = shutil.get_terminal_size().columns - 2
+    paragraphs = docstring.split("\n\n")[1:]
+    return "\n\n".join(textwrap.fill(each, max(width, 20), break_on_hyphens=False) for each in paragraphs)
 
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:

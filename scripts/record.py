@@ -1,4 +1,12 @@
-"""`florentine record`: play games between bots, and write their records as JSON Lines."""
+"""`florentine record`: play games between bots, and write their records as JSON Lines.
+
+Each line is a game record, with the name of each seat's bot under `bots`. With one seed, a longer run starts with the
+games of a shorter one. `--out` never overwrites a file.
+
+A game is written when it ends, so memory stays constant, and Ctrl-C, SIGTERM or a failing bot leaves only whole games
+in the file. So does a full disk, unless the file is compressed. That one is left cut off, and a reader says so after
+the games that it could unpack.
+"""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,17 @@
-"""`florentine replay`: check a recorded game, and show it move by move, or write the events of many."""
+"""`florentine replay`: check a recorded game, and show it move by move, or write the events of many.
+
+Every move of the game is checked, and so are its scores and winners. The number before a move is its place in the
+record's `moves`. With `--seat` there are no numbers, since they would show which of the rivals' moves were forced, and
+`--bot` is asked only about that seat's decisions. For a network, `--bot` also shows its likeliest moves, and its value
+in the units of its training reward.
+
+`--json` prints `game`, `players`, `index`, `is_over`, `scores`, `winners`, `bot`, and `advice` by the number of the
+move.
+
+`--events` keeps one game in memory at a time, and its file appears once it is whole. A CSV file has a column for each
+field of the first record's game, so records of different games need `.jsonl`. In CSV, text that a spreadsheet would run
+as a formula gets an apostrophe in front.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,5 +1,7 @@
 """Two agents, or two sets of training runs, on the same deals."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
@@ -30,26 +32,50 @@ SIDES = ("first", "second")
 
 @dataclass(frozen=True)
 class Comparison:
-    """How two sides did on the same deals."""
+    """How two sides did in `compare`. `print` shows a summary, and a notebook shows a table.
+
+    Attributes:
+        game: The game's name.
+        version: The game's version.
+        players: The seats at the table.
+        opponent: The name of the rivals that every bot met.
+        games: How many each bot played.
+        seed: As it was given.
+        first: The `Evaluation` of each bot of the first side.
+        second: The same for the second side.
+        difference: The first side's mean win share, less the second's.
+        interval: Its 95% interval, over the deals, and over the training seeds of a side that has several.
+        errors: The moves of all the bots that failed, and were replaced.
+        format: Of the result as JSON. One in format 1 lacks the fields below.
+        options: The rule options that were on.
+        components: A checksum of corrected components; empty for the packaged ones.
+        score_difference: The first side's mean score, less the second's. It tells apart bots that seldom win.
+        score_interval: Its 95% interval; None with a single deal.
+        training_seeds: How many each side has. Bots count as one if all their games end alike, as those of copies do,
+            or if their runs have the same settings and seed, as two checkpoints of one run have.
+        settings: If both sides have runs, each `setting` in which they differ, with the values of the `first` and the
+            `second`.
+        notes: What else a reader should know, such as which bots count as one training seed.
+    """
 
     game: str
     version: int
     players: int
     opponent: str
-    games: int  # of each bot
+    games: int
     seed: int
     first: tuple[Evaluation, ...]
     second: tuple[Evaluation, ...]
-    difference: float  # the first side's mean win share, less the second's
-    interval: tuple[float, float]  # 95%, over the deals, and over the runs of a side that has several
-    errors: int  # moves that failed, and were replaced
-    format: int = 1  # a result in that format lacks the fields below
-    options: tuple[str, ...] = ()  # the rule options that were on
-    components: str = ""  # a checksum of corrected components
-    score_difference: float | None = None  # the first side's mean score, less the second's
-    score_interval: tuple[float, float] | None = None  # as `interval`; None with a single deal
-    training_seeds: tuple[int, ...] = ()  # of each side; copies of a run count once
-    settings: tuple[Difference, ...] = ()  # those in which the runs of the two sides differ
+    difference: float
+    interval: tuple[float, float]
+    errors: int
+    format: int = 1
+    options: tuple[str, ...] = ()
+    components: str = ""
+    score_difference: float | None = None
+    score_interval: tuple[float, float] | None = None
+    training_seeds: tuple[int, ...] = ()
+    settings: tuple[Difference, ...] = ()
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -116,15 +142,21 @@ def compare(
 ) -> Comparison:
     """Measure two sides on the same deals, against the same rivals.
 
+    Each 95% interval is paired by deal. For a side with several runs it also covers the training seed: runs and deals
+    are crossed random effects, with Student's t and Satterthwaite's degrees of freedom. It is never narrower than the
+    interval of the deals alone. With one run a side it speaks of those two runs and not of their methods, and with two
+    it is very wide, so use at least three. In simulations with three seeds a side, it covers the truth about 96% of the
+    time, and 93% where one side's seeds vary far more than the other's.
+
     Args:
         game: The game, from `envs.load`.
         first: One bot, or runs of one method with different training seeds.
         second: The same for the other side.
-        opponent: This and the other arguments are those of `evaluate`, whose result each bot gets.
+        opponent, games, seed, lineup, starts: As for `evaluate`, whose result each bot gets.
+        workers, progress, executor, on_error, move_seconds, keep: As for `evaluate`.
 
     Returns:
-        The differences in win share and in mean score, each with a 95% interval that covers the deals, and the
-        training seeds of a side that has several.
+        The differences in win share and in mean score, each with its interval.
 
     Raises:
         BotError: A bot raised, took too long or played an illegal move.

@@ -1,5 +1,7 @@
 """One agent against its rivals."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
@@ -21,30 +23,59 @@ __all__ = ["MOST_GAMES", "Evaluation", "evaluate", "summarize", "summarize_setup
 
 @dataclass(frozen=True)
 class Evaluation:
-    """How an agent did. Equal players get a `win_share` of 1 / players."""
+    """How an agent did in `evaluate`. `print` shows a summary, and a notebook shows a table.
+
+    Attributes:
+        game: The game's name.
+        version: The game's version.
+        players: The seats at the table.
+        agent: The agent's name.
+        opponent: The opponent's name; with several rivals, all their names.
+        games: How many were played.
+        seed: As it was given.
+        win_share: The agent's mean share of the win. A shared win counts as its fraction, and equal players get
+            `1 / players`.
+        interval: Its 95% interval, which covers the luck of the deals and not that of a training seed. The games of a
+            deal are not independent, so the unit is the deal. It is Wilson's interval for the number of coin flips that
+            the deals are worth, with a Poisson bound where there are only a few wins or losses. It is never of zero
+            width.
+        mean_score: The agent's mean final score.
+        opponent_mean_score: That of one rival.
+        win_share_by_seat: The agent's win share in each seat.
+        errors: The moves of all the bots that failed, and were replaced.
+        opponent_errors: How many of those were the rivals'.
+        by_deal: The agent's win share on each deal, or from each start position.
+        format: Of the result as JSON. One in format 1 lacks the fields below.
+        options: The rule options that were on.
+        components: A checksum of corrected components; empty for the packaged ones.
+        seating: `copies` of the opponent, rivals `drawn` for each deal, or a `lineup`.
+        rivals: Their names, unless they were copies.
+        starts: How many positions the games started from; 0 for new deals.
+        score_by_deal: The agent's mean score on each deal.
+    """
 
     game: str
     version: int
     players: int
     agent: str
-    opponent: str  # with several rivals, all their names
+    opponent: str
     games: int
     seed: int
     win_share: float
-    interval: tuple[float, float]  # 95%, with a deal as the unit
+    interval: tuple[float, float]
     mean_score: float
     opponent_mean_score: float
     win_share_by_seat: tuple[float, ...]
-    errors: int = 0  # moves that failed, and were replaced
-    opponent_errors: int = 0  # how many of those were the opponent's
-    by_deal: tuple[float, ...] = field(default=(), repr=False)  # the win share on each deal, or from each start
-    format: int = 1  # a result in that format lacks the fields below
-    options: tuple[str, ...] = ()  # the rule options that were on
-    components: str = ""  # a checksum of corrected components
-    seating: str = "copies"  # of the opponent; or the rivals were "drawn" for each deal, or sat as a "lineup"
-    rivals: tuple[str, ...] = ()  # unless they were copies
-    starts: int = 0  # how many positions the games started from, in place of new deals
-    score_by_deal: tuple[float, ...] = field(default=(), repr=False)  # the agent's mean score on each deal
+    errors: int = 0
+    opponent_errors: int = 0
+    by_deal: tuple[float, ...] = field(default=(), repr=False)
+    format: int = 1
+    options: tuple[str, ...] = ()
+    components: str = ""
+    seating: str = "copies"
+    rivals: tuple[str, ...] = ()
+    starts: int = 0
+    score_by_deal: tuple[float, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -68,7 +99,7 @@ class Evaluation:
         return page + html_lines(self._failures()) if self.errors else page
 
     def describe_rivals(self) -> str:
-        """Who sat against the agent, as in `3 x heuristic-v0`."""
+        """Return who sat against the agent, as in `3 x heuristic-v0`."""
         if self.seating == "lineup":
             return f"{self.opponent} in that order"
         if self.seating == "drawn":
@@ -76,7 +107,7 @@ class Evaluation:
         return f"{self.players - 1} x {self.opponent}"
 
     def describe_games(self) -> str:
-        """What was played, as in `2,000 games of medici-v0`."""
+        """Return what was played, as in `2,000 games of medici-v0`."""
         games = f"{self.games:,} games of {game_label(self)}"
         if self.starts:
             games += f" from {self.starts:,} start position{'s' if self.starts > 1 else ''}"
@@ -107,20 +138,45 @@ def evaluate(
 ) -> Evaluation:
     """Measure an agent, by playing each deal once from every seat.
 
+    The deals are cut into fixed chunks with their own seeds, so the result does not depend on who plays which.
+
+    With `keep`, the same call after Ctrl-C, a crash or a bot's error gives the result that an unbroken one would. One
+    folder can serve many calls. With more `games` it reuses whole chunks, but the games of `search` and of a bot that
+    has only `act` are cut anew and played again. The folder refuses another game, table size, options, components or
+    seed, and anything that has changed under the same name:
+
+    - The rules and the encoder are known by all that 64 random games show.
+    - A packaged bot is known by its versioned name, and a run, weights or an ONNX file by its bytes.
+    - Your own bot is known by the source of its class or policy, and by its moves in a few trial games, which it plays
+      at each call. A change that shows in neither goes unnoticed. If it does not repeat those moves, it gets a warning,
+      and all its games are played anew.
+    - To decide for yourself, give your bot a `fingerprint` attribute: a string that you change whenever its play
+      changes. It then plays no trial games.
+
     Args:
         game: The game, from `envs.load`.
-        agent: A bot, its name, or the path of a training run.
-        opponent: The bot in the other seats. From a list, each rival is drawn for each deal.
-        games: It is rounded up to whole deals. With `starts`, it is rounded up to whole rounds of all the positions,
-            and is by default one round.
-        seed: It decides the deals, the drawn rivals and the bots' chance.
+        agent: A bot, or anything that `load_bot` takes.
+        opponent: The bot in the other seats; by default the game's newest heuristic, or `random` if it has none. From a
+            list, each rival is drawn for each deal, and a bot that is listed twice is drawn twice as often.
+        games: How many to play, rounded up to whole deals. With `starts` it is rounded up to whole rounds of all the
+            positions, and is by default one round.
+        seed: Decides the deals, the drawn rivals and the bots' chance.
         lineup: In place of `opponent`, a bot for each other seat, clockwise from the agent.
-        starts: States of unfinished games to play on from, in place of new deals.
-        workers: How many processes play. The result does not depend on it.
+        starts: Unfinished games to play on from every seat, in place of new deals. They need the game's players,
+            options and components. Each keeps its secrets and the order of its decks; to vary those, pass several
+            `state.resample(seed)`. The interval takes a position as its unit, so more rounds of a few positions leave
+            it wide. A bot with a memory is first shown its seat's earlier decisions, so it cannot start from a
+            resampled state.
+        workers: How many processes play. They end when their parent does.
         progress: Whether a terminal shows a progress bar.
-        executor: Where to play, in place of `workers`.
-        on_error: "raise" stops at a bot's failed move. "random" replaces the move, and counts it.
-        move_seconds: A move that takes longer fails.
+        executor: Any `concurrent.futures.Executor` to play on in place of `workers`, such as a Dask client's
+            `get_executor()`. It is left running. Its workers need florentine and the module of any `module:attribute`
+            bot; weights are read once and sent to them.
+        on_error: `raise` stops at a bot's failed move. `random` replaces the move, and counts it in `errors`.
+        move_seconds: A move that takes longer on the clock fails, so a result may not repeat. Importing and compiling
+            are not counted. A bot that is asked for many games at once gets the time of all those moves, up to a
+            minute, and if it fails is asked again for each alone. A slow move is interrupted when it next runs Python
+            code; on Windows and in an executor's threads it is left running in the background.
         keep: A folder that keeps finished games, from which a later call resumes.
 
     Returns:

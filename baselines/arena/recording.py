@@ -1,5 +1,7 @@
 """Playing games for their records."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,9 +25,22 @@ def play_records(
     *,
     rotate: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """The record of each game as it ends, with the name of each seat's bot under `bots`.
+    """Play games between bots, one at a time, for their records.
 
-    The bots sit in order, and the last fills the seats that are left. With `rotate`, all move one seat on each game.
+    Args:
+        game: The game, from `envs.load`.
+        bots: One bot, or several in seat order, the last of which fills the seats that are left.
+        games: How many to play.
+        seed: Decides the deals and the bots' chance. With one seed, a longer run starts with the games of a shorter
+            one.
+        rotate: Move every bot one seat on after each game.
+
+    Yields:
+        Each game's record as it ends, with the name of each seat's bot under `bots`.
+
+    Raises:
+        BotError: A bot raised or played an illegal move.
+        FlorentineError: An argument is wrong.
     """
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
     named = as_list(bots)

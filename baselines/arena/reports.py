@@ -1,5 +1,7 @@
 """A tournament as a spreadsheet and as a picture."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
@@ -29,7 +31,18 @@ NOT_TEXT = re.compile(
 
 
 def write_csv(result: Tournament, path: PathLike) -> None:
-    """One figure a row, with its interval."""
+    """Write a tournament as a spreadsheet, with one figure and its interval in each row.
+
+    A name that a spreadsheet could take for a formula, a number, a truth value or an English date, such as `=cmd`,
+    `TRUE` or `Jan-5`, gets an apostrophe in front.
+
+    Args:
+        result: From `tournament`.
+        path: The file. It may replace an earlier table, but never a record, weights or code.
+
+    Raises:
+        FlorentineError: The file cannot be written, or holds something that would be lost.
+    """
     check_target(path)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -71,7 +84,15 @@ def save_figure(figure: Any, path: PathLike) -> None:
 
 
 def write_plot(result: Tournament, path: PathLike) -> None:
-    """The table and the ratings side by side, with the best bot on top."""
+    """Draw a tournament's table and ratings side by side, with the best bot on top.
+
+    Args:
+        result: From `tournament`.
+        path: A `.png`, `.svg` or `.pdf` file.
+
+    Raises:
+        FlorentineError: It has another suffix, cannot be written, or holds something that would be lost.
+    """
     bots = len(result.bots)
     figure = new_figure(7 + 0.9 * bots * bool(result.table), 2.4 + 0.55 * bots)
     figure.suptitle(f"{game_label(result)}, {result.players} players, with 95% intervals")

@@ -1,5 +1,7 @@
 """What a score holds, and how it is printed."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -30,24 +32,48 @@ class Row:
 
 @dataclass(frozen=True)
 class Score:
-    """How a bot, or the runs of one method, did against a suite's field. A `score` of 1 is an even share."""
+    """How a bot, or the runs of one method, did against a suite's field. `print` and a notebook show its tables.
 
-    game: str  # with its version, or "all"
+    Attributes:
+        game: The game's name with its version, or `all`.
+        suite: The suite's name or path.
+        is_frozen: Whether the suite means the same in every release.
+        checksum: Of what the suite holds for the game. Two scores compare if they have the same `checksum` and
+            `players`.
+        players: The table sizes that were played.
+        agents: The names of the bots that were scored.
+        score: Players × win share at tables drawn from the field, averaged over the table sizes. 1 is an even share.
+        interval: Its 95% interval, over the deals, and over the training seeds if there are several.
+        ahead: The share of rivals that it finished ahead of at those tables, with a tie as half. It tells apart bots
+            that seldom win.
+        worst: At each table size the lowest score against copies of one member of the field, averaged over the sizes.
+            As the lowest of several noisy rows, it runs a little low.
+        rows: Each table size and line-up, with its `players`, `against`, `games`, `score`, `interval`, `ahead` and
+            `mean_score`.
+        training_seeds: How many independent runs there were. Copies of a run count once.
+        packaged: The same result for some packaged bots, from rows that are stored with the suite.
+        by_game: For `all`, the result in each game.
+        notes: What else a reader should know, such as that a run trained against a member of the field.
+        errors: The moves of all the bots that failed, and were replaced.
+        format: Of the result as JSON.
+    """
+
+    game: str
     suite: str
-    is_frozen: bool  # whether the suite means the same in every release
-    checksum: str  # of what the suite holds for the game; scores with the same one and the same `players` compare
-    players: tuple[int, ...]  # the table sizes
+    is_frozen: bool
+    checksum: str
+    players: tuple[int, ...]
     agents: tuple[str, ...]
-    score: float  # players x win share at tables drawn from the field, averaged over the table sizes
-    interval: tuple[float, float]  # 95%, over the deals, and over the training seeds if there are several
-    ahead: float  # the share of rivals that it finished ahead of at those tables
-    worst: float  # at each table size the lowest score against copies of one member, averaged over the sizes
+    score: float
+    interval: tuple[float, float]
+    ahead: float
+    worst: float
     rows: tuple[Row, ...] = field(repr=False)
-    training_seeds: int = 1  # copies of a run count once
-    packaged: tuple["Score", ...] = field(default=(), repr=False)  # the same for packaged bots, from stored rows
-    by_game: tuple["Score", ...] = field(default=(), repr=False)  # of "all"
+    training_seeds: int = 1
+    packaged: tuple[Score, ...] = field(default=(), repr=False)
+    by_game: tuple[Score, ...] = field(default=(), repr=False)
     notes: tuple[str, ...] = ()
-    errors: int = 0  # moves that failed, and were replaced
+    errors: int = 0
     format: int = RESULT_FORMAT
 
     def __str__(self) -> str:
@@ -57,15 +83,15 @@ class Score:
         return "".join(table.html() for table in self._tables()) + html_lines("\n".join(self._remarks()))
 
     def label(self) -> str:
-        """The bot, or the runs."""
+        """Return the name of the bot, or of the runs, as the tables show it."""
         return self.agents[0] if len(self.agents) == 1 else f"{self.agents[0]} and {len(self.agents) - 1} more"
 
-    def others(self) -> list["Score"]:
-        """The packaged bots, but for the one that was scored."""
+    def others(self) -> list[Score]:
+        """Return the scores in `packaged`, without that of the bot which was scored."""
         return [each for each in self.packaged if (each.agents, each.score) != (self.agents, self.score)]
 
     def suite_label(self) -> str:
-        """The suite, with a warning unless it is frozen."""
+        """Return the suite's name, with a warning unless it is frozen."""
         return f"suite {self.suite}" if self.is_frozen else f"suite {self.suite} (not frozen, not for citing)"
 
     def _tables(self) -> list[Table]:

@@ -1,5 +1,7 @@
 """Scoring a bot, or the runs of one method, against a suite's field."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -42,13 +44,12 @@ def score(
     """Measure a bot against a suite's fixed field of rivals, on the suite's own deals.
 
     Args:
-        game: A game's name, or "all" for the mean of the suite's games.
+        game: A game's name, or `all` for the mean of the suite's games.
         bots: One bot, or runs of one method with different training seeds. `{game}` in a name becomes each game's.
         suite: A packaged suite's name or the path of a suite file; by default the newest packaged one.
         players: One table size, in place of all that the suite has.
-        encoder: How a bot observes that has no encoder of its own, as for `envs.load`.
-        history: The same for the last moves.
-        workers: This and the other arguments are those of `evaluate`.
+        encoder, history: How a bot observes that has no encoder of its own, as for `envs.load`.
+        workers, progress, executor, on_error, move_seconds, keep: As for `evaluate`.
 
     Returns:
         The score with its 95% interval, its rows, and the same for the packaged bots.

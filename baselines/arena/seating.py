@@ -1,5 +1,7 @@
 """The two loops in which bots play: one for a game, and one for a batch."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -20,9 +22,13 @@ FAILURES = (Exception, SystemExit, TooSlow)
 
 
 class BotError(FlorentineError):
-    """A bot raised, took too long or played an illegal move. `envs.replay(error.record)` gives the position.
+    """A bot raised, called `sys.exit`, took too long or played an illegal move.
 
-    `record` is None only in a game that started from a state without one, such as a resampled state.
+    Attributes:
+        bot: Its name.
+        cause: What it did.
+        record: The game up to that move, so that `envs.replay(error.record)` gives the position. It is None only in a
+            game that started from a state without a record, such as a resampled one.
     """
 
     def __init__(self, bot: str, cause: str, record: dict[str, Any] | None) -> None:

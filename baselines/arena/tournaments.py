@@ -1,5 +1,7 @@
 """Every bot alone against copies of every other, and all of them together at mixed tables."""
 
+from __future__ import annotations
+
 import itertools
 import re
 from collections.abc import Iterable, Sequence
@@ -50,22 +52,45 @@ class Seat:
 
 @dataclass(frozen=True)
 class Tournament:
+    """How the bots did in `tournament`. `print` and a notebook show its tables.
+
+    Attributes:
+        game: The game's name.
+        version: The game's version.
+        players: The seats at the table.
+        bots: Their names, in the order entered.
+        games: How many were played for each cell of `table`.
+        mixed_games: How many were played at the mixed tables in all.
+        seed: As it was given.
+        table: An `Evaluation` of each bot alone against copies of each other one; empty with `ratings_only`.
+        anchor: The bot that is rated 0: the oldest heuristic that takes part, or else the best bot.
+        ratings: Best first, each `bot` with its `rating` and 95% `interval`, and its `seats`, `win_share` and
+            `mean_score` at the mixed tables. A side of an interval that the games do not bound is None, as for a bot
+            that always came last. Its rating then says only that it is far behind.
+        seats: Each `seat` with its `win_share` and `interval` at the mixed tables.
+        errors: The moves of all the bots that failed, and were replaced.
+        errors_by_bot: Whose they were, in the order of `bots`.
+        format: Of the result as JSON. One in format 1 lacks the fields below.
+        options: The rule options that were on.
+        components: A checksum of corrected components; empty for the packaged ones.
+    """
+
     game: str
     version: int
     players: int
     bots: tuple[str, ...]
-    games: int  # in each cell of the table
+    games: int
     mixed_games: int
     seed: int
-    table: tuple[Evaluation, ...]  # each bot alone against copies of each other one; empty with `ratings_only`
-    anchor: str  # the bot that is rated 0
-    ratings: tuple[Rating, ...]  # best first
+    table: tuple[Evaluation, ...]
+    anchor: str
+    ratings: tuple[Rating, ...]
     seats: tuple[Seat, ...]
-    errors: int = 0  # moves that failed, and were replaced
-    errors_by_bot: tuple[int, ...] = ()  # in the order of `bots`
-    format: int = 1  # a result in that format lacks the fields below
-    options: tuple[str, ...] = ()  # the rule options that were on
-    components: str = ""  # a checksum of corrected components
+    errors: int = 0
+    errors_by_bot: tuple[int, ...] = ()
+    format: int = 1
+    options: tuple[str, ...] = ()
+    components: str = ""
 
     def __str__(self) -> str:
         return "\n\n".join([self._title(), *(table.text() for table in tables_of(self).values())])
@@ -128,7 +153,34 @@ def tournament(
     keep: PathLike | None = None,
     ratings_only: bool = False,
 ) -> Tournament:
-    """Each cell has the deals of `evaluate` for `games` and `seed`. Each bot plays as many at mixed tables."""
+    """Play every bot alone against copies of every other, and rate them all at mixed tables.
+
+    It needs the `tournament` extra. Each cell of the table has the deals of `evaluate` for the same `games` and `seed`.
+    It has the same result too, unless a bot uses chance and the opponent comes before the agent in `bots`. At the mixed
+    tables, each deal's line-up is drawn at random and rotated through the seats.
+
+    Ratings are the strengths of the Plackett-Luce model of finishing orders, on the Elo scale: a bot 400 above another
+    finishes ahead of it ten times as often as behind. The model is fitted to all the pairs of each finishing order,
+    which admits ties and copies of a bot. A rating's interval is for its distance from the bot at 0, by a Bayesian
+    bootstrap over whole deals, which runs a little narrow with only a few dozen. Ratings cannot show that A beats B, B
+    beats C and C beats A; the table can.
+
+    Args:
+        game: The game, from `envs.load`.
+        bots: From 2 to 32, each with a name of its own.
+        games: How many to play for each cell, rounded up to whole deals. Each bot plays at least as many at the mixed
+            tables.
+        seed, workers, progress, executor, on_error, move_seconds, keep: As for `evaluate`. With `keep`, a bot that is
+            added at the end of the list leaves the other cells as they are.
+        ratings_only: Leave the table out, so that a slow bot plays only at the mixed tables.
+
+    Returns:
+        The table, the ratings, and each seat's win share.
+
+    Raises:
+        BotError: A bot raised, took too long or played an illegal move.
+        FlorentineError: An argument is wrong, or `keep` holds the games of other rules or of a changed bot.
+    """
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
     options = PlayOptions(workers, progress, executor, on_error, move_seconds, keep)
     entrants = _enter(game, bots)

@@ -1,5 +1,7 @@
 """What a bot is, and the simplest ones."""
 
+from __future__ import annotations
+
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -61,35 +63,69 @@ class Bot(ABC):
         self.rng = np.random.default_rng(check_seed(seed))
 
     def reseed(self, seed: int) -> None:
+        """Start the bot's own chance afresh.
+
+        Args:
+            seed: For its generator.
+        """
         self.rng = np.random.default_rng(seed)
 
     @property
     def is_batched(self) -> bool:
+        """Whether it moves in many games at once."""
         return type(self).choose_rows is not Bot.choose_rows
 
-    def sit(self, seat: int) -> "Bot":
-        """The bot that plays one seat of one game."""
+    def sit(self, seat: int) -> Bot:
+        """Return the bot that plays one seat of one game. In your own loop, call this at the start of each game.
+
+        Args:
+            seat: The seat that it takes.
+        """
         return self
 
-    def sit_batch(self, batch: Batch) -> "Bot":
-        """The bot whose `choose_rows` plays any seats of one batch."""
+    def sit_batch(self, batch: Batch) -> Bot:
+        """Return the bot whose `choose_rows` plays any seats of one batch.
+
+        Args:
+            batch: The games that it is to play in.
+        """
         return self
 
     def forget(self, rows: Array) -> None:  # noqa: B027
-        """These games of the batch have been dealt anew."""
+        """Clear the memory of the bot from `sit_batch` in games that have been dealt anew.
+
+        Args:
+            rows: Those games.
+        """
 
     def act(self, state: State) -> int:
-        """The id of the action that the bot plays."""
+        """Return the id of the action that the bot plays.
+
+        Args:
+            state: The position, which does not change.
+
+        Raises:
+            FlorentineError: The game is over.
+        """
         if state.is_over:
             raise FlorentineError(f"{self.name} has no move: the game is over")
         return self.choose(state)
 
     @abstractmethod
     def choose(self, state: State) -> int:
-        """`act`, for a game that is not over."""
+        """`act`, for a game that is not over.
+
+        :meta private:
+        """
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Any:
-        """An action for each of `rows`, in a batch whose latest step is `step`."""
+        """Return the id of an action for the mover in each of some games.
+
+        Args:
+            batch: The games.
+            step: Its latest step.
+            rows: The games to move in.
+        """
         return [self.choose(batch.state(row)) for row in rows]
 
 
@@ -110,11 +146,22 @@ class RandomBot(Bot):
 
 
 class PolicyBot(Bot):
-    """Plays any `policy(observations[n, size], masks[n, actions]) -> actions[n]`.
+    """Makes a bot of any function of observations and masks. It is asked for many games at once, so it is fast.
 
-    With `memory`, which is what each seat starts each game with, it plays
-    `policy(observations, masks, memory[n, ...]) -> (actions, memory)`.
-    It observes through `encoder` and `history`, which are by default the game's own.
+    A subclass is as fast, unless it overrides `act` or `sit`.
+
+    Args:
+        policy: `policy(observations, masks)` gets float32 `[n, observation_size]` and bool `[n, num_actions]`, and
+            returns `n` action ids as an array or a tensor.
+        name: What results call the bot.
+        memory: An array that each seat starts each game with. The call is then `policy(observations, masks, memory)`,
+            with a row of memory for each observation, and it returns the actions and the next memory.
+        encoder, history: How the bot observes, as for `envs.load`; by default as the game does. Each bot at a table may
+            have its own.
+
+    Raises:
+        FlorentineError: The policy is not callable, or the memory is no array of numbers; or, at a move, the policy
+            returns another shape.
     """
 
     # Defaults here too, for a subclass or a pickle that was made before they existed.
@@ -144,7 +191,10 @@ class PolicyBot(Bot):
                 raise FlorentineError(f"memory must be an array of numbers, such as np.zeros(64), not {quote(memory)}")
 
     def view_of(self, game: Game) -> Game:
-        """The game as this bot observes it."""
+        """The game as this bot observes it.
+
+        :meta private:
+        """
         if self.encoder is None and self.history is None:
             return game
         if (cached := self._view) is None or cached[0] is not game:
@@ -154,15 +204,34 @@ class PolicyBot(Bot):
         return cached[1]
 
     def observe(self, state: State) -> Array:
+        """Return the observation that the policy gets, through the bot's own encoder and history.
+
+        Args:
+            state: A game that is not over.
+        """
         view = self.view_of(state.game)
         return state.observe() if view is state.game else state.observe_as(view)
 
     def observe_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
+        """Return the same as `observe`, for some games of a batch.
+
+        Args:
+            batch, step, rows: As for `choose_rows`.
+        """
         view = self.view_of(batch.game)
         return step.observation[rows] if view is batch.game else batch.observe_as(view, rows)
 
     def memory_at(self, state: State) -> Array | None:
-        """The mover's memory before this decision. A bot that has not sat down works it out from the record."""
+        """Return the mover's memory before this decision, or None if the bot has none.
+
+        A bot that has not sat down works it out from the state's record.
+
+        Args:
+            state: A game that is not over.
+
+        Raises:
+            FlorentineError: The bot has not sat down, and the state has no record.
+        """
         if self.memory is None or self._held is not None:
             return self._held
         try:
@@ -177,10 +246,10 @@ class PolicyBot(Bot):
             seated.choose(past)
         return seated._held
 
-    def sit(self, seat: int) -> "PolicyBot":
+    def sit(self, seat: int) -> PolicyBot:
         return self._holding(())
 
-    def sit_batch(self, batch: Batch) -> "PolicyBot":
+    def sit_batch(self, batch: Batch) -> PolicyBot:
         return self._holding((batch.size, batch.game.players))
 
     def forget(self, rows: Array) -> None:
@@ -207,7 +276,7 @@ class PolicyBot(Bot):
         self._held[rows, step.player[rows]] = after
         return actions
 
-    def _holding(self, seats: tuple[int, ...]) -> "PolicyBot":
+    def _holding(self, seats: tuple[int, ...]) -> PolicyBot:
         if self.memory is None:
             return self
         seated = copy.copy(self)

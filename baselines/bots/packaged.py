@@ -1,5 +1,7 @@
 """The packaged bots. Their versions count from 0 within each version of each game."""
 
+from __future__ import annotations
+
 import itertools
 import re
 from collections.abc import Callable
@@ -68,7 +70,11 @@ def versions_of(bot: str, game: Game) -> list[str]:
 
 
 def packaged_bots(game: Game) -> list[str]:
-    """The versioned names of all the packaged bots that play a game."""
+    """Return the versioned names of all the packaged bots that play a game.
+
+    Args:
+        game: From `envs.load`.
+    """
     return [name for bot in PACKAGED for name in versions_of(bot, game)]
 
 

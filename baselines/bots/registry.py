@@ -1,5 +1,7 @@
 """Finding a bot by its name."""
 
+from __future__ import annotations
+
 import copy
 import importlib
 import os
@@ -43,7 +45,27 @@ HEURISTIC, HEURISTIC_V0 = DefaultBot("heuristic"), DefaultBot("heuristic-v0")
 
 
 def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Any:
-    """A packaged bot, else a training run or weights file, else what `module:attribute(game, seed)` returns."""
+    """Make a bot from its name. Every function and command that takes a bot reads a name in this way.
+
+    A measurement calls a `module:attribute` again for each chunk of games, so cache what is slow to load, and draw any
+    chance from the seed. A bot that you pass as an object is copied to the workers instead. If it keeps a generator or
+    a memory of its own, its results then depend on the number of workers.
+
+    Args:
+        name: It is tried first as a packaged bot, such as `heuristic`, `search-v0:200`, `expert@PATH` or
+            `sample:0.5@PATH`. A bare name means the newest version. Next it is tried as the path of a training run, a
+            checkpoint, a weights file or an ONNX file. Last it is tried as `module:attribute`, which is imported, and
+            called with `(game, seed)`.
+        game: The game that it is to play, from `envs.load`.
+        seed: Of the bot's own chance. None takes one from the system.
+
+    Returns:
+        A bot with a `name`, and `act(state)` that gives an action's id. A network also has `assess`. For
+        `module:attribute`, it is whatever the call returned.
+
+    Raises:
+        FlorentineError: There is no such bot, or its file is damaged or is for another game.
+    """
     seed = check_seed(seed)
     if not isinstance(game, Game):
         raise FlorentineError(f"game must come from envs.load, not {quote(game)}")

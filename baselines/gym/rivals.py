@@ -1,5 +1,7 @@
 """The bots that fill the other seats of a single-seat env."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,7 +53,7 @@ class HasRivals(Guarded):
 
     @property
     def opponent(self) -> BotLike | Sequence[BotLike]:
-        """Setting it takes effect from the next game."""
+        """The rivals, as they were given. Setting it takes effect from the next game."""
         return self._rivals.opponent
 
     @opponent.setter
@@ -60,5 +62,15 @@ class HasRivals(Guarded):
 
     @locked
     def set_opponent(self, opponent: BotLike | Sequence[BotLike]) -> None:
-        """The same as setting `opponent`, for vector envs that can only call methods."""
+        """Change the rivals from the next game on.
+
+        Under Stable-Baselines3, call `vec_env.env_method("set_opponent", bot)`. Its `set_attr` reaches only the
+        outermost wrapper, and so misses the env.
+
+        Args:
+            opponent: A bot, its name, or a list to draw from.
+
+        Raises:
+            FlorentineError: There is no such bot.
+        """
         self._rivals.replace(opponent, int(self.np_random.integers(MAX_SEED)))

@@ -1,5 +1,7 @@
 """The Gymnasium env: one seat, against bots."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +21,25 @@ from florentine.envs.render.screen import METADATA, Screen
 
 
 class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
-    """A step is the learner's move and the rivals' moves after it, and pays all that the seat got from them."""
+    """One seat against bots, as a Gymnasium env. Make one with `gymnasium.make("florentine/Medici-v0")`.
+
+    A step is the learner's move and the rivals' moves after it, and pays all that the seat got from them. Each info
+    holds `score`, `win_share`, `illegal_action`, and the `action_mask` as int8.
+
+    Args:
+        game: A game's name or its `Rules`. The env's id brings it.
+        players: The number of seats.
+        opponent: A bot, its name, or a list from which each rival is drawn for each game.
+        seat: The learner's seat. By default it is drawn for each game, and the attribute `seat` tells which it is.
+        reward, illegal, render_mode: As for `GameEnv`, but an illegal action forfeits by default, since the checkers of
+            Gymnasium and Stable-Baselines3 play unmasked moves.
+        dict_observation: Give a dict of `observation` and `action_mask`, in place of the flat vector.
+        encoder, history: As for `envs.load`.
+        **rules: The other keywords of `envs.load`: `version`, `components` and rule options.
+
+    Raises:
+        FlorentineError: An argument is unknown or out of range.
+    """
 
     metadata = METADATA
 
@@ -38,7 +58,6 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
         history: int = 0,
         **rules: Any,
     ) -> None:
-        """`rules` are the other keywords of `envs.load`: version, components and the game's options."""
         self.game = load(game, players, encoder=encoder, history=history, **rules)
         self._episode = Episode(self.game, reward, illegal)
         self._rivals = Rivals(self.game, opponent, seat)
@@ -54,12 +73,27 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
 
     @property
     def game_state(self) -> State:
+        """The `State` of the game in progress, secrets included."""
         if not self._seating.bots:
             raise FlorentineError("call reset() before using the env")
         return self._episode.state
 
     @locked
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start a game, and let the rivals play until the learner is to move.
+
+        Args:
+            seed: Decides the deal, the seating and the rivals' chance, and those of the games after it.
+            options: `{"deal": deal}` starts from a written deal. `{"state": state}` plays on from a copy of a `State`,
+                in which the learner takes the seat to move unless its `seat` is fixed. Any other key gets a warning.
+
+        Returns:
+            The observation and the info.
+
+        Raises:
+            BotError: A rival failed.
+            FlorentineError: The deal or the state does not suit the game, or it ends before the learner has a move.
+        """
         self._episode.deal(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         if seed is not None or not self._seating.bots:
@@ -80,6 +114,20 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
 
     @locked
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Play the learner's move, and the rivals' moves until its next.
+
+        Args:
+            action: Its id or its name.
+
+        Returns:
+            The observation, the reward, whether the game has ended, False, and the info. The first reward also has what
+            the seat got before its first move.
+
+        Raises:
+            IllegalActionError: The game has no such action, or it is illegal and `illegal` is `raise`.
+            BotError: A rival failed. The env then needs a `reset`.
+            FlorentineError: No game is in progress.
+        """
         episode = self._episode
         if episode.is_over:
             raise FlorentineError("no game is in progress; call reset()")
@@ -91,15 +139,16 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
 
     @locked
     def action_masks(self) -> Array:
-        """The mask as bools, where `MaskablePPO` looks for it."""
+        """Return the mask as bools. This is where `MaskablePPO` looks for it."""
         return self.game_state.action_mask() & (not self._episode.is_over)
 
     @locked
     def render(self) -> Any:
-        """The table as the learner sees it."""
+        """Return the table as the learner sees it: text under `ansi`, pixels under `rgb_array`, and otherwise None."""
         return self._screen.show(self.game_state, self.seat, self.metadata["render_fps"])
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._screen.close()
 
     def _play(self, action: Any) -> None:

@@ -1,5 +1,7 @@
 """The batched Gymnasium env that `gymnasium.make_vec` gives."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Sequence
 from typing import Any
@@ -25,7 +27,19 @@ AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, Auto
 
 
 class SingleSeatVectorEnv(HasRivals, VectorEnv):
-    """Many single-seat games on one `Batch`, with the keywords of the single env."""
+    """Many single-seat games on one `Batch`. Make one with `gymnasium.make_vec("florentine/Medici-v0", num_envs)`.
+
+    Args:
+        game, players, opponent, seat, reward, illegal, dict_observation, render_mode, encoder, history: As for
+            `SingleSeatEnv`.
+        num_envs: The number of games.
+        autoreset_mode: `NextStep` deals a finished game anew in the following step, which ignores its action.
+            `SameStep` does so at once, and puts the end of the game in the info, under `final_obs` and `final_info`.
+        **rules: As for `SingleSeatEnv`.
+
+    Raises:
+        FlorentineError: An argument is unknown or out of range.
+    """
 
     def __init__(
         self,
@@ -74,6 +88,19 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
 
     @locked
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start every game anew, and let the rivals play until each learner is to move.
+
+        Args:
+            seed: Decides the deals, the seating and the rivals' chance from here on.
+            options: It takes none. For those of the single env, pass `vectorization_mode="sync"` to `make_vec`.
+
+        Returns:
+            The observations and the infos.
+
+        Raises:
+            BotError: A rival failed.
+            FlorentineError: There are options.
+        """
         if options:
             raise FlorentineError("the batched env takes no reset options; pass vectorization_mode='sync' for them")
         super().reset(seed=None if seed is None else check_seed(seed))
@@ -86,6 +113,18 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
 
     @locked
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        """Play the learner's move in each game, and the rivals' moves until its next.
+
+        Args:
+            actions: An action's id for each game.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos. No game is ever truncated.
+
+        Raises:
+            IllegalActionError: The game has no such action, or one is illegal and `illegal` is `raise`.
+            BotError: A rival failed. The env then needs a `reset`.
+        """
         self._batch.check_started()
         if self._needs_reset:
             raise FlorentineError("the last step was cut short, by an opponent's failure or Ctrl-C; call reset()")
@@ -114,15 +153,20 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
 
     @locked
     def action_masks(self) -> Array:
+        """Return the masks, as bool `[num_envs, num_actions]`."""
         return self._batch.legal & ~self._over[:, None]
 
     @locked
     def render(self) -> tuple[Any, ...]:
-        """Each game as its learner sees it. A window shows only the first."""
+        """Return each game as its learner sees it, in a tuple. A window shows only the first."""
         seats, fps = self._seats[:1] if self.render_mode == "human" else self._seats, self.metadata["render_fps"]
         return tuple(self._screen.show(self._batch.state(row), seat, fps) for row, seat in enumerate(seats))
 
     def close_extras(self, **keywords: Any) -> None:
+        """Close the window, if there is one. Gymnasium's `close` calls this.
+
+        :meta private:
+        """
         self._screen.close()
 
     def _seat(self, rows: Array) -> None:

@@ -1,5 +1,7 @@
 """A trained network as a bot."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,12 @@ ONNX_NAME = "policy.onnx"
 
 
 class NetworkBot(PolicyBot):
-    """Plays a network's most likely legal action.
+    """A trained network as a bot, which plays its most likely legal action. Make one with `load_bot`.
 
-    The network has the `game` that it observes, `forward(observations, masks)`, and is itself a policy.
+    Args:
+        network: It has the `game` that it observes and `forward(observations, masks)`, and is itself a policy. It is
+            kept as `network`.
+        name, memory: As for `PolicyBot`.
     """
 
     def __init__(self, network: Any, name: str, memory: Array | None = None) -> None:
@@ -27,19 +32,46 @@ class NetworkBot(PolicyBot):
         self.network = network
 
     def assess(self, state: State) -> tuple[Array, float]:
-        """The probability of each action, and the network's value for the player to move."""
+        """Ask the network what it makes of a position.
+
+        Args:
+            state: A game that is not over.
+
+        Returns:
+            The probability of each action, and the value. That is the mover's expected return from here on, in the
+            reward that the network trained on. It is NaN for an ONNX file that gives none.
+
+        Raises:
+            FlorentineError: The game is over.
+        """
         if state.is_over:
             raise FlorentineError(f"{self.name} has nothing to assess: the game is over")
         probabilities, values = self.assess_many(self.observe(state)[None], state.action_mask()[None])
         return probabilities[0], float(values[0])
 
     def assess_many(self, observations: ArrayLike, masks: ArrayLike) -> tuple[Array, Array]:
-        """The same for many observations, which are of the bot's own encoder. An empty mask gets zeros."""
+        """Ask the same as `assess` of many positions at once.
+
+        Args:
+            observations: `[n, observation_size]`, of the bot's own encoder and history. For a batch with another, use
+                `batch.observe_as(bot.network.game, rows)`.
+            masks: `[n, num_actions]`. A row with no legal action gets zeros.
+
+        Returns:
+            The probabilities `[n, num_actions]`, and the values `[n]`.
+
+        Raises:
+            FlorentineError: A shape is wrong, or an observation is not finite.
+        """
         seen, legal = self.check_inputs(observations, masks)
         logits, values = self.network.forward(seen, legal)
         return softmax(logits, legal), values
 
     def check_inputs(self, observations: ArrayLike, masks: ArrayLike) -> tuple[Array, Array]:
+        """The arguments of `assess_many` as arrays.
+
+        :meta private:
+        """
         seen, legal, game = np.asarray(observations, np.float32), np.asarray(masks, np.bool_), self.network.game
         if seen.shape[1:] != (game.observation_size,) or legal.shape != (len(seen), game.num_actions):
             raise FlorentineError(

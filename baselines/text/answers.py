@@ -1,9 +1,6 @@
-"""Finding the move that a text gives as its answer.
+"""Finding the move that a text gives as its answer."""
 
-1. Reasoning blocks are skipped, and the last labelled answer is final.
-2. A text without a label must be only a move, or end on its only sentence of the form "I will bid 12".
-3. Anything else is refused with a reason, since asking again costs less than playing a move that was not chosen.
-"""
+from __future__ import annotations
 
 import json
 import re
@@ -45,11 +42,23 @@ DOUBTS = {"or", "no", "not", "if", "unless", "but"}  # which a remark may not ho
 
 
 def read_move(state: State, text: str) -> int:
-    """The move that a model's answer chooses, read as `TextBot` reads it.
+    """Read the move that a model's answer chooses, as `TextBot` does.
+
+    1. Reasoning blocks are skipped, and the last labelled answer is final. It must be the name of one legal move.
+    2. A text without a label must be only a move, or end on its only sentence like `I bid 12` or `I will bid 12`.
+    3. Anything else is refused, since asking again costs less than playing a move that was not chosen.
+
+    A label is `Move:`, `Action:`, `Answer:`, `Choice:` or `Decision:` at the start of a sentence, a JSON object with
+    such a key, `\\boxed{...}` or an `<answer>` tag. Reasoning blocks are tags such as `<think>`, and channel markers
+    such as `<|channel|>analysis`. Letter case, Markdown, and LaTeX's `\\text` and `$` are ignored.
+
+    So `Move: pass. I would need to bid 9.` is read as `pass`. `bid 5 or bid 6` states no move, `Move: 7` is not the
+    name of one, and an answer that is cut off in its reasoning has none. An earlier move is never taken in place of an
+    illegal one.
 
     Args:
         state: The position that the model was asked about.
-        text: The whole answer. Its last `Move: ...` line, JSON object, `\\boxed{...}` or `<answer>` tag is final.
+        text: The whole answer, with at most 100,000 characters outside its reasoning blocks.
 
     Returns:
         The id of a legal action.

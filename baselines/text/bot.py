@@ -1,5 +1,7 @@
 """A bot that plays through any function from text to text, such as a language model."""
 
+from __future__ import annotations
+
 import copy
 import inspect
 import os
@@ -19,18 +21,23 @@ QUOTED = 500  # characters of a refused answer that the next prompt repeats
 
 
 class TextBot(Bot):
-    """Plays the move that `read_move` finds in what `ask(prompt)` returns.
+    """Seats any function from text to text, such as a language model. It plays the move that `read_move` finds.
+
+    With an executor of threads, each thread plays the games of one deal, so `ask` is called from several threads at
+    once. To resume a measurement with `keep`, set `bot.fingerprint` to a string that names the model and the prompt.
+    Without one, a model that does not repeat its answers has all its games played anew.
 
     Args:
-        ask: A function from a prompt to an answer. It may be async.
+        ask: A function from a prompt to an answer. An exception from it fails the move at once, so retry network errors
+            inside it. It may be async: all its calls then run in one event loop of florentine's, also in a notebook.
         name: What results call the bot.
-        tries: How often to ask in all. Each further prompt says what was wrong with the last answer.
-        keep_exchanges: Whether `play_records` puts what was asked and answered into each record.
-        rules: As in `prompt`.
-        last: As in `prompt`.
+        tries: How often to ask in all. Each further prompt adds the end of the last answer, and why it was refused.
+        keep_exchanges: Whether `play_records` puts every prompt and answer into the record, for `exchanges` to read.
+        rules, last: As for `prompt`.
 
     Raises:
-        FlorentineError: An argument is of the wrong kind; or, at a move, no try gave a legal one.
+        FlorentineError: An argument is of the wrong kind; or, at a move, no try gave a legal one. In a measurement that
+            is a `BotError`, or under `on_error="random"` a move that is counted in `errors`.
     """
 
     deals_at_once = 1  # so that an executor's threads each wait for a game of their own
@@ -55,8 +62,11 @@ class TextBot(Bot):
         self._kept: list[dict[str, Any]] | None = None
         self._last_prompt = ""
 
-    def writing_to(self, exchanges: list[dict[str, Any]]) -> "TextBot":
-        """The bot for one seat of one game, which adds its exchanges to a list if it was asked to keep them."""
+    def writing_to(self, exchanges: list[dict[str, Any]]) -> TextBot:
+        """The bot for one seat of one game, which adds its exchanges to a list if it was asked to keep them.
+
+        :meta private:
+        """
         seated = copy.copy(self)
         seated._kept, seated._last_prompt = exchanges if self.keep_exchanges else None, ""
         return seated
@@ -89,7 +99,21 @@ class TextBot(Bot):
 
     @staticmethod
     def exchanges(record: Mapping[str, Any]) -> list[dict[str, Any]]:
-        """The `move`, `seat`, whole `prompt` and `answer` of each exchange that is kept in a record."""
+        """Read what was asked and answered in a game, refused answers included.
+
+        In the record, each prompt is the number of characters that it `repeats` from the same seat's previous prompt,
+        and the text that it `adds`. That keeps a long game within the size limit of a record.
+
+        Args:
+            record: From `play_records`, with a bot that has `keep_exchanges`.
+
+        Returns:
+            A dict for each exchange, with the `seat`, the whole `prompt`, the `answer`, and the `move`, which is the
+            place of the decision in the record's `moves`. The list is empty if none were kept.
+
+        Raises:
+            FlorentineError: The record's `exchanges` are malformed.
+        """
         kept, prompts, whole = Parsed(record, "record").fields().get("exchanges"), dict[int, str](), []
         for entry in [] if kept is None else kept.items(0, 2**31):
             fields = entry.mapping(["move", "seat", "repeats", "adds", "answer"], strict=False)

@@ -1,5 +1,7 @@
 """A position as a prompt, and recorded games as prompts with their answers."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -17,14 +19,20 @@ REQUEST = (
 
 
 def prompt(state: State, rules: bool = True, last: int | None = None) -> str:
-    """The rules, the story and the view of the seat to move, and its legal moves. It holds no secret.
+    """Write the position as a prompt for the seat to move. It holds nothing that the seat may not know.
 
-    What does not change comes first, so that a server can reuse the start of the seat's last prompt.
+    It has the rules, the seat's story, its view of the table and its legal moves, and asks for a last line like
+    `Move: bid 5`. Each prompt is complete, so a model needs no memory. What does not change comes first, so that a
+    server can reuse the start of the seat's last prompt. With `rules=False` and `last=10`, a prompt is under 2,500
+    characters in Medici and under 5,000 in the other games.
 
     Args:
         state: A game that is not over.
         rules: False leaves out the rules, and gives the legal moves with their costs but not what they do.
         last: How many of the story's last lines to give; by default all of them.
+
+    Returns:
+        The text, as `TextBot` sends it.
 
     Raises:
         FlorentineError: The game is over, or an argument is of the wrong kind.
@@ -48,12 +56,11 @@ def prompt(state: State, rules: bool = True, last: int | None = None) -> str:
 
 
 def records_to_prompts(records: Records, rules: bool = True, last: int | None = None) -> Iterator[dict[str, Any]]:
-    """The decisions of finished games, for training on text. They are made one at a time, in the order of play.
+    """Turn finished games into prompts and answers, for training on text. They are made one at a time, in order.
 
     Args:
         records: A file of records, one record, or many.
-        rules: As in `prompt`.
-        last: As in `prompt`.
+        rules, last: As for `prompt`.
 
     Yields:
         A dict for each decision: the mover's `prompt`, its `completion` as in `Move: bid 5`, its `seat`, and the

@@ -1,5 +1,7 @@
 """Encoders: the ways in which what a seat knows becomes an observation."""
 
+from __future__ import annotations
+
 import pkgutil
 import secrets
 from collections.abc import Callable
@@ -22,9 +24,21 @@ MOST_HISTORY = 1024
 
 
 class Encoder:
-    """A user's observation: `encode(observations[n, size of base]) -> [n, size]`.
+    """Your own observation, as a function of a packaged one. It gets only what the seat may know, so it leaks nothing.
 
-    It starts from a packaged encoder's observation, so it cannot show a secret. `low` and `high` bound its numbers.
+    Pass it as `encoder=` wherever a game is loaded, or as `--encoder module:attribute`. Weights store only its name,
+    and loading them never imports code, so they play only in a game that you load with the same encoder.
+
+    Args:
+        name: A short name, which is also that of the observation's one field.
+        size: The numbers in one encoded observation.
+        encode: Takes a stack of observations, `[n, size of base]`, and returns an array or a tensor `[n, size]`. It
+            does not get the `history` field, which is appended to its result.
+        base: The encoder that it starts from, `features` or `raw`.
+        low, high: The bounds of the observation space, each as one number or `size` of them.
+
+    Raises:
+        FlorentineError: An argument is of the wrong kind; or, at an observation, `encode` returns another shape.
     """
 
     def __init__(
@@ -53,7 +67,10 @@ class Encoder:
         self._token = secrets.token_hex()  # an unpickled function may be a copy, and so not equal to its original
 
     def apply(self, seen: Array, history: int, out: Array) -> None:
-        """Encode observations of the base into `out`. The history that ends them is passed on as it is."""
+        """Encode observations of the base into `out`. The history that ends them is passed on as it is.
+
+        :meta private:
+        """
         end = seen.shape[1] - 2 * history
         observations, out[:, self.size :] = np.ascontiguousarray(seen[:, :end]), seen[:, end:]
         encoded = self.encode(observations)

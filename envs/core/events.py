@@ -3,14 +3,18 @@
 A game's story module may supply the following, with `s` for a state's record and `c` for the components':
 
 - `EVENT_KINDS` maps the name of each kind of event to its `Kind`.
-- `opening_events(s, c)` and `move_events(before, after, c, action)` yield the events, with their secrets.
+- `opening_events(s, c)` and `move_events(before, after, c, action)` yield the events, with their secrets. Make each
+  with `event`. Points that they leave out get an event with the source `other`.
 - `round_number(s)` counts from 1. An event that a move sets off in the next round gives its own `round`.
 - `SENTENCES` maps a kind to a format string over its fields, or to a function of the event and its details.
 
-A game without events gets its moves and its changes of score, and may write its own sentences with
-`opening(s, c, viewer)` and `narrate(before, after, c, action, viewer)`. None of these is told whether a move was
-forced, so none can give that away.
+A game without events gets a `move` with its `action` for each move, and an `award` or a `payment` with the source
+`other` for each change of a score. Its `round` is None. It may write its own sentences with `opening(s, c, viewer)` and
+`narrate(before, after, c, action, viewer)`. None of these is told whether a move was forced, so none can give that
+away.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
@@ -51,7 +55,16 @@ DETAILS = ("award", "payment", "change")  # each is a consequence of the last ev
 
 
 def event(kind: str, seat: int | None = None, **fields: Any) -> Event:
-    """An event that happens to a seat, or with None to the table. NumPy's numbers become Python's."""
+    """Make one event.
+
+    Args:
+        kind: A name in the game's `EVENT_KINDS`, or `award` or `payment`.
+        seat: Whom it happens to; None for the whole table.
+        **fields: Its other fields, each a JSON value. NumPy's numbers become Python's.
+
+    Returns:
+        A flat dict.
+    """
     values = {"kind": kind, "seat": seat, **fields}
     return {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
 

@@ -1,5 +1,7 @@
 """A game at one player count, with its options and components."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -24,7 +26,30 @@ from florentine.envs.core.state import State
 
 
 class Game:
-    """Deals states and names their actions and observations. Make one with `envs.load`."""
+    """A game at one table size, which deals states and names their actions and observations.
+
+    Make one with `envs.load`. It never changes, and it can be pickled.
+
+    Args:
+        rules: The game's `Rules`; kept as `rules`.
+        players, components, encoder, history: As for `envs.load`.
+        options: True or False for some rule options, by name.
+
+    Attributes:
+        name: Such as `medici`.
+        version: Of the game's rules, actions and observations.
+        options: Whether each of the game's rule options is on.
+        num_actions: The number of actions. It is the same at every table size, so one network plays them all.
+        observation_size: The numbers in an observation, which is also the same at every table size.
+        encoder: `features`, `raw`, or your `Encoder`.
+        encoder_name: The same as text.
+        history: How many of the last moves an observation holds.
+        layout: The `Layout` of an observation: its fields, their slices and their bounds.
+        links: A `Link` for each action that is about one row of a table. There are none for your own encoder.
+
+    Raises:
+        FlorentineError: As for `envs.load`.
+    """
 
     def __init__(
         self,
@@ -68,6 +93,7 @@ class Game:
 
     @property
     def players(self) -> int:
+        """The number of seats."""
         return self._players
 
     @property
@@ -83,23 +109,56 @@ class Game:
         actions = self.list_actions(range(self.num_actions))
         return f"# {self.rules.title}\n\nThis game comes with no text of its rules. Its actions are {actions}.\n"
 
-    def with_players(self, players: int) -> "Game":
-        """The same game, options, components and encoder at another table size."""
+    def with_players(self, players: int) -> Game:
+        """Return the same game, options, components and encoder at another table size.
+
+        Args:
+            players: The number of seats.
+
+        Raises:
+            FlorentineError: The game is not played by so many.
+        """
         return _make(self.rules, players, self.options, self.custom_components, self.encoder, self.history)
 
-    def with_encoder(self, encoder: str | Encoder, history: int = 0) -> "Game":
-        """The same game, observed in another way."""
+    def with_encoder(self, encoder: str | Encoder, history: int = 0) -> Game:
+        """Return the same game, observed in another way.
+
+        Args:
+            encoder, history: As for `envs.load`.
+
+        Raises:
+            FlorentineError: The game has no such encoder, or the history is too long.
+        """
         return _make(self.rules, self._players, self.options, self.custom_components, encoder, history)
 
-    def plays_like(self, other: "Game") -> bool:
-        """Whether the two differ in nothing but how they are observed."""
+    def plays_like(self, other: Game) -> bool:
+        """Return whether two games differ in nothing but how they are observed.
+
+        Args:
+            other: The game to compare with.
+        """
         return self is other or self._identity() == other._identity()
 
     def action_name(self, action: int) -> str:
+        """Return an action's name, such as `bid 5`.
+
+        Args:
+            action: Its id.
+
+        Raises:
+            IllegalActionError: The game has no such action.
+        """
         return self.rules.actions[self.action_id(action)]
 
     def action_id(self, action: int | str) -> int:
-        """The id of an action given by its name, or by its id as any kind of integer."""
+        """Return an action's id, from 0 to `num_actions - 1`.
+
+        Args:
+            action: Its name, in any letter case and with any stray spaces, or its id as any kind of integer.
+
+        Raises:
+            IllegalActionError: The game has no such action.
+        """
         if isinstance(action, str):
             found = self._action_ids.get(tidy(action))
             if found is None:
@@ -118,7 +177,11 @@ class Game:
         return number
 
     def group_actions(self, actions: Iterable[int]) -> list[str]:
-        """The actions' names, with runs of numbers joined as in `bid 3..40`."""
+        """Return the names of some actions, with each run of three or more numbers joined, as in `bid 3..40`.
+
+        Args:
+            actions: Their ids, in ascending order.
+        """
 
         def run_of(item: tuple[int, str]) -> object:
             place, name = item
@@ -132,12 +195,27 @@ class Game:
         return groups
 
     def list_actions(self, actions: Iterable[int], most: int = 30) -> str:
-        """The actions as a message lists them."""
+        """Return the groups of `group_actions` as one line, as a message lists them.
+
+        Args:
+            actions: Their ids, in ascending order.
+            most: How many groups to give before an ellipsis.
+        """
         groups = self.group_actions(actions)
         return ", ".join(groups[:most]) + (", ..." if len(groups) > most else "")
 
     def describe(self, observation: Any) -> dict[str, Any]:
-        """An observation, or a stack of them, as views of its named, shaped fields. A tensor gives tensors."""
+        """Split an observation into the named fields that the game's page lists.
+
+        Args:
+            observation: An array or a tensor, of one observation or a stack of them.
+
+        Returns:
+            A view of each field in its own shape, by name. A tensor gives tensors.
+
+        Raises:
+            FlorentineError: The last axis is not `observation_size` long.
+        """
         flat = observation if hasattr(observation, "reshape") else np.asarray(observation)
         shape = tuple(flat.shape)
         if shape[-1:] != (self.observation_size,):
@@ -150,14 +228,17 @@ class Game:
         }
 
     def new_state(self, seed: int | None = None, deal: Mapping[str, Any] | None = None) -> State:
-        """A game at its first decision.
+        """Deal a game.
 
         Args:
-            seed: From 0 to 2**63 - 1. It gives the same deal in every release.
+            seed: From 0 to `2**63 - 1`. It gives the same deal in every release.
             deal: All the chance of the game, written as in a record. With neither, the deal is random.
 
+        Returns:
+            The game at its first decision.
+
         Raises:
-            FlorentineError: If both are given, or the deal is impossible, lacks an entry or has an unknown one.
+            FlorentineError: Both are given, or the deal is impossible, lacks an entry or has an unknown one.
         """
         if deal is None:
             return State.from_deal(self, check_seed(seed))
@@ -166,7 +247,10 @@ class Game:
         return self.read_deal(Parsed(deal, "deal"))
 
     def read_deal(self, deal: Parsed) -> State:
-        """`new_state`, for a deal that is part of a file."""
+        """`new_state`, for a deal that is part of a file.
+
+        :meta private:
+        """
         dealt = np.zeros(1, self.rules.state)
         dealt["players"] = self._players
         self.rules.read_deal(dealt[0], self.components[0], deal)
@@ -183,7 +267,7 @@ class Game:
     def _identity(self) -> tuple[Rules, int, bytes]:
         return self.rules, self._players, self.components.tobytes()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self  # a game never changes
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,5 +1,7 @@
 """The named, shaped fields of an observation."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +14,15 @@ from florentine.envs.engine.jit import Array, record_dtype
 
 @dataclass(frozen=True)
 class Column:
-    """One feature, or `width` of them side by side, that every row of a table has."""
+    """One feature that every row of a `table` has.
+
+    Attributes:
+        name: What the game's page calls it.
+        doc: What it means.
+        width: How many numbers it takes, side by side.
+        low: The least that each can be.
+        high: The most that each can be.
+    """
 
     name: str
     doc: str
@@ -23,7 +33,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Field:
-    """A named part of the observation. Make one that has `columns` with `table`."""
+    """A named part of an observation. Make one that has `columns` with `table`.
+
+    Attributes:
+        name: Its attribute in the record that `observe` fills, and its key in `game.describe`.
+        shape: Of its numbers; `()` for one.
+        doc: What it means.
+        low: The least that a number can be.
+        high: The most that a number can be.
+        columns: Those of a table, whose own bounds then count.
+    """
 
     name: str
     shape: tuple[int, ...]
@@ -34,10 +53,15 @@ class Field:
 
     @property
     def size(self) -> int:
+        """How many numbers it has."""
         return math.prod(self.shape)
 
     def bounds(self, side: str) -> Array:
-        """The `low` or the `high` bound of each number, flat."""
+        """Return one bound of each number, as a flat float32 array.
+
+        Args:
+            side: `low` or `high`.
+        """
         if not self.columns:
             return np.full(self.size, getattr(self, side), np.float32)
         row = [getattr(column, side) for column in self.columns for _ in range(column.width)]
@@ -45,7 +69,19 @@ class Field:
 
 
 def table(name: str, rows: int, doc: str, *columns: Column) -> Field:
-    """A field with one row for each of several like things: seats, cards or locations."""
+    """Make a field with one row for each of several like things: seats, cards or locations.
+
+    The packaged networks encode all the rows of a table with the same weights.
+
+    Args:
+        name: The field's name.
+        rows: How many things there are, at most.
+        doc: What a row stands for.
+        *columns: The features of a row, in order.
+
+    Returns:
+        A field of shape `[rows, the columns' widths added up]`.
+    """
     return Field(name, (rows, sum(column.width for column in columns)), doc, columns=columns)
 
 
@@ -57,9 +93,13 @@ def column_starts(field: Field) -> list[int]:
 
 @dataclass(frozen=True)
 class Link:
-    """Says that an action is about one row of a table, in a role such as "leave" or "enter".
+    """Says that an action is about one row of a table, so that a network can score like actions with the same weights.
 
-    A network can then score all the actions of a role with the same weights.
+    Attributes:
+        action: The action's id.
+        field: The table's name.
+        row: The row in it.
+        role: What the action does with the row, such as `leave` or `enter`. The actions of one role share weights.
     """
 
     action: int
@@ -69,7 +109,18 @@ class Link:
 
 
 class Layout:
-    """The fields of a flat observation, in order."""
+    """The fields of a flat observation.
+
+    Args:
+        *fields: In the order in which they lie in it.
+
+    Attributes:
+        fields: Each `Field`, by name.
+        slices: Where each lies in the observation, by name.
+        size: How many numbers they have in all.
+        low: The least that each number can be.
+        high: The most that each number can be.
+    """
 
     def __init__(self, *fields: Field) -> None:
         self.fields = {field.name: field for field in fields}
@@ -87,7 +138,7 @@ class Layout:
         return record_dtype(**{name: (np.float32, field.shape) for name, field in self.fields.items()})
 
     def markdown(self) -> str:
-        """The table that the game's docs page shows."""
+        """Return the fields as a Markdown table, as the game's page shows them."""
         lines = ["| field | slice | shape | bounds | meaning |", "|---|---|---|---|---|"]
         for name, field in self.fields.items():
             where, shape = self.slices[name], " × ".join(map(str, field.shape)) or "1"

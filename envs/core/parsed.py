@@ -1,5 +1,7 @@
 """Checked reading of parsed JSON and TOML, with errors that name the entry."""
 
+from __future__ import annotations
+
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +17,15 @@ MOST_JSON = 2**28  # characters in a file
 
 
 class Parsed:
-    """A value from a user's file, and the path that leads to it. Unless `strict`, it may have unknown entries."""
+    """A value from a user's JSON or TOML, which a game's `read_components` and `read_deal` take apart.
+
+    Each method checks the value, and raises a `FlorentineError` that names the entry if it is not what was asked for.
+
+    Args:
+        value: What was parsed; kept as `value`.
+        path: The way to it, as in `deal.decks[1]`, with which each message starts; kept as `path`.
+        strict: If False, `mapping` passes over unknown entries.
+    """
 
     def __init__(self, value: Any, path: str, strict: bool = True) -> None:
         self.value = value
@@ -23,10 +33,18 @@ class Parsed:
         self.strict = strict
 
     def fail(self, cause: str) -> NoReturn:
+        """Refuse the value.
+
+        Args:
+            cause: The rest of a sentence that starts with the path, as in `must be even`.
+
+        Raises:
+            FlorentineError: Always.
+        """
         raise FlorentineError(f"{self.path} {cause}")
 
-    def fields(self) -> dict[str, "Parsed"]:
-        """A table's entries under their tidied keys."""
+    def fields(self) -> dict[str, Parsed]:
+        """Return a table's entries, under keys in lower case and without stray spaces."""
         if not isinstance(self.value, Mapping):
             self.fail(f"must be a table of named entries, not {quote(self.value)}")
         found: dict[str, Parsed] = {}
@@ -37,8 +55,14 @@ class Parsed:
             found[name] = Parsed(value, f"{self.path}.{name if name.isprintable() else quote(name)}")
         return found
 
-    def mapping(self, keys: Iterable[str], optional: Iterable[str] = (), strict: bool = True) -> dict[str, "Parsed"]:
-        """A table that has all of `keys`, and if `strict` nothing else but `optional`."""
+    def mapping(self, keys: Iterable[str], optional: Iterable[str] = (), strict: bool = True) -> dict[str, Parsed]:
+        """Return the known entries of a table, by key.
+
+        Args:
+            keys: Those that it must have.
+            optional: Those that it may have.
+            strict: Whether any other key is refused.
+        """
         found, needed = self.fields(), list(keys)
         allowed = [*needed, *optional]
         for name in found:
@@ -51,8 +75,13 @@ class Parsed:
                 self.fail(f"lacks the entry {name!r}{others}")
         return {name: found[name] for name in allowed if name in found}
 
-    def items(self, fewest: int, most: int | None = None) -> list["Parsed"]:
-        """A list of exactly `fewest` items, or of `fewest` to `most`."""
+    def items(self, fewest: int, most: int | None = None) -> list[Parsed]:
+        """Return the items of a list.
+
+        Args:
+            fewest: How many it must hold.
+            most: How many it may hold; by default the same number.
+        """
         most = fewest if most is None else most
         values = self.value.tolist() if isinstance(self.value, np.ndarray) else self.value
         if not isinstance(values, list | tuple):
@@ -63,27 +92,47 @@ class Parsed:
         return [Parsed(value, f"{self.path}[{index}]") for index, value in enumerate(values)]
 
     def integer(self, low: int, high: int) -> int:
+        """Return the value as a whole number.
+
+        Args:
+            low, high: The least and the most that it may be.
+        """
         return check_integer(self.path, self.value, low, high)
 
     def integers(self, low: int, high: int, fewest: int, most: int | None = None) -> list[int]:
+        """Return the value as a list of whole numbers.
+
+        Args:
+            low, high: As for `integer`.
+            fewest, most: As for `items`.
+        """
         return [item.integer(low, high) for item in self.items(fewest, most)]
 
     def text(self) -> str:
+        """Return the value as a string."""
         if not isinstance(self.value, str):
             self.fail(f"must be text, not {quote(self.value)}")
         return self.value
 
     def choice(self, kind: str, names: Sequence[str]) -> int:
-        """The index of the name that this entry holds."""
+        """Return the index of the name that the value holds, whatever its letter case and spaces.
+
+        Args:
+            kind: What the names are, for the message, as in `card`.
+            names: The choices, in lower case.
+        """
         try:
             return names.index(check_name(kind, self.value, names))
         except FlorentineError as error:
             self.fail(f"holds an {error}")
 
     def drawn_from(self, kind: str, stock: Sequence[str], count: int | None = None) -> list[int]:
-        """`count` names out of `stock` (all of it by default), as their first indices in it.
+        """Return a list of names out of a stock, each as its first index in the stock.
 
-        A name may come as often as `stock` has it.
+        Args:
+            kind: As for `choice`.
+            stock: The names. One may come as often as the stock has it.
+            count: How many there must be; by default the whole stock.
         """
         drawn = [item.choice(kind, stock) for item in self.items(len(stock) if count is None else count)]
         for index, copies in Counter(drawn).items():
@@ -92,13 +141,23 @@ class Parsed:
         return drawn
 
     def different_integers(self, low: int, high: int, count: int) -> list[int]:
+        """Return the value as a list of whole numbers that all differ.
+
+        Args:
+            low, high: As for `integer`.
+            count: How many there must be.
+        """
         numbers = self.integers(low, high, count)
         if len(set(numbers)) < count:
             self.fail(f"must hold different numbers from {low} to {high}, not {numbers}")
         return numbers
 
     def check_format(self, newest: int) -> None:
-        """Refuse a format number that this release cannot read."""
+        """Refuse a format number that this release cannot read.
+
+        Args:
+            newest: The highest that it can.
+        """
         if self.integer(1, 2**31) > newest:
             self.fail(f"is {self.value}, newer than the {newest} that this release reads; upgrade florentine")
 

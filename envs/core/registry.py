@@ -26,7 +26,7 @@ _by_token: "WeakValueDictionary[str, Rules]" = WeakValueDictionary()
 
 
 def game_names() -> tuple[str, ...]:
-    """The names that `load` knows: the packaged games, and then those of other packages."""
+    """Return the names that `load` knows: the packaged games, and then those of other packages."""
     return tuple(dict.fromkeys(name for name, _ in [*INSTALLED, *REGISTERED]))
 
 

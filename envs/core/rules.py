@@ -1,5 +1,7 @@
 """What a game supplies to the core."""
 
+from __future__ import annotations
+
 import importlib
 import re
 import secrets
@@ -27,19 +29,62 @@ MOST_ACTIONS = 8000  # so that a move fits in 16 bits
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """A compiled way to observe a game."""
+    """A compiled way to observe a game, for `Rules.raw`.
+
+    Attributes:
+        layout: The fields of the observation.
+        observe: `observe(state, components, seat, out)` fills a seat's zeroed observation. It is compiled.
+        links: The row of a table that each action is about, if there is one.
+    """
 
     layout: Layout
-    observe: Callable[[Record, Record, int, Record], None]  # fill a seat's zeroed observation
+    observe: Callable[[Record, Record, int, Record], None]
     links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Rules:
-    """One version of one game.
+    """One version of one game: all that the core needs to play it.
 
-    `state` is a record with at least `players`, `player` (the seat to move, NOBODY once the game is over)
-    and `scores`. `components` is a record of the game's tables, with a 0 or 1 field for each option.
+    Give every field as a keyword. A compiled function is one with `@jit`. Below, `state` and `components` stand for
+    records of those two types. `florentine.envs.toolkit` has all else that you need to import.
+
+    Attributes:
+        name: A short word in lower case, such as `pig`.
+        title: The game's name as people write it.
+        version: It goes up with any change to a released game's actions, observations or rules.
+        folder: Where its `components.toml` is.
+        player_counts: A range within 2 to 8.
+        options: A sentence for each rule option, by name. All are off by default.
+        state: A record type from `record_dtype`, with at least `players`, `player` and `scores`. `player` is the seat
+            to move, and `NOBODY` once the game is over.
+        components: The record type of the cards and tables, with a 0 or 1 field for each option.
+        actions: The actions' names in lower case, in the order of their ids.
+        observation: The `Layout` of the `features` encoder.
+        links: The row of a table that each action is about, for networks that share weights across rows.
+        shuffle: Compiled. `shuffle(state, components, rng)` draws a deal, which is all of the game's chance, into a
+            state that is zero but for `players`.
+        start: Compiled. `start(state, components)` sets a dealt state up for its first decision.
+        mark_legal: Compiled. `mark_legal(state, components, mask)` marks a cleared mask. It is called only before the
+            end, and must mark some action.
+        apply: Compiled. `apply(state, components, action)` plays a legal action. The core plays the forced ones.
+        standing: Compiled. `standing(state, components, seat)` is a seat's result with its tie-breaks, as a whole
+            number. More is better.
+        observe: Compiled. `observe(state, components, seat, out)` fills a seat's zeroed observation.
+        resample: Compiled. `resample(state, components, rng)` deals afresh all that the mover cannot know.
+        read_components: `read_components(parsed, components)` checks a file's tables into the record.
+        read_deal: `read_deal(state, components, parsed)` checks a written deal into a state, as `shuffle` draws one.
+        write_deal: `write_deal(state, components)` gives the deal of a state that has not started, as JSON values.
+        view: `view(state, components, seat)` gives what a seat sees as ASCII text. A seat of None sees all.
+        raw: Optional. The `Encoding` for `encoder="raw"`.
+        secret_actions: Optional. How rivals read a secret choice, as in `keep ?`. Their numbers follow the actions'.
+        seen_as: Optional, and compiled. `seen_as(state, components, action)` is the number under which rivals see an
+            action that is about to be played, or `NOBODY` if they do not see it. Without it, all actions are public.
+        story: Optional. A module of the game's words and events, or its name. Without it, a story lists the moves.
+        picture: Optional. A module that draws the game, or its name. Without it, a picture shows the text view.
+
+    Raises:
+        FlorentineError: The name, the player counts, the records or the actions are not as described here.
     """
 
     NAME: ClassVar = re.compile(r"(?!.*[-_]v[0-9]+$)[a-z][a-z0-9_-]{0,39}")
@@ -47,38 +92,36 @@ class Rules:
     name: str
     title: str
     version: int = 0
-    folder: Path  # holds components.toml
+    folder: Path
     player_counts: range
-    options: Mapping[str, str] = field(default_factory=dict)  # what each option does; all are off by default
+    options: Mapping[str, str] = field(default_factory=dict)
     state: np.dtype[Any]
     components: np.dtype[Any]
     actions: tuple[str, ...]
     observation: Layout
     links: tuple[Link, ...] = ()
 
-    # Compiled. Each takes the state and the components first.
-    shuffle: Callable[[Record, Record, Record], None]  # draw a deal into a zeroed state, given a generator
-    start: Callable[[Record, Record], None]  # set a dealt state up for its first decision
-    mark_legal: Callable[[Record, Record, Array], None]  # mark a cleared mask; the game is not over
-    apply: Callable[[Record, Record, int], None]  # play a legal action; the core plays forced ones
-    standing: Callable[[Record, Record, int], int]  # a seat's result with its tie-breaks; more is better
-    observe: Callable[[Record, Record, int, Record], None]  # fill a seat's zeroed observation
-    resample: Callable[[Record, Record, Record], None]  # deal afresh what the player to move cannot know
+    # Compiled.
+    shuffle: Callable[[Record, Record, Record], None]
+    start: Callable[[Record, Record], None]
+    mark_legal: Callable[[Record, Record, Array], None]
+    apply: Callable[[Record, Record, int], None]
+    standing: Callable[[Record, Record, int], int]
+    observe: Callable[[Record, Record, int, Record], None]
+    resample: Callable[[Record, Record, Record], None]
 
     # Plain Python.
-    read_components: Callable[[Parsed, Record], None]  # check a file's tables into the record
-    read_deal: Callable[[Record, Record, Parsed], None]  # check a deal into a zeroed state
-    write_deal: Callable[[Record, Record], dict[str, Any]]  # the deal of a state that has not started
-    view: Callable[[Record, Record, int | None], str]  # ASCII text of what a seat sees; None shows all
+    read_components: Callable[[Parsed, Record], None]
+    read_deal: Callable[[Record, Record, Parsed], None]
+    write_deal: Callable[[Record, Record], dict[str, Any]]
+    view: Callable[[Record, Record, int | None], str]
 
     # Optional.
-    raw: Encoding | None = None  # the `raw` encoder
-    secret_actions: tuple[str, ...] = ()  # how rivals read a secret choice, as in "keep ?"; numbered on from `actions`
-    # Compiled: the number under which rivals see an action that is about to be played, or NOBODY if they do not see
-    # it at all. None if all actions are public.
+    raw: Encoding | None = None
+    secret_actions: tuple[str, ...] = ()
     seen_as: Callable[[Record, Record, int], int] | None = None
-    story: Any = None  # a module, or its name, with the words that render/story.py describes
-    picture: Any = None  # a module, or its name, with the functions that render/pictures.py describes
+    story: Any = None
+    picture: Any = None
 
     token: str = field(default_factory=secrets.token_hex, init=False)  # stands for this object in other processes
 
@@ -104,7 +147,7 @@ class Rules:
 
     @property
     def full_name(self) -> str:
-        """As in `medici-v0`."""
+        """The name with the version, as in `medici-v0`."""
         return f"{self.name}-v{self.version}"
 
     @property
@@ -113,7 +156,12 @@ class Rules:
         return (*self.actions, *self.secret_actions)
 
     def words(self, name: str, default: Any = None) -> Any:
-        """Something from the game's story module, in which everything is optional."""
+        """Return something from the game's story module, in which everything is optional.
+
+        Args:
+            name: The module's attribute.
+            default: What to return if it has none.
+        """
         return getattr(_import_once(self.story) if isinstance(self.story, str) else self.story, name, default)
 
     def __reduce__(self) -> tuple[Any, ...]:

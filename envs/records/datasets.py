@@ -1,5 +1,7 @@
 """Game records as arrays, for imitation and offline RL."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -17,18 +19,34 @@ from florentine.envs.records.replaying import Records, replay_each
 
 
 class Transitions(NamedTuple):
-    """One row for each decision, in the order of play. Everything in a row belongs to the seat that moved."""
+    """Recorded games as arrays, with a row for each decision in the order of play.
 
-    observation: Array  # float32 [rows, n]
-    action_mask: Array  # bool [rows, actions]
-    action: Array  # int64 [rows]
-    seat: Array  # int64 [rows]
-    reward: Array  # float32 [rows]; all that the seat got until its next decision
-    next_observation: Array  # float32 [rows, n]; at that decision, or at the end of the game
-    next_action_mask: Array  # bool [rows, actions]; all False at the end of the game
-    done: Array  # bool [rows]; it was the seat's last decision
-    returns: Array  # float32 [rows]; the seat's rewards from this row on, discounted once a decision of its own
-    game: Array  # int64 [rows]; which record, counted from 0
+    Everything in a row belongs to the seat that moved.
+
+    Attributes:
+        observation: float32 `[rows, observation_size]`.
+        action_mask: bool `[rows, num_actions]`.
+        action: int64 `[rows]`, the id of the action played.
+        seat: int64 `[rows]`, who played it.
+        reward: float32 `[rows]`, all that the seat got until its next decision. Its first row also has whatever came
+            before.
+        next_observation: At the seat's next decision, or its view of the finished game.
+        next_action_mask: At that decision, or all False at the end of the game.
+        done: bool `[rows]`, whether it was the seat's last decision.
+        returns: float32 `[rows]`, the seat's rewards from this row on, discounted once for each decision of its own.
+        game: int64 `[rows]`, which record the row comes from, counted from 0. Split training from test data by this.
+    """
+
+    observation: Array
+    action_mask: Array
+    action: Array
+    seat: Array
+    reward: Array
+    next_observation: Array
+    next_action_mask: Array
+    done: Array
+    returns: Array
+    game: Array
 
 
 def records_to_arrays(
@@ -39,9 +57,23 @@ def records_to_arrays(
     encoder: str | Encoder = "features",
     history: int = 0,
 ) -> Transitions:
-    """The decisions of finished games, from a file of records, one record, or many. Table sizes may be mixed.
+    """Turn finished games into arrays, for imitation and offline RL.
 
-    `encoder` and `history` choose the observation, as in `load`.
+    The arrays are held in memory. A row takes about 8 bytes for each number of the observation and 2 for each action.
+    Convert a larger file in parts, with `itertools.islice` over `read_records(path)`.
+
+    Args:
+        records: A file of records, one record, or many. They must be of one game and version, at any table sizes.
+        reward: `win`, `rank`, `score` or `lead`, as for `Batch`.
+        gamma: The discount of `returns`, from 0 to 1.
+        encoder, history: The observation, as for `load`. Records do not depend on them.
+
+    Returns:
+        A row for each decision.
+
+    Raises:
+        FlorentineError: There is no record, or one cannot be replayed, is unfinished, or is of another game than the
+            first. The message gives its place.
     """
     reward_mode(reward)
     if not isinstance(gamma, int | float | np.floating) or not 0 <= gamma <= 1:

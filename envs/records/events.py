@@ -1,5 +1,7 @@
 """Game records as events, and as files of them."""
 
+from __future__ import annotations
+
 import csv
 import io
 import json
@@ -26,15 +28,25 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def events(records: Records) -> Iterator[Event]:
-    """All that happens in recorded games, secrets included. Only one game is in memory at a time.
+    """List all that happens in recorded games, secrets included. Only one game is in memory at a time.
+
+    Every event has these fields, and the games' pages list the others of each kind:
+
+    - `game` is the record's place, from 0.
+    - `move` is the place in the record's `moves` of the decision that set the event off, through any forced moves. The
+      set-up has 0 too.
+    - `round` is the round or day, from 1.
+    - `kind` is what happened, and `seat` whom it happened to, or None for the whole table.
+
+    A `start`, an `award` and a `payment` have `points` and their `source`, and a seat's points add up to its score. A
+    `result` has a seat's `score` and `win_share`. An `award`, a `payment` or a `change` is a consequence of the last
+    event before it of another kind. A list, such as a lot's cards, is one text with commas.
 
     Args:
-        records: A file of records, one record, or many. A game need not be finished.
+        records: A file of records, one record, or many. A game need not be finished, and then has no `result`.
 
     Yields:
-        A flat dict of JSON values for each event, in order. Each has `game` (the record's place, from 0), `move` (the
-        place in its `moves` of the decision that set the event off, or 0 before the first), `round`, `kind` and
-        `seat`. Each change of a score has `points` and `source`. The games' pages list the other fields.
+        A flat dict of JSON values for each event, in order.
 
     Raises:
         FlorentineError: A record cannot be read or replayed. The message gives its place.

@@ -1,5 +1,7 @@
 """Reading files of game records, one record at a time."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections import Counter
@@ -43,16 +45,35 @@ class Place(NamedTuple):
 
 
 def read_records(path: PathLike) -> Iterator[dict[str, Any]]:
-    """Each record of a file that holds JSON objects one after another, or an array of them.
+    """Read a file of game records, of any size. Only one record is in memory at a time, and `replay` checks it.
 
-    A name that ends in `.gz`, `.bz2` or `.xz` is unpacked, and `-` is standard input.
-    Only one record is in memory at a time. `envs.replay` checks what is in it.
+    Args:
+        path: A file that holds JSON objects one after another, or an array of them. A name that ends in `.gz`, `.bz2`
+            or `.xz` is unpacked, and `-` is standard input.
+
+    Yields:
+        Each record, as a dict.
+
+    Raises:
+        FlorentineError: The file cannot be read, holds no record, is cut off or is not JSON. The message gives the game
+            and the line, and the records before it have been yielded.
     """
     return (record for _, record in read_placed_records(path))
 
 
 def read_placed_records(path: PathLike) -> Generator[tuple[Place, dict[str, Any]], None, None]:
-    """Like `read_records`, with each record's place."""
+    """Read records as `read_records` does, each with its place. Closing the generator closes the file.
+
+    Args:
+        path: As for `read_records`.
+
+    Yields:
+        The place and the record. A place has `path`, `game` (from 0) and `line` (from 1), and prints as
+        `games.jsonl, game 0 (line 1)`.
+
+    Raises:
+        FlorentineError: As for `read_records`.
+    """
     text, part, game, line = "", "outside", 0, 1
     with open_text(path) as file:
         while text or (text := file.readline(CHUNK)):

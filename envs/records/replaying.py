@@ -1,5 +1,7 @@
 """Replaying game records."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
@@ -38,7 +40,18 @@ def positions(record: Mapping[str, Any]) -> Iterator[State]:
 
 
 def replay(record: Mapping[str, Any]) -> State:
-    """The state after a record's moves. Stated scores and winners must be what the moves lead to."""
+    """Play a record's moves from its deal, and check each.
+
+    Args:
+        record: From `state.to_record` or `read_records`. Keys that are no part of the format are passed over.
+
+    Returns:
+        The state after the last move.
+
+    Raises:
+        IllegalActionError: A move is illegal, or by the wrong seat. The message names it.
+        FlorentineError: The record is malformed, or states other scores or winners than its moves lead to.
+    """
     *_, last = positions(record)
     return last
 

@@ -1,5 +1,7 @@
 """Writing game records as JSON Lines, so that a run that stops early leaves only whole games."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
@@ -12,9 +14,17 @@ from florentine.envs.core.files import STANDARD_STREAM, PathLike, compression, w
 
 
 def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:
-    """Write each record to a new file as it comes. The file is kept only if it holds a game.
+    """Write records to a new file as they come, one a line. The file is kept only if it holds a game.
 
-    A name that ends in `.gz`, `.bz2` or `.xz` is compressed, and `-` is standard output.
+    Ctrl-C, or an error from `records`, leaves only whole games in it. So does a full disk, unless the file is
+    compressed.
+
+    Args:
+        path: A name that ends in `.gz`, `.bz2` or `.xz` is compressed, and `-` is standard output.
+        records: Any iterable of them, such as `baselines.play_records` gives.
+
+    Raises:
+        FlorentineError: The file exists already, or cannot be written.
     """
     if os.fspath(path) == STANDARD_STREAM:
         return print_records(sys.stdout, records)

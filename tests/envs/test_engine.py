@@ -68,7 +68,7 @@ def slices(monkeypatch):
 
         in_slices(noted, rows, threads)
 
-    monkeypatch.setattr("florentine.envs.core.batch.in_slices", spy)
+    monkeypatch.setattr("florentine.envs.core.positions.in_slices", spy)
     return seen
 
 

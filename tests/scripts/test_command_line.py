@@ -19,6 +19,11 @@ def test_no_command_lists_the_commands(florentine):
     assert "train an agent with PPO" in err
 
 
+def test_a_commands_help_ends_with_its_details(florentine):
+    status, out, _ = florentine("record", "--help")
+    assert status == 0 and "`--out` never overwrites a file." in " ".join(out.split())
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
