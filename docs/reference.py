@@ -3,11 +3,10 @@
 import argparse
 import importlib
 import inspect
-import math
 import re
+from collections import defaultdict
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -74,13 +73,9 @@ def usage(action: argparse.Action) -> str:
 def settings() -> str:
     rows, by_game = [], game_defaults()
     for name, usual in USUAL.items():
-        about = FIELDS[name]
-        meaning = plain(about["doc"])
-        if about["kind"] in (int, float) and about["high"] < math.inf:
-            meaning += f" ({about['low']:,} to {int(about['high']):,})"
         defaults = [] if usual is None else [show(usual)]
         defaults += [f"{game}: {show(own[name])}" for game, own in by_game.items() if name in own]
-        rows.append([f"`{name}`", meaning, plain("; ".join(defaults))])
+        rows.append([f"`{name}`", plain(FIELDS[name]["doc"]), "<br>".join(map(plain, defaults))])
     return table(["setting", "meaning", "default"], rows)
 
 
@@ -96,18 +91,26 @@ def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
     source[0] = re.sub(r"<!-- site: (\w+) -->", lambda found: parts[found[1]](), source[0])
 
 
+def spellings(path: str) -> list[str]:
+    """How the manual may write a name. A lone plain word, such as `score` or `envs`, could mean something else."""
+    parts = path.split(".")
+    endings = [".".join(parts[first:]) for first in range(len(parts))]
+    return [ending for ending in endings if not re.fullmatch("[a-z]+", ending)]
+
+
 def link_names(app: Sphinx, tree: nodes.document, page: str) -> None:
-    """Link code such as `baselines.evaluate` or `Batch` to its entry in the reference."""
-    entries: dict[str, Any] = {}
+    """Link code such as `baselines.evaluate` or `Batch` to its entry in the reference, if it has just one."""
+    entries = defaultdict(list)
     for path, entry in app.env.domains.python_domain.objects.items():
-        if entry.aliased:
-            continue
-        entries[path] = entries[path.removeprefix("florentine.")] = entry
-        if entry.objtype in ("class", "exception"):
-            entries[path.rpartition(".")[2]] = entry
+        if not entry.aliased:
+            is_member = entry.objtype in ("method", "property", "attribute")
+            for name in spellings(path):
+                if "." in name or not is_member:
+                    entries[name].append(entry)
     for code in list(tree.findall(nodes.literal)):
-        if (entry := entries.get(code.astext())) and not isinstance(code.parent, nodes.reference):
-            code.replace_self(make_refnode(app.builder, page, entry.docname, entry.node_id, code.deepcopy()))
+        found = entries[code.astext()]
+        if len(found) == 1 and not isinstance(code.parent, nodes.reference):
+            code.replace_self(make_refnode(app.builder, page, found[0].docname, found[0].node_id, code.deepcopy()))
 
 
 def setup(app: Sphinx) -> None:
