@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.inspect import stringify_signature
 from sphinx.util.nodes import make_refnode
 
 from florentine.scripts.main import COMMANDS
@@ -29,13 +30,24 @@ class Exports(SphinxDirective):
         package, *others = self.arguments[0].split()
         paths = [f"{package}.{name}" for name in importlib.import_module(package).__all__] + others
         lines = [f".. automodule:: {package}", "   :no-members:", "", ".. currentmodule:: None", ""]
-        lines += [".. autosummary::", "   :signatures: none", "", *(f"   ~{path}" for path in paths), ""]
+        lines += [
+            ".. autosummary::",
+            "   :signatures: none",
+            "",
+            *(f"   ~{path}" for path in filter(is_ours, paths)),
+            "",
+        ]
         return self.parse_text_to_nodes("\n".join([*lines, *map(directive_for, paths)]))
+
+
+def is_ours(path: str) -> bool:
+    """A constant or an alias has only the docstring of another library's type."""
+    return getattr(resolve_name(path), "__module__", "").startswith("florentine")
 
 
 def directive_for(path: str) -> str:
     exported = resolve_name(path)
-    if not getattr(exported, "__module__", "").startswith("florentine"):  # a constant, or another library's type
+    if not is_ours(path):
         return f".. py:data:: {path}\n   :value: {inspect.formatannotation(exported)}\n"
     return f".. {'autoclass' if inspect.isclass(exported) else 'autofunction'}:: {path}"
 
@@ -113,7 +125,23 @@ def link_names(app: Sphinx, tree: nodes.document, page: str) -> None:
             code.replace_self(make_refnode(app.builder, page, found[0].docname, found[0].node_id, code.deepcopy()))
 
 
+def skip_tuple_fields(app: Sphinx, what: str, name: str, member: object, *_: object) -> bool | None:
+    """The docstring of a named tuple explains them."""
+    return True if str(member.__doc__).startswith("Alias for field number") else None
+
+
+def init_signature(
+    app: Sphinx, what: str, name: str, kind: type, options: object, signature: str | None, _: object
+) -> tuple[str, None] | None:
+    """Sphinx would show that of an inherited `__new__`, which takes anything."""
+    if what == "class" and signature and signature.startswith("(*arguments"):
+        return stringify_signature(inspect.signature(kind), show_annotation=False, show_return_annotation=False), None
+    return None
+
+
 def setup(app: Sphinx) -> None:
     app.add_directive("exports", Exports)
+    app.connect("autodoc-skip-member", skip_tuple_fields)
+    app.connect("autodoc-process-signature", init_signature)
     app.connect("source-read", fill_page)
     app.connect("doctree-resolved", link_names)
