@@ -21,7 +21,7 @@ SOME_NAMES = {
     "training.export": ["export"],
     "training.ppo.rollout": ["Rollout"],
 }
-PENDING = {"Rollout", "ExpertBot"}
+PENDING = {"ExpertBot"}
 PENDING |= {"picture", "svg", "write_gif", "Canvas", "Chip", "Gesture", "Rect"}
 PENDING |= {"jit", "record_dtype", "scratch", "below", "shuffle_range"}
 UNEXPLAINED = {"self", "cls"}

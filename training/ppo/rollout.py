@@ -1,5 +1,7 @@
 """The decisions that an update learns from, and their minibatches."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -39,11 +41,27 @@ class Minibatch(dict[str, Tensor]):
 
 
 class Rollout:
-    """The learner's decisions, as `rollout[name]`, and the moves round them, as the arguments of `seat_advantages`.
+    """The learner's decisions since the last update, and the moves round them. The trainer makes it.
 
-    A seat's last decision has no advantage until its next decision or the game's end. It is not `finished`: here it
-    only gives the decision before it a value to bootstrap from, and it comes again in the next rollout.
-    The next rollout overwrites the tensors, so clone those that you keep.
+    `rollout[name]` is a tensor with a row for each decision. The next rollout overwrites these, so clone any that you
+    keep.
+
+    - `observations`, `masks` and `seats` are what the mover saw, its legal actions and its seat.
+    - `actions`, `log_probabilities` and `values` are what it played, and what the network gave at the time.
+    - `central`, with `needs_central = True`, is every seat's observation, clockwise from the mover's.
+    - `teacher_actions`, while the algorithm has a `teacher`, is the move that it would play.
+    - `memory`, for a network that has one, is that before the decision.
+
+    The attributes `seats`, `rewards`, `dones`, `values`, `last_seats` and `last_values` hold every move of the games,
+    rivals' included, as `seat_advantages` takes them.
+
+    Args:
+        columns: The tensors, by name.
+        moves: Every move of the games, whoever made it.
+
+    Attributes:
+        finished: For each row, whether its seat has moved again or its game has ended. Any other row has no advantage
+            yet, and no minibatch has it. It comes again in the next rollout, with all the moves since.
     """
 
     def __init__(self, columns: Mapping[str, Tensor], moves: Moves) -> None:
@@ -67,9 +85,12 @@ class Rollout:
     def advantages(
         self, gamma: float, gae_lambda: float, values: Tensor | None = None, rewards: ArrayLike | None = None
     ) -> tuple[Tensor, Tensor]:
-        """Each decision's advantage and return, by `seat_advantages`.
+        """Return each decision's advantage and return, by `seat_advantages`, as two columns.
 
-        `values` are another critic's, one for each decision. `rewards` are others in the shape of `self.rewards`.
+        Args:
+            gamma, gae_lambda: As for `seat_advantages`.
+            values: Another critic's values, one for each decision.
+            rewards: Other rewards, in the shape of `self.rewards`.
         """
         paid = self.rewards if rewards is None else rewards
         before, last = (self.values, self.last_values) if values is None else self.by_move(values)
@@ -78,7 +99,14 @@ class Rollout:
         return by_decision, by_decision + (self["values"] if values is None else values)
 
     def by_move(self, values: Tensor) -> tuple[Array, Array]:
-        """A number for each decision, as the `values` and the `last_values` of `seat_advantages`."""
+        """Return a column as the `values` and the `last_values` of `seat_advantages`.
+
+        Args:
+            values: A number for each decision.
+
+        Raises:
+            ValueError: It has another shape.
+        """
         if values.shape != self["actions"].shape:
             raise ValueError(f"values must have the shape {list(self['actions'].shape)}, not {list(values.shape)}")
         grid = np.zeros(self._decided.shape, np.float32)
@@ -86,16 +114,26 @@ class Rollout:
         return grid[:-1], grid[-1]
 
     def by_decision(self, array: Array) -> Tensor:
-        """An array [steps, games, ...], such as `seat_advantages` returns, with a row for each decision."""
+        """Return an array of the moves as a column, with a row for each decision.
+
+        Args:
+            array: `[steps, games, ...]`, such as `seat_advantages` returns.
+        """
         with_last = np.concatenate([array, np.zeros_like(array[:1])])
         return torch.as_tensor(self._to_rows(with_last), device=self["actions"].device)
 
     def learnt_rows(self) -> Array:
-        """Those of the finished decisions. A rollout of a few moves may have none, and then gives all that it has."""
+        """Those of the finished decisions. A rollout of a few moves may have none, and then gives all that it has.
+
+        :meta private:
+        """
         return np.flatnonzero(self.finished) if self.finished.any() else np.arange(len(self.finished))
 
     def minibatches(self, prepared: Mapping[str, Tensor], count: int) -> Iterator[Minibatch]:
-        """All the finished decisions, shuffled into `count` parts, with the `prepared` columns too."""
+        """All the finished decisions, shuffled into `count` parts, with the `prepared` columns too.
+
+        :meta private:
+        """
         rows = self.learnt_rows()
         if len(rows) < count:  # only in a tiny rollout; every worker must take as many steps
             rows = np.resize(rows, count)
