@@ -1,38 +1,27 @@
 """Sets held as the bits of one 64-bit integer."""
 
-from typing import Any
-
-from numba import types
-from numba.extending import lower_builtin, type_callable
+import numpy as np
 
 from florentine.envs.engine.jit import inlined
 
 BITS = 64
+_ONE = np.uint64(1)  # the arithmetic is unsigned, or it would overflow on the last member
 
 
+@inlined
+def size(members: int) -> int:
+    rest, count = np.uint64(members), 0
+    while rest:  # the compiler knows this loop, and makes one instruction of it
+        rest &= rest - _ONE
+        count += 1
+    return count
+
+
+@inlined
 def lowest(members: int) -> int:
     """The lowest member of a set that is not empty."""
-    return (int(members) & -int(members)).bit_length() - 1
-
-
-def size(members: int) -> int:
-    return (int(members) % 2**BITS).bit_count()
-
-
-@type_callable(lowest)
-@type_callable(size)
-def _type_count(context: Any) -> Any:
-    return lambda members: types.int64
-
-
-@lower_builtin(lowest, types.int64)
-def _lower_lowest(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
-
-
-@lower_builtin(size, types.int64)
-def _lower_size(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.ctpop(arguments[0])
+    unsigned = np.uint64(members)
+    return size(~unsigned & (unsigned - _ONE))
 
 
 @inlined

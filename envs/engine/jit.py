@@ -21,7 +21,17 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def jit(function: F) -> F:
-    """Let compiled code call a function. Called from Python, it stays plain Python."""
+    """Let compiled code call a function. Called from Python, it stays plain Python.
+
+    The function must allocate nothing, and may call only other such functions. Nothing checks its indices unless you
+    set `NUMBA_BOUNDSCHECK=1`.
+
+    Args:
+        function: One rule, over records, arrays and numbers.
+
+    Returns:
+        The same function.
+    """
     return register_jitable(**OPTIONS, forceinline=False)(function)
 
 
@@ -32,7 +42,18 @@ def inlined(function: F) -> F:
 
 
 def record_dtype(**fields: Any) -> np.dtype[Any]:
-    """A record type. A field is a shape of 32-bit integers, `()` for one, or a `(type, shape)` pair."""
+    """Make the type of a state or of a game's components.
+
+    Args:
+        **fields: Each is the shape of some 32-bit integers, with `()` for one, or a pair of a NumPy type and a shape.
+            Keep them 32 or 64 bits wide, so that `NUMBA_DISABLE_JIT=1` computes the same.
+
+    Returns:
+        A structured type without padding, whose records have the fields as attributes.
+
+    Raises:
+        ValueError: A field has the name of an attribute of `np.record`, such as `size`.
+    """
     layout = []
     for name, field in fields.items():
         if hasattr(np.record, name):
@@ -44,7 +65,11 @@ def record_dtype(**fields: Any) -> np.dtype[Any]:
 
 
 def scratch(dtype: np.dtype[Any]) -> Record:
-    """A zeroed record to work in. It lives on the stack, so the function that makes it must not return it."""
+    """Return a zeroed record to work in. It lives on the stack, so the function that makes it must not return it.
+
+    Args:
+        dtype: A constant from `record_dtype`.
+    """
     return np.zeros(1, dtype)[0]
 
 

@@ -37,7 +37,12 @@ def seed_rng(rng: Record, seed: int, stream: int) -> None:
 
 @jit
 def below(rng: Record, limit: int) -> int:
-    """A number from 0 to `limit - 1`."""
+    """Return a random whole number from 0 to `limit - 1`.
+
+    Args:
+        rng: The generator that `shuffle` or `resample` was given.
+        limit: How many numbers there are to draw from.
+    """
     return (next_word(rng) * limit) >> 32
 
 
@@ -57,7 +62,13 @@ def following_seed(seed: int) -> int:
 
 @jit
 def shuffle_range(rng: Record, items: Array, start: int, stop: int) -> None:
-    """Shuffle `items[start:stop]` in place."""
+    """Shuffle `items[start:stop]` in place.
+
+    Args:
+        rng: The generator that `shuffle` or `resample` was given.
+        items: An array, such as a field of the state.
+        start, stop: The part to shuffle.
+    """
     own = scratch(RNG)  # a local copy stays in registers
     copy_record(own, rng)
     for last in range(stop - 1, start, -1):

@@ -10,6 +10,7 @@ from florentine.envs.core.rules import Encoding, Rules
 from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import NOBODY, Array, Record, as_record, copy_record, jit, scratch
 from florentine.envs.engine.masks import is_legal, mask_dtypes, random_legal
+from florentine.envs.engine.prefetch import prefetch
 from florentine.envs.engine.rng import MAX_SEED, RNG, following_seed
 
 GROUP = 8  # rows that are played before they are observed, or each move would wait for the last observation's stores
@@ -75,7 +76,8 @@ def build_step(rules: Rules, encoding: Encoding) -> Callable[..., None]:
     ) -> None:
         tally, unshown = scratch(TALLY), first
         for index in range(first, last):
-            row, action = rows[index], actions[index]
+            row, action = max(rows[index], 0), actions[index]  # an index that may be negative costs a test at each use
+            prefetch(states[rows[min(index + 1, last - 1)]])
             state, recent, ended = states[row], recents[row], False
             mask, packed = as_record(legal[row], mask_dtype), as_record(words[row], packed_dtype)
             for seat in range(seats):  # a fixed loop unrolls
@@ -100,7 +102,7 @@ def build_step(rules: Rules, encoding: Encoding) -> Callable[..., None]:
             movers[row], done[row] = state.player, ended
             if index + 1 == min(unshown + GROUP, last):
                 for played in range(unshown, index + 1):
-                    row = rows[played]
+                    row = max(rows[played], 0)
                     # Users get a copy of the mask, so that nothing they write to it can let an illegal action in.
                     copy_record(as_record(masks[row], mask_dtype), as_record(legal[row], mask_dtype))
                     if observes:
