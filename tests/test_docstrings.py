@@ -23,7 +23,6 @@ SOME_NAMES = {
 }
 PENDING = {"ExpertBot"}
 PENDING |= {"picture", "svg", "write_gif", "Canvas", "Chip", "Gesture", "Rect"}
-PENDING |= {"jit", "record_dtype", "scratch", "below", "shuffle_range"}
 UNEXPLAINED = {"self", "cls"}
 LONGEST_ANNOTATION = 60
 

@@ -197,7 +197,7 @@ def fingerprints_of(function: Callable[..., Any]) -> dict[Any, str]:
 
 def _overload_templates() -> dict[int, list[Any]]:
     """By a function's id, what `overload` and `register_jitable` have registered for it."""
-    found = defaultdict(list)
+    found: dict[int, list[Any]] = defaultdict(list)
     for function, kind in _private("core.typing.templates:builtin_registry").globals:
         if isinstance(function, FunctionType):
             found[id(function)] += [each for each in getattr(kind, "templates", ()) if hasattr(each, "_overload_func")]
