@@ -1,4 +1,4 @@
-"""Fetching the next game from memory while this one is played. With it, a batch of Medici steps 1.3 times as fast."""
+"""Fetching memory before it is needed. With it, a batch of Medici steps 1.3 times as fast."""
 
 from typing import Any
 

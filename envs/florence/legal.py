@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.engine.jit import NOBODY, Array, Record, jit, scratch
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, jit, scratch
 from florentine.envs.florence.actions import (
     ACCEPT,
     BAND,
@@ -68,7 +68,7 @@ FIRST_TARGET[[SUMMONS, EVICTION, FAVOUR]] = PICK, PUSH, PROMOTE
 FIRST_TARGET[[RUMOUR, WHISPER, INVITATION]] = DEMOTE, PICK, DISPATCH
 
 
-@jit
+@inlined
 def mark_steps(state: Record, seat: int, time: int, legal: Array) -> None:
     """Mark the steps that the seat can afford, if a step costs this time."""
     if state.time[seat] < time - 1:
@@ -81,7 +81,7 @@ def mark_steps(state: Record, seat: int, time: int, legal: Array) -> None:
                 legal[MOVE + rank * STEPS + step] = has(steps, step)
 
 
-@jit
+@inlined
 def mark_brags(state: Record, components: Record, seat: int, legal: Array) -> None:
     counts = scratch(COUNTS)
     count_features(state, seat, counts)
@@ -91,7 +91,7 @@ def mark_brags(state: Record, components: Record, seat: int, legal: Array) -> No
             legal[BRAG + location] = tile_takes(state, seat, location, points)
 
 
-@jit
+@inlined
 def mark_gifts(state: Record, seat: int, legal: Array) -> None:
     for noble in range(NOBLES):
         if state.places[state.carriages[noble], seat] and state.time[seat] >= gift_time(state, seat, noble):
@@ -105,7 +105,7 @@ def mark_discards(state: Record, seat: int, legal: Array) -> None:
         legal[DISCARD + scandal] = state.hands[seat, scandal] > 0
 
 
-@jit
+@inlined
 def mark_turn(state: Record, components: Record, seat: int, legal: Array) -> None:
     time = state.time[seat]
     if time >= DISPATCH_TIME:
@@ -155,7 +155,7 @@ def mark_offer(state: Record, components: Record, seat: int, legal: Array) -> No
         mark_discards(state, seat, legal)
 
 
-@jit
+@inlined
 def mark_legal(state: Record, components: Record, legal: Array) -> None:
     seat = state.player
     if state.phase == TURN:

@@ -1,6 +1,6 @@
 """The course of a game of Florence: the opening, the turns of a round, and the noble's journey."""
 
-from florentine.envs.engine.jit import NOBODY, Record, jit
+from florentine.envs.engine.jit import NOBODY, Record, inlined, jit
 from florentine.envs.florence.actions import (
     ACCEPT,
     BAND,
@@ -105,7 +105,7 @@ def hit_target(state: Record, components: Record, seat: int, action: int) -> Non
             whisper(state, components, seat, rank, location)
 
 
-@jit
+@inlined
 def act(state: Record, components: Record, seat: int, action: int) -> bool:
     """Play one decision of a turn. Returns whether the turn is over."""
     charged = state.phase == TURN  # the opening and a scandal's effect cost nothing
@@ -272,7 +272,7 @@ def start(state: Record, components: Record) -> None:
             state.supply[seat, rank] = FAMILY[rank]
 
 
-@jit
+@inlined
 def apply(state: Record, components: Record, action: int) -> None:
     seat = state.player
     if state.phase == FULL_HAND:

@@ -1,6 +1,6 @@
 """The course of a game of The Princes of Florence: whose decision it is, and which rule a move calls on."""
 
-from florentine.envs.engine.jit import NOBODY, Array, Record, jit
+from florentine.envs.engine.jit import NOBODY, Array, Record, inlined, jit
 from florentine.envs.princes import actions as act
 from florentine.envs.princes.auction import (
     RAISE_BY,
@@ -119,7 +119,7 @@ def carry_on(state: Record) -> None:
         begin_turn(state, state.start_player)
 
 
-@jit
+@inlined
 def mark_legal(state: Record, components: Record, legal: Array) -> None:
     seat, phase = state.player, state.phase
     if phase == ACTING:
@@ -178,7 +178,7 @@ def apply_between_actions(state: Record, components: Record, action: int) -> Non
         buy_thing(state, components, action - act.BUILD)  # freedoms have the same base
 
 
-@jit
+@inlined
 def apply(state: Record, components: Record, action: int) -> None:
     phase = state.phase
     if phase == ACTING or phase == HOLDING:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from florentine.envs.engine.jit import Record, jit
+from florentine.envs.engine.jit import Record, inlined, jit
 from florentine.envs.princes.bits import lowest
 from florentine.envs.princes.holdings import REWARD
 from florentine.envs.princes.state import (
@@ -60,7 +60,7 @@ def best_of_rivals(state: Record, seat: int, feature: int) -> int:
     return best
 
 
-@jit
+@inlined
 def prestige_margin(state: Record, components: Record, seat: int, prestige: int) -> int:
     """A player's lead over the best rival in what a card counts; or minus all that its conditions lack."""
     feature = components.most[prestige]

@@ -25,6 +25,7 @@ from florentine.envs.engine.jit import (
     scratch,
 )
 from florentine.envs.engine.masks import count_legal, only_legal, pack
+from florentine.envs.engine.prefetch import prefetch
 from florentine.envs.engine.rng import DEAL_STREAM, RESAMPLE_STREAM, RNG, seed_rng
 
 TALLY = record_dtype(scores=MOST_SEATS, standings=(np.int64, MOST_SEATS), shares=(np.float64, MOST_SEATS))
@@ -72,6 +73,7 @@ def build_observe(rules: Rules, encoding: Encoding) -> Callable[..., None]:
         """`out` holds the encoding, and then the last `length` moves."""
         target, seat = as_record(out[:size], dtype), max(seat, 0)  # an index that may be negative costs a test
         if is_small:  # the compiler knows that a record on the stack overlaps no other, and so reads less again
+            prefetch(target)
             fields = scratch(dtype)
             fill(state, components, seat, fields)
             copy_record(target, fields)
