@@ -7,6 +7,7 @@ from typing import Any
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
 from florentine.envs.core.checks import quote
 from florentine.envs.core.files import PathLike
+from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.state import start_from
 
 MOST_STARTS = 100_000
@@ -21,14 +22,19 @@ def read_starts(path: PathLike, game: Game, table_sizes: Sequence[int] | None = 
         table_sizes: The numbers of players that they may have; by default that of `game`.
 
     Raises:
-        FlorentineError: A record is wrong, finished, or of another game. The message gives its place.
+        FlorentineError: A record is wrong, finished or of another game, or its deal has an unknown key. The message
+            gives its place.
     """
     games, states = _at_sizes(game, table_sizes), []
     for place, record in read_placed_records(path):
         try:
             if place.game == MOST_STARTS:
                 raise FlorentineError(f"that is more than the limit of {MOST_STARTS:,} start positions")
-            states.append(_start(replay(record), games))
+            state = replay(record)
+            # A replay passes over a deal's unknown key, such as "florins". Here it was meant to change the position.
+            deal = Parsed(record, "record").fields()["deal"]
+            state.game.new_state(deal=deal.value)
+            states.append(_start(state, games))
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
     return states

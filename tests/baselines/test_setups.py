@@ -122,6 +122,14 @@ def test_starts_are_read_as_the_game_observes_and_a_wrong_one_is_placed(starts_f
         read_starts(starts_file, GAME.with_players(4))
 
 
+def test_a_start_whose_deal_has_an_unknown_key_is_not_taken_for_an_ordinary_opening(tmp_path):
+    record = GAME.new_state(seed=1).to_record()
+    record["deal"]["florins"] = [10, 40, 40]
+    envs.write_records(tmp_path / "poor.jsonl", [record])
+    with pytest.raises(envs.FlorentineError, match=r"game 0 \(line 1\): deal has an unknown entry 'florins'"):
+        read_starts(tmp_path / "poor.jsonl", GAME)
+
+
 def test_the_commands_set_the_table_as_python_does(florentine, starts_file):
     def printed(*words):
         return florentine(*words, "--players", 3, "--json")[1].strip()
