@@ -40,6 +40,11 @@ class Outcome(NamedTuple):
         return 2 * self.scores + (self.win_shares > 0)
 
 
+def agents_part(values: Array) -> Array:
+    """Of an outcome, that of the first bot of each line-up, as [deals, turns]. Its seat is the number of the turn."""
+    return values.diagonal(axis1=1, axis2=2)
+
+
 def play_chunk(
     entered: Sequence[BotLike], chunk: Match, game: Game, on_error: str, move_seconds: float | None
 ) -> Outcome:

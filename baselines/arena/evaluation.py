@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 
-from florentine.baselines.arena.chunks import Outcome
+from florentine.baselines.arena.chunks import Outcome, agents_part
 from florentine.baselines.arena.intervals import share_interval
 from florentine.baselines.arena.matches import RESULT_FORMAT, PlayOptions
 from florentine.baselines.arena.setups import MOST_GAMES, USUAL_GAMES, Setup
@@ -167,7 +167,7 @@ def evaluate(
             `state.resample(seed)`. The interval takes a position as its unit, so more rounds of a few positions leave
             it wide. A bot with a memory is first shown its seat's earlier decisions, so it cannot start from a
             resampled state.
-        workers: How many processes play. They end when their parent does.
+        workers: How many processes play, each with one thread for NumPy's products. They end when their parent does.
         progress: Whether a terminal shows a progress bar.
         executor: Any `concurrent.futures.Executor` to play on in place of `workers`, such as a Dask client's
             `get_executor()`. It is left running. Its workers need florentine and the module of any `module:attribute`
@@ -204,7 +204,7 @@ def summarize_setup(setup: Setup, agent: int, outcome: Outcome) -> Evaluation:
 
 def summarize(game: Game, agent: str, opponent: str, seed: int, outcome: Outcome, starts: int = 0) -> Evaluation:
     """The result of a match in which the agent's seat is the number of the turn."""
-    shares, scores, errors = (each.diagonal(axis1=1, axis2=2) for each in outcome)
+    shares, scores, errors = map(agents_part, outcome)
     by_deal = _by_deal(shares, starts)
     return Evaluation(
         **game_fields(game),

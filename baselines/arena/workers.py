@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 import cloudpickle
+from threadpoolctl import threadpool_limits
 
 from florentine.envs import FlorentineError
 
@@ -50,8 +51,9 @@ def run_tasks(
     Of the tasks that fail, the one with the lowest number is raised, so that the error does not depend on timing.
     """
     if executor is None and min(workers, len(tasks)) <= 1:
-        for number, (bots, *arguments) in tasks.items():
-            finish(number, function([bot.value for bot in bots], *arguments))
+        with threadpool_limits(1, "blas"):  # as in a worker; on a busy machine, more threads cost four times the CPU
+            for number, (bots, *arguments) in tasks.items():
+                finish(number, function([bot.value for bot in bots], *arguments))
         return
     shares_memory = isinstance(executor, ThreadPoolExecutor)
     sent: dict[int, tuple[Any, ...]] = {
@@ -67,7 +69,8 @@ def run_tasks(
             for number, call in sent.items():
                 futures[pool.submit(*call)] = number
             for future in _as_completed(futures):
-                waiting.remove(number := futures[future])
+                number = futures[future]
+                waiting.remove(number)
                 if (failure := future.exception()) is None:
                     finish(number, future.result())
                 else:
@@ -77,8 +80,9 @@ def run_tasks(
         except BrokenExecutor as error:  # a worker died before all the tasks were handed out
             raise _explained(error, tasks[min(waiting)][0]) from error
         finally:
-            for future in futures if executor else ():
-                future.cancel()
+            if executor is not None:  # our own workers are ended instead
+                for future in futures:
+                    future.cancel()
 
 
 def _as_completed(futures: Collection[Future[Any]]) -> Iterator[Future[Any]]:

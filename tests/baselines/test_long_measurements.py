@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import numpy as np
 import pytest
 from support import ROOT
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from florentine import baselines, envs
 from florentine.baselines.arena import matches
@@ -295,6 +296,19 @@ def test_a_move_past_the_time_limit_names_the_bot(in_thread):
 def test_a_bad_keyword_is_named(keywords, message):
     with pytest.raises(envs.FlorentineError, match=message):
         baselines.evaluate(GAME, "random", **keywords)
+
+
+def test_one_process_plays_with_one_thread_for_products_as_a_worker_does():
+    threads = set()
+
+    def lowest(observations, masks):
+        if not threads:
+            threads.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+        return masks.argmax(axis=1)
+
+    with threadpool_limits(2, "blas"):
+        baselines.evaluate(envs.load("medici"), baselines.PolicyBot(lowest), "random", games=4)
+    assert threads <= {1}  # Apple's library has no such setting
 
 
 def test_the_standard_executors_give_the_result_of_one_process(folder):
