@@ -52,7 +52,8 @@ def run(arguments: Namespace) -> None:
 
 def _export_events(arguments: Namespace) -> None:
     for flag in ("index", "seat", "tables", "bot", "gif", "json"):
-        if (value := getattr(arguments, flag)) is not None and value is not False:
+        value = getattr(arguments, flag)
+        if value is not None and value is not False:
             raise FlorentineError(f"--events writes all that happens in every game, so it does not go with --{flag}")
     write_events(arguments.events, arguments.file, progress=True)
 

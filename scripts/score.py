@@ -24,7 +24,8 @@ from florentine.scripts.arguments import (
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", help=f"{', '.join(envs.game_names())}, or all for the mean of the suite's games")
     doc = f"{BOT_HELP}; several are seeds of one method, and {{game}} becomes each game's name"
-    parser.add_argument("bots", nargs="+", default=[], metavar="BOT", help=doc).required = False
+    bots = parser.add_argument("bots", nargs="+", default=[], metavar="BOT", help=doc)
+    bots.required = False  # with nargs="*", Python 3.11 refuses bots that are named after a flag
     suites = packaged_suites()
     doc = f"{', '.join(suites)}, or a suite file; it fixes the deals, so there is no --seed (default: {suites[-1]})"
     parser.add_argument("--suite", metavar="NAME", help=doc)

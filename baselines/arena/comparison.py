@@ -114,13 +114,17 @@ class Comparison:
             low, high = self.score_interval
             interval = f"95% interval {low:+.1f} to {high:+.1f}"
             lines.append(f"first less second: {self.score_difference:+.1f} in mean score ({interval})")
-        counts = self.training_seeds or (len(self.first), len(self.second))
-        seeds = [side for side, count in zip(SIDES, counts, strict=False) if count > 1]
-        covers = ["but no training seed", f"and the training seeds of the {''.join(seeds)} side", "and training seeds"]
-        lines += [f"each interval covers the luck of the deals {covers[len(seeds)]}", *self.notes]
+        lines += [f"each interval covers the luck of the deals {self._seeds_covered()}", *self.notes]
         if self.errors:
             lines.append(f"{self.errors:,} failed moves were replaced at random")
         return lines
+
+    def _seeds_covered(self) -> str:
+        counts = self.training_seeds or (len(self.first), len(self.second))
+        sides = [side for side, count in zip(SIDES, counts, strict=False) if count > 1]
+        if not sides:
+            return "but no training seed"
+        return f"and the training seeds of the {sides[0]} side" if len(sides) == 1 else "and training seeds"
 
 
 def compare(
@@ -168,7 +172,8 @@ def compare(
         if not 1 <= len(side) <= MOST_RUNS:
             raise FlorentineError(f"each side of a comparison takes 1 to {MOST_RUNS} bots, not {len(side)}")
     agents = [*bots[0], *bots[1]]
-    setup, runs = Setup(game, agents, opponent, lineup, starts, games, seed), [read_run(bot) for bot in agents]
+    setup = Setup(game, agents, opponent, lineup, starts, games, seed)
+    runs = [read_run(bot) for bot in agents]
     outcomes = setup.entrants.play([setup.match(agent) for agent in range(len(agents))], setup.seed, options)
     results = tuple(summarize_setup(setup, agent, outcome) for agent, outcome in enumerate(outcomes))
     sides = slice(len(bots[0])), slice(len(bots[0]), len(agents))

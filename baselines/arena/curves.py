@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.arena.comparison import Comparison
+from florentine.baselines.arena.comparison import SIDES, Comparison
 from florentine.baselines.arena.intervals import student_t
 from florentine.baselines.arena.reports import new_figure, save_figure, short_label
 from florentine.baselines.arena.variants import game_label
@@ -19,6 +19,7 @@ from florentine.envs.core.files import PathLike, open_text
 from florentine.envs.engine.jit import Array
 
 COLUMNS = ("steps", "eval/win_share", "eval/low", "eval/high")  # of a run's progress.csv, and the rows of a curve
+COLOURS = ("C0", "C1")  # of the two sides
 
 
 def read_curves(bots: Iterable[BotLike]) -> list[Array]:
@@ -78,19 +79,19 @@ def write_comparison_plot(result: Comparison, curves: Sequence[Sequence[Array]],
 
 
 def _draw_curves(axes: Any, result: Comparison, curves: Sequence[Sequence[Array]]) -> None:
-    for side, bots, runs, colour in zip(("first", "second"), (result.first, result.second), curves, "01", strict=True):
+    for side, bots, runs, colour in zip(SIDES, (result.first, result.second), curves, COLOURS, strict=True):
         shared = os.path.commonprefix([each.agent for each in bots])  # noqa: RUF071
         label = f"{side}: {short_label(shared if len(bots) == 1 else f'{shared}*')}"
         if not runs:  # it keeps its place in the legend
-            axes.plot([], [], color=f"C{colour}", linestyle="none", label=f"{label}, no curve")
+            axes.plot([], [], color=colour, linestyle="none", label=f"{label}, no curve")
             continue
         count = str(len(runs)) if len(runs) == len(bots) else f"{len(runs)} of {len(bots)}"
         label += f", {count} run{'s' if len(bots) > 1 else ''}"
         steps, mean, low, high = mean_curve(runs)
-        axes.fill_between(steps, 100 * low, 100 * high, color=f"C{colour}", alpha=0.2, linewidth=0)
-        axes.plot(steps, 100 * mean, color=f"C{colour}", marker="o" if len(steps) == 1 else "", label=label)
+        axes.fill_between(steps, 100 * low, 100 * high, color=colour, alpha=0.2, linewidth=0)
+        axes.plot(steps, 100 * mean, color=colour, marker="o" if len(steps) == 1 else "", label=label)
         for run in runs:
-            axes.plot(run[0], 100 * run[1], ".-", color=f"C{colour}", linewidth=0.5, markersize=3, alpha=0.6)
+            axes.plot(run[0], 100 * run[1], ".-", color=colour, linewidth=0.5, markersize=3, alpha=0.6)
     axes.axhline(100 / result.players, color="grey", linestyle="--", linewidth=1)
     axes.set(xlabel="steps", ylabel="win share at checkpoints, %", xlim=(0, None), ylim=(0, None))
     axes.set_title("each run, and each side's mean with its 95% band", fontsize="medium")
@@ -101,7 +102,7 @@ def _draw_curves(axes: Any, result: Comparison, curves: Sequence[Sequence[Array]
 def _draw_results(axes: Any, result: Comparison) -> None:
     results = [*result.first, *result.second]
     for row, each in enumerate(results):
-        colour = "C0" if row < len(result.first) else "C1"
+        colour = COLOURS[0] if row < len(result.first) else COLOURS[1]
         axes.plot([100 * end for end in each.interval], [row, row], color=colour)
         axes.plot(100 * each.win_share, row, "o", color=colour)
     axes.axvline(100 / result.players, color="grey", linestyle="--", linewidth=1)

@@ -21,7 +21,9 @@ def field_notes(part: Part, names: Sequence[str], runs: Sequence[Run | None]) ->
     sources = {member: _source(loaded, part.game) for member, loaded in part.field.items()}
     met: dict[tuple[str, str], list[str]] = {}
     for name, run in zip(names, runs, strict=True):
-        for how, known in _met_by(run, part.game).items() if run else ():
+        if run is None:
+            continue
+        for how, known in _met_by(run, part.game).items():
             if members := [member for member, source in sources.items() if source in known]:
                 met.setdefault((how, ", ".join(members)), []).append(quote(name))
     return [f"{', '.join(own)} {how} what plays in the field as {members}" for (how, members), own in met.items()]
@@ -54,7 +56,8 @@ def _sources(run: Run, setting: str, game: Game) -> Iterator[str]:
 def _source(name: str, game: Game) -> str:
     """The digest of a bot's weights, or else its name."""
     parts = read_name(name, game)
-    if path := weights_of(name, game) if parts else existing_path(name):
+    path = weights_of(name, game) if parts else existing_path(name)
+    if path:
         return file_digest(bot_file(path))
     return f"{parts.bot}-v{parts.version}" if parts else name
 

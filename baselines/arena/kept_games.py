@@ -129,7 +129,7 @@ def _key(bots: Sequence[tuple[str, str]], chunk: Match) -> list[Any]:
 
 def _describe(game: Game, seed: int) -> dict[str, Any]:
     return {
-        "game": f"{game.name}-v{game.version}",
+        "game": game.rules.full_name,
         "players": game.players,
         "options": sorted(option for option, value in game.options.items() if value),
         "components": game.custom_components and checksum(game.custom_components),

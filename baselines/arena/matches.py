@@ -1,5 +1,6 @@
 """Playing matches in this process or in several, to the same result."""
 
+import math
 import os
 import warnings
 from collections.abc import Sequence
@@ -52,8 +53,8 @@ class PlayOptions:
         if self.executor is not None and self.workers > 1:
             raise FlorentineError("give workers or an executor, not both")
         limit = self.move_seconds
-        if limit is not None and not (
-            type(limit) is not bool and isinstance(limit, int | float) and 0 < limit <= MOST_SECONDS
+        if limit is not None and (
+            isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 < limit <= MOST_SECONDS
         ):
             raise FlorentineError(f"move_seconds must be above 0 and at most {MOST_SECONDS:,}, not {quote(limit)}")
         if self.keep is not None and not (isinstance(self.keep, str | os.PathLike) and os.fspath(self.keep)):
@@ -79,8 +80,12 @@ class Entrants:
     def cut(self, match: Match) -> list[Match]:
         """The chunks and their seeds depend on the match alone, so it does not matter who plays which."""
         count, bots = len(match.deals), [self.seated[index] for index in np.unique(match.lineups)]
-        size = DEALS_AT_ONCE if all(bot.is_batched for bot in bots) else min(-(-count // SLOW_CHUNKS), DEALS_AT_ONCE)
-        size = min((bot.deals_at_once for bot in bots if bot.deals_at_once), default=size)
+        if asked := [bot.deals_at_once for bot in bots if bot.deals_at_once]:
+            size = min(asked)
+        elif all(bot.is_batched for bot in bots):
+            size = DEALS_AT_ONCE
+        else:
+            size = min(math.ceil(count / SLOW_CHUNKS), DEALS_AT_ONCE)
         parts = [slice(start, start + size) for start in range(0, count, size)]
         return [
             Match(match.lineups[part], match.deals[part], seed, match.starts[part])
@@ -141,7 +146,8 @@ class Schedule:
         marks = [bot_fingerprint(*bot, entrants.game, *rescue) for bot in bots]
         kept.enter(entrants.names, marks)
         for name, bot, mark in zip(entrants.names, bots, marks, strict=True):
-            if mark in (known := kept.known_by(name)):
+            known = kept.known_by(name)
+            if mark in known:
                 continue
             if bot_fingerprint(*bot, entrants.game, *rescue) != mark:  # a new bot is warned before its games, not after
                 warnings.warn(

@@ -94,13 +94,15 @@ def write_plot(result: Tournament, path: PathLike) -> None:
         FlorentineError: It has another suffix, cannot be written, or holds something that would be lost.
     """
     bots = len(result.bots)
-    figure = new_figure(7 + 0.9 * bots * bool(result.table), 2.4 + 0.55 * bots)
+    table_width = 0.9 * bots if result.table else 0
+    figure = new_figure(7 + table_width, 2.4 + 0.55 * bots)
     figure.suptitle(f"{game_label(result)}, {result.players} players, with 95% intervals")
     if result.table:
-        table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[0.9 * bots, 4])
+        table, ratings = figure.subplots(1, 2, sharey=True, width_ratios=[table_width, 4])
         _draw_table(table, result)
     else:
-        (ratings := figure.subplots()).invert_yaxis()
+        ratings = figure.subplots()
+        ratings.invert_yaxis()
     _draw_ratings(ratings, result)
     figure.axes[0].set_yticks(range(bots), [short_label(each.bot) for each in result.ratings], parse_math=False)
     save_figure(figure, path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from florentine.baselines.arena.chunks import Outcome
+from florentine.baselines.arena.chunks import Outcome, agents_part
 from florentine.baselines.arena.field_notes import field_notes
 from florentine.baselines.arena.intervals import margin, mean_interval, share_interval
 from florentine.baselines.arena.matches import Entrants, PlayOptions, Schedule, play_schedules
@@ -72,10 +73,15 @@ def score(
     scores = [_score_of(chosen, each, rows) for each, rows in zip(played, stored, strict=True)]
     if tidy(game) != "all":
         return scores[0]
-    typed = (os.fspath(bot) if isinstance(bot, str | os.PathLike) else "" for bot in agents)
-    names = zip(*(each.agents for each in scores), strict=True)
-    labels = [each[0] if len(set(each)) == 1 else text or each[0] for text, each in zip(typed, names, strict=True)]
+    labels = [_label(bot, [each.agents[index] for each in scores]) for index, bot in enumerate(agents)]
     return mean_of_games(scores, labels)
+
+
+def _label(bot: BotLike, names: Sequence[str]) -> str:
+    """What to call a bot that has these names in the games: as it was typed, if they differ."""
+    if len(set(names)) > 1 and isinstance(bot, str | os.PathLike):
+        return os.fspath(bot)
+    return names[0]
 
 
 def store_packaged_rows(game: str, suite: PathLike | None, options: PlayOptions) -> Path:
@@ -122,7 +128,7 @@ class PartGames:
 
     def shares(self, players: int, against: str, seeds: Sequence[Sequence[int]]) -> Array:
         """The win share of each training seed on each deal."""
-        return by_seed([_own(each.win_shares).mean(axis=1) for each in self.outcomes(players, against)], seeds)
+        return by_seed([agents_part(each.win_shares).mean(axis=1) for each in self.outcomes(players, against)], seeds)
 
     def rows(self, seeds: Sequence[Sequence[int]]) -> list[Row]:
         """`seeds` lists the agents of each training seed."""
@@ -138,7 +144,7 @@ class PartGames:
             score=players * float(shares.mean()),
             interval=score_interval({players: shares}),
             ahead=float(by_seed([_ahead(each) for each in outcomes], seeds).mean()),
-            mean_score=float(by_seed([_own(each.scores).mean() for each in outcomes], seeds).mean()),
+            mean_score=float(by_seed([agents_part(each.scores).mean() for each in outcomes], seeds).mean()),
         )
 
     def _schedule(self, game: Game, options: PlayOptions) -> Schedule:
@@ -147,7 +153,7 @@ class PartGames:
         members = list(range(len(self.agents), len(entrants.names)))
         lineups = [(members, part.field_games[players]), *(([member], part.copy_games) for member in members)]
         matches = [
-            drawn_match(players, agent, rivals, -(-games // players), seed)
+            drawn_match(players, agent, rivals, math.ceil(games / players), seed)
             for agent in range(len(self.agents))
             for rivals, games in lineups
         ]
@@ -190,12 +196,7 @@ def score_interval(shares: dict[int, Array]) -> tuple[float, float]:
     return max(low, 0.0), min(high, sum(shares) / len(shares))
 
 
-def _own(values: Array) -> Array:
-    """The agent's part of an outcome, as [deals, turns]. Its seat is the number of the turn."""
-    return values.diagonal(axis1=1, axis2=2)
-
-
 def _ahead(outcome: Outcome) -> float:
     standings = outcome.standings()
-    signs = np.sign(_own(standings)[..., None] - standings)  # 0 against itself
+    signs = np.sign(agents_part(standings)[..., None] - standings)  # 0 against itself
     return (1 + float(signs.sum(axis=2).mean()) / (standings.shape[2] - 1)) / 2

@@ -88,17 +88,22 @@ class Seating:
 
     def _ask(self, bot: Bot, state: State, seed: int | None) -> int:
         if bot.has_memory:
-            seat, moves = state.player or 0, state.moves
-            seated, seen = self._seated.get(seat, (None, moves))
-            start = len(seen) + 1
-            if seated is None or len(moves) < start or moves[: len(seen)] != seen:
-                seated, start = call_within(self._seconds, bot.sit, seat), 0
-            self._seated[seat] = (bot := seated), moves
-            for past in past_decisions(state, start):
-                call_within(self._seconds, bot.choose, past)
+            bot = self._catch_up(bot, state)
         if seed is not None and not isinstance(bot, UserBot):  # reseeding would make a user's bot anew
             bot.reseed(seed)
         return call_within(self._seconds, bot.choose, state)
+
+    def _catch_up(self, bot: Bot, state: State) -> Bot:
+        """The bot in the mover's seat, once it has seen all of that seat's earlier decisions."""
+        seat, moves = state.player or 0, state.moves
+        seated, seen = self._seated.get(seat, (None, moves))
+        start = len(seen) + 1
+        if seated is None or len(moves) < start or moves[: len(seen)] != seen:
+            seated, start = call_within(self._seconds, bot.sit, seat), 0
+        self._seated[seat] = seated, moves
+        for past in past_decisions(state, start):
+            call_within(self._seconds, seated.choose, past)
+        return seated
 
 
 class BatchSeating:
@@ -136,24 +141,30 @@ class BatchSeating:
         self.seats[rows, :-1] = self._indices(bots)[seats]
         for seated in self._batched.values():
             seated.forget(rows)
-        for row in rows.tolist() if self._singly else ():
-            self._singly.pop(row, None)
+        if self._singly:
+            for row in rows.tolist():
+                self._singly.pop(row, None)
 
     def movers(self, step: Step) -> Array:
         return self.seats[self._rows, step.player]
 
     def choose(self, step: Step, rows: Array, actions: Array) -> None:
         """Put the bots' legal actions into `actions`, for those of `rows` in which a bot is to move."""
-        movers = self.movers(step)[rows] if self.bots else None
+        if not self.bots:
+            return
+        movers = self.movers(step)[rows]
         for index, bot in enumerate(self.bots):
-            if len(own := np.flatnonzero(movers == index)):
+            own = np.flatnonzero(movers == index)
+            if len(own):
                 actions[own] = self._ask(bot, step, rows[own])
 
     def play(self, step: Step, rows: Array) -> Iterator[Step]:
         """Each step, until no bot is to move in any of `rows`."""
         while len(rows := rows[self.movers(step)[rows] != LEARNER]):
-            self.choose(step, rows, actions := np.empty(len(rows), np.int64))
-            yield (step := self.batch.step(actions, rows))
+            actions = np.empty(len(rows), np.int64)
+            self.choose(step, rows, actions)
+            step = self.batch.step(actions, rows)
+            yield step
 
     def _indices(self, bots: Sequence[Bot]) -> Array:
         return np.array([*(self.bots.index(bot) if bot in self.bots else LEARNER for bot in bots), LEARNER])
@@ -167,20 +178,27 @@ class BatchSeating:
         except FAILURES as error:
             if len(rows) == 1 and (is_retry or not isinstance(error, TooSlow)):  # a busy machine may pause it once
                 return np.array([self._fail(bot, error, rows[0])])
-            errors = self.errors.sum()  # ask game by game, to find the positions in which it fails
-            actions = np.concatenate([self._ask(bot, step, row, is_retry=True) for row in rows[:, None]])
-            if errors == self.errors.sum() and not isinstance(error, TooSlow):
-                actions[0] = self._fail(bot, error, rows[0])
-            return actions
-        inside = (actions >= 0) & (actions < self.batch.game.num_actions)
-        legal = inside & self.batch.legal[rows, actions * inside]
-        if not legal.all():
-            wanted, actions = actions, actions.astype(np.int64)
-            for index in np.flatnonzero(~legal):
-                try:
-                    self.batch.state(rows[index]).apply(wanted[index])
-                except IllegalActionError as error:
-                    actions[index] = self._fail(bot, error, rows[index])
+            return self._ask_again(bot, step, rows, error)
+        return self._checked(bot, rows, actions)
+
+    def _ask_again(self, bot: Bot, step: Step, rows: Array, error: BaseException) -> Array:
+        """Game by game, to find the positions in which it fails. If it raises in none, the first takes the blame."""
+        errors = self.errors.sum()
+        actions = np.concatenate([self._ask(bot, step, row, is_retry=True) for row in rows[:, None]])
+        if errors == self.errors.sum() and not isinstance(error, TooSlow):
+            actions[0] = self._fail(bot, error, rows[0])
+        return actions
+
+    def _checked(self, bot: Bot, rows: Array, wanted: Array) -> Array:
+        """The actions that a bot wanted, of which each illegal one fails."""
+        exists = (wanted >= 0) & (wanted < self.batch.game.num_actions)
+        legal = exists & self.batch.legal[rows, np.where(exists, wanted, 0)]
+        actions = wanted.astype(np.int64)
+        for index in np.flatnonzero(~legal):
+            try:
+                self.batch.state(rows[index]).apply(wanted[index])
+            except IllegalActionError as error:
+                actions[index] = self._fail(bot, error, rows[index])
         return actions
 
     def _ask_singly(self, row: int) -> int:

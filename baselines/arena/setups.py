@@ -1,5 +1,6 @@
 """Who sits against an agent, and where the games start."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -36,7 +37,8 @@ class Setup:
         games: int,
         seed: int,
     ) -> None:
-        self.seed, self._games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
+        self.game, self.seed = game, check_seed(seed)
+        self._games = check_integer("games", games, 1, MOST_GAMES)
         listed = as_list(opponent if lineup is None else lineup)
         if not 1 <= len(listed) <= MOST_RIVALS:
             raise FlorentineError(f"the rivals must be 1 to {MOST_RIVALS} bots, not {len(listed)}")
@@ -44,7 +46,7 @@ class Setup:
         keys = [bot if isinstance(bot, str) else id(bot) for bot in listed]
         rivals = dict(zip(keys, listed, strict=True))
         self.entrants = Entrants(game, [*agents, *rivals.values()])
-        self.game, self._rivals = game, [len(agents) + list(rivals).index(key) for key in keys]
+        self._rivals = [len(agents) + list(rivals).index(key) for key in keys]  # indices of entrants
         self._is_drawn = lineup is None
         if lineup is not None and not isinstance(opponent, DefaultBot):
             raise FlorentineError("give an opponent or a lineup, not both")
@@ -55,13 +57,16 @@ class Setup:
         self.starts = [] if starts is None else check_starts(starts, game)
         if self.starts:
             self._check_pasts()
-            self._games = 1 if isinstance(games, DefaultGames) else self._games
+            if isinstance(games, DefaultGames):
+                self._games = len(self.starts) * game.players
 
     def match(self, agent: int) -> Match:
-        deals = -(-self._games // self.game.players)
-        rounds = -(-deals // len(self.starts)) if self.starts else 0
-        starts = tuple(self.starts * rounds)
-        match = drawn_match(self.game.players, agent, self._rivals, len(starts) or deals, self.seed)
+        deals = math.ceil(self._games / self.game.players)
+        starts: tuple[State, ...] = ()
+        if self.starts:
+            starts = tuple(self.starts) * math.ceil(deals / len(self.starts))
+            deals = len(starts)
+        match = drawn_match(self.game.players, agent, self._rivals, deals, self.seed)
         if not self._is_drawn:
             match.lineups[:, 1:] = self._rivals
         return match._replace(starts=starts)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
@@ -187,7 +188,7 @@ def tournament(
     import_extra("choix", "tournament")  # before the games are played, not after
     names, rng = entrants.names, np.random.default_rng(seed)
     pairs = [] if ratings_only else list(itertools.permutations(range(len(names)), 2))
-    rounds = -(-games // game.players)
+    rounds = math.ceil(games / game.players)
     lineups = mixed_lineups(len(names), game.players, rounds, rng)
     *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
     mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
@@ -217,7 +218,7 @@ def tournament(
 
 def mixed_lineups(bots: int, players: int, rounds: int, rng: np.random.Generator) -> Array:
     """Each round seats every bot. A table has copies of one only if there are fewer bots than seats."""
-    shape = -(-bots // players), players
+    shape = math.ceil(bots / players), players
     return rng.permuted(np.concatenate([np.resize(rng.permutation(bots), shape) for _ in range(rounds)]), axis=1)
 
 
@@ -240,14 +241,14 @@ def _anchor(names: list[str]) -> str | None:
 def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.Generator) -> tuple[Rating, ...]:
     from florentine.baselines.arena.ratings import finishes_ahead, rate_bots
 
-    anchor = names.index(name) if (name := _anchor(names)) else None
+    name = _anchor(names)
+    anchor = None if name is None else names.index(name)
     ratings = []
     ahead = finishes_ahead(len(names), seating, outcome.standings())
     for bot, estimate in enumerate(rate_bots(ahead, seating.shape[1], anchor, rng)):
-        share, score = (float(each[seating == bot].mean()) for each in (outcome.win_shares, outcome.scores))
-        ratings.append(
-            Rating(names[bot], estimate.rating, estimate.interval, int((seating == bot).sum()), share, score)
-        )
+        own = seating == bot
+        share, score = float(outcome.win_shares[own].mean()), float(outcome.scores[own].mean())
+        ratings.append(Rating(names[bot], estimate.rating, estimate.interval, int(own.sum()), share, score))
     return tuple(sorted(ratings, key=lambda each: -each.rating))
 
 

@@ -197,7 +197,8 @@ class PolicyBot(Bot):
         """
         if self.encoder is None and self.history is None:
             return game
-        if (cached := self._view) is None or cached[0] is not game:
+        cached = self._view  # the game that was last asked for, and this bot's view of it
+        if cached is None or cached[0] is not game:
             encoder = game.encoder if self.encoder is None else self.encoder
             view = game.with_encoder(encoder, game.history if self.history is None else self.history)
             cached = self._view = game, game if view == game else view

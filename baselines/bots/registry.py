@@ -80,16 +80,18 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
         return load_network_bot(Path(path).expanduser(), game, path)
     if re.fullmatch(r"\w[\w.]*:(?!\d)\w[\w.]*", text.strip()):
         return _imported(text.strip(), game, seed)
+    raise FlorentineError(_why_unknown(text))
+
+
+def _why_unknown(text: str) -> str:
     if found := re.fullmatch(r"(.+): *(\d*\.?\d+)", text.strip()):
         network = "PATH" if tidy(found[1]) == "sample" else found[1]
         if network == "PATH" or bot_path(network):
-            raise FlorentineError(
-                f"unknown bot {quote(text)}; to draw a network's moves, write sample:{found[2]}@{network}"
-            )
+            return f"unknown bot {quote(text)}; to draw a network's moves, write sample:{found[2]}@{network}"
     if re.search(r"[/\\]|\.npz$", text):
-        raise FlorentineError(f"{text}: there is no such training run or weights file")
+        return f"{text}: there is no such training run or weights file"
     names = [*PACKAGED, *(f"{bot}:N" for bot in sorted(TAKES_BUDGET)), "sample@PATH"]
-    raise FlorentineError(
+    return (
         f"unknown bot {quote(text)}{suggestion(text.partition(':')[0], PACKAGED)}; choose from {', '.join(names)}, "
         "the path of a training run or of its weights, or module:attribute"
     )
@@ -105,7 +107,8 @@ def bot_path(bot: BotLike) -> str | None:
 
 def existing_path(bot: BotLike) -> Path | None:
     """The same as a path."""
-    return Path(name).expanduser() if (name := bot_path(bot)) else None
+    name = bot_path(bot)
+    return Path(name).expanduser() if name else None
 
 
 def weights_path(bot: BotLike) -> Path | None:

@@ -80,7 +80,8 @@ class CompiledSets:
         scaled = _plain(observations * arrays["scale"] if "scale" in arrays else observations)
         hidden = self._trunk_inputs(observations, scaled)
         for weight, bias, width in self._trunk:
-            loops.activate(units := hidden @ weight, bias, width, self._normalised)
+            units = hidden @ weight
+            loops.activate(units, bias, width, self._normalised)
             hidden = units[:, :width]
         legal, logits = legal_of(_plain(masks, np.bool_)), np.zeros(masks.shape, np.float32)
         loops.legal_linear(*legal, _padded(hidden), *self._policy, logits)

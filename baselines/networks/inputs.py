@@ -44,7 +44,8 @@ def split_inputs(game: Game, leave_out: Sequence[str], pooling: bool) -> Inputs:
         if pooling and game.history and name == "history":
             has_history = True
         elif pooling and field.columns and min(field.shape) > 1:
-            (rows, columns), own = field.shape, int(name == SEATS)
+            rows, columns = field.shape
+            own = 1 if name == SEATS else 0  # rows that are not pooled
             flat += range(start, start + own * columns)
             pooled[name] = PooledRows(start + own * columns, rows - own, columns)
         else:
@@ -64,7 +65,9 @@ def input_scale(game: Game) -> Array | None:
         counts += np.count_nonzero(seen, axis=0)
         seen = batch.step(batch.random_actions()).observation
     for name, field in game.layout.fields.items():
-        for totals in (squares, counts) if field.columns else ():
+        if not field.columns:
+            continue
+        for totals in (squares, counts):
             rows = totals[game.layout.slices[name]].reshape(field.shape)
             rows[:] = rows.sum(axis=0)  # the rows share their weights, so they share their scale
     return (1 / np.sqrt(np.maximum(squares / np.maximum(counts, 1), 1))).astype(np.float32)

@@ -87,7 +87,8 @@ class NetworkBot(PolicyBot):
 def softmax(logits: Array, masks: Array) -> Array:
     """Over the legal actions, which are so few that it pays to pick them out."""
     probabilities, counts = np.zeros(masks.shape, np.float32), np.count_nonzero(masks, axis=1)
-    if len(counts := counts[counts > 0]):
+    counts = counts[counts > 0]
+    if len(counts):
         places, firsts = np.flatnonzero(masks), counts.cumsum() - counts
         legal = logits.take(places)
         odds = np.exp(legal - np.maximum.reduceat(legal, firsts).repeat(counts))
@@ -96,7 +97,7 @@ def softmax(logits: Array, masks: Array) -> Array:
 
 
 def observed_game(game: Game, encoder: str, history: int) -> Game:
-    """The game as a stored network observes it. A user's encoder is never imported on a file's word."""
+    """The game as a stored network observes it. Loading a network never imports the encoder that it names."""
     if encoder in ("features", "raw"):
         return game.with_encoder(encoder, history)
     if encoder != game.encoder_name:

@@ -51,7 +51,8 @@ class OnnxNetwork:
         memory = np.zeros((count, *self.memory_shape), np.float32) if memory is None else memory
         wanted = {"logits": (self.game.num_actions,), "value": (), "memory": self.memory_shape}
         results = {part: np.full((count, *shape), np.nan, np.float32) for part, shape in wanted.items()}
-        given, size = dict(zip(INPUTS, (observations, masks, memory), strict=True)), self._rows or count or 1
+        given = dict(zip(INPUTS, (observations, masks, memory), strict=True))
+        size = self._rows or max(count, 1)  # of one call
         for start in range(0, count, size):
             rows = np.arange(start, start + size).clip(max=count - 1)  # a fixed size is filled with the last row
             feed = {name: given[name][rows].astype(TYPES[each.type]) for name, each in self._inputs.items()}
@@ -113,7 +114,8 @@ class OnnxNetwork:
                     f"with the encoder {game.encoder_name} and history {game.history}"
                 )
         for name, each in inputs.items():
-            if each.type not in (types := TYPES if name == "action_mask" else FLOATS):
+            types = TYPES if name == "action_mask" else FLOATS
+            if each.type not in types:
                 raise FlorentineError(f"the input {name!r} is a {each.type}, but must be one of {', '.join(types)}")
         self.has_memory = "memory" in inputs
         self.memory_shape = shape = tuple(inputs["memory"].shape[1:]) if self.has_memory else (0,)
@@ -138,7 +140,8 @@ class OnnxNetwork:
             outputs["value"] = values[0]
         if self.has_memory:
             others = [name for name in types if name not in ("logits", *VALUES)]
-            if len(memories := [name for name in others if "memory" in name] or others) != 1:
+            memories = [name for name in others if "memory" in name] or others
+            if len(memories) != 1:
                 raise FlorentineError(f"has the input 'memory', so it needs 'next_memory' among {quote(list(types))}")
             outputs["memory"] = memories[0]
         for name in outputs.values():

@@ -50,16 +50,12 @@ def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design
         file.write(pack_weights(game, arrays, design))
 
 
-def load_weights(path: Path, game: Game) -> dict[str, Array]:
-    return read_weights(path, game)[0]
-
-
 def read_weights(path: Path, game: Game) -> tuple[dict[str, Array], Design]:
     """The arrays of a weights file, or of a run folder's, once they are known to be for this game."""
     path, arrays, about = _open(path)
     parts = about.mapping(["game", "version"], strict=False)
     made_for = f"{parts['game'].text()}-v{parts['version'].integer(0, 999)}"
-    wanted = f"{game.name}-v{game.version}"
+    wanted = game.rules.full_name
     if made_for != wanted:
         raise FlorentineError(f"{path}: holds weights for {made_for!r}, not {wanted!r}; each game needs its own")
     for name, array in arrays.items():

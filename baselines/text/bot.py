@@ -114,8 +114,12 @@ class TextBot(Bot):
         Raises:
             FlorentineError: The record's `exchanges` are malformed.
         """
-        kept, prompts, whole = Parsed(record, "record").fields().get("exchanges"), dict[int, str](), []
-        for entry in [] if kept is None else kept.items(0, 2**31):
+        kept = Parsed(record, "record").fields().get("exchanges")
+        if kept is None:
+            return []
+        prompts: dict[int, str] = {}  # each seat's last
+        whole = []
+        for entry in kept.items(0, 2**31):
             fields = entry.mapping(["move", "seat", "repeats", "adds", "answer"], strict=False)
             move, seat = fields["move"].integer(0, 2**31), fields["seat"].integer(0, 2**31)
             last = prompts.get(seat, "")

@@ -37,7 +37,8 @@ def _check(rules: Rules, contents: Mapping[str, Any], label: str) -> Array:
     header = whole.mapping(["format", "game"], strict=False)
     header["format"].check_format(FORMAT)
     # A variant under a new name may keep the folder, and so the file, of the game that it is made from.
-    if (game := tidy(header["game"].text())) != rules.name and game != _parse(packaged_file(rules))["game"]:
+    game = tidy(header["game"].text())
+    if game != rules.name and game != _parse(packaged_file(rules))["game"]:
         header["game"].fail(f"is {quote(header['game'].value)}, but the game in play is {rules.name!r}")
     tables = {key: entry.value for key, entry in whole.fields().items() if key not in header}
     components = np.zeros(1, rules.components)

@@ -104,7 +104,7 @@ class Encoder:
 
 
 def find_encoder(text: str | Encoder) -> str | Encoder:
-    """The encoder that a user names on the command line. It imports `module:attribute`, so pass it no file's word."""
+    """The encoder that a user names on the command line. It imports code, so never pass it a name from a file."""
     if isinstance(text, Encoder):
         return text
     if not isinstance(text, str) or ":" not in text:

@@ -133,7 +133,8 @@ def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     with writing(path):
         try:
             with partial.open("wb") as file:
-                yield (contents := io.BytesIO() if packer else file)
+                contents = io.BytesIO() if packer else file
+                yield contents
                 if packer:
                     file.write(packer.compress(contents.getvalue()))  # type: ignore[union-attr]
                 file.flush()

@@ -80,11 +80,12 @@ def old_name(module: str, name: str) -> Any:
         return importlib.import_module(f"{module}.{name}")
     # `from package import submodule` asks here first, and must not import the package's other modules.
     is_submodule = path and PathFinder.find_spec(name, path)
-    for new in [] if name.startswith("__") or is_submodule else MOVED.get(old, []):
-        names = vars(importlib.import_module(PREFIX + new))
-        for present in (name, RENAMED.get(name)):
-            if present in names:
-                return names[present]
+    if not name.startswith("__") and not is_submodule:
+        for new in MOVED.get(old, []):
+            names = vars(importlib.import_module(PREFIX + new))
+            for present in (name, RENAMED.get(name)):
+                if present in names:
+                    return names[present]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 

@@ -43,12 +43,12 @@ def find_rules(name: str, version: int = 0) -> "Rules":
     versions = sorted({number for game, number in [*INSTALLED, *REGISTERED] if game == bare})
     if named is not None and version not in (0, named):
         raise FlorentineError(f"{quote(name)} cannot be version {quote(version)} as well")
-    key = bare, check_integer(f"version of {bare}", version if named is None else named, versions[0], versions[-1])
-    if key[1] not in versions:
-        raise FlorentineError(f"version of {bare} must be one of {versions}, not {key[1]}")
-    if key not in REGISTERED:
-        REGISTERED[key] = _import_rules(*key)
-    return REGISTERED[key]
+    version = check_integer(f"version of {bare}", version if named is None else named, versions[0], versions[-1])
+    if version not in versions:
+        raise FlorentineError(f"version of {bare} must be one of {versions}, not {version}")
+    if (bare, version) not in REGISTERED:
+        REGISTERED[bare, version] = _import_rules(bare, version)
+    return REGISTERED[bare, version]
 
 
 def _import_rules(name: str, version: int) -> "Rules":
@@ -83,7 +83,8 @@ def reduce_rules(rules: "Rules") -> tuple[Any, ...]:
     if is_registered and key in INSTALLED:
         return find_rules, key
     _by_token[rules.token] = rules
-    pickler = _Pickler(file := io.BytesIO())
+    file = io.BytesIO()
+    pickler = _Pickler(file)
     pickler.dump(vars(rules))
     pickler.dump(pickler.copied)
     return _restore_rules, (type(rules), rules.token, file.getvalue(), is_registered)

@@ -32,6 +32,7 @@ MOST_AMOUNT = 12
 SCHEME_SIZE = 3
 AMOUNTS = {"shortcut": "steps", "procession": "steps", "loan": "gain", "delay": "loss"}
 SCORING_SCANDALS = ("boast", "banquet")
+EFFECT_KEYS = AMOUNTS | dict.fromkeys(SCORING_SCANDALS, "points")  # in a scandal's entry, beside its copies and time
 # A scandal lies at no location, and has left the hand when it counts.
 SCANDAL_FEATURES = tuple(name for name in FEATURE_NAMES if name not in ("column", "row", "scandals"))
 
@@ -104,7 +105,7 @@ def _read_pile(entry: Parsed, components: Record, noble: int) -> None:
     scandals = slice(noble * SCANDALS_A_NOBLE, (noble + 1) * SCANDALS_A_NOBLE)
     for name, card in entry.mapping(SCANDAL_NAMES[scandals]).items():
         scandal = SCANDAL_NAMES.index(name)
-        effect = [AMOUNTS[name]] if name in AMOUNTS else ["points"] if name in SCORING_SCANDALS else []
+        effect = [EFFECT_KEYS[name]] if name in EFFECT_KEYS else []
         row = card.mapping(["copies", "time", *effect])
         components.scandal_copies[scandal] = row["copies"].integer(0, LARGEST_PILE)
         components.scandal_time[scandal] = row["time"].integer(0, MOST_TIME)

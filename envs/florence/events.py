@@ -80,7 +80,8 @@ def move_events(before: Record, after: Record, components: Record, action: int) 
         answer_offer(done, components, seat, action)
     else:
         ends_turn = act(done, components, seat, action)
-    yield (decision := _decision(before, action))
+    decision = _decision(before, action)
+    yield decision
     for count in range(before.players):
         yield from _gains(before, done, seat_after(before, seat, count), SOURCES.get(decision["kind"]))
     if before.phase == game.FULL_HAND and action != actions.TAKE_TIME:
@@ -96,7 +97,8 @@ def move_events(before: Record, after: Record, components: Record, action: int) 
 
 
 def _decision(before: Record, action: int) -> Event:
-    move, fields = parts_of(action), dict[str, Any]()
+    move = parts_of(action)
+    fields: dict[str, Any] = {}
     for name, number, names in (
         ("rank", move.rank, game.RANK_NAMES),
         ("noble", move.noble, NOBLES),

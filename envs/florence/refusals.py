@@ -49,9 +49,10 @@ NOT_ON_A_TURN = {
 def why_illegal(state: Record, components: Record, action: int) -> str:
     """The reason, or nothing if the action is legal."""
     move = parts_of(action)
-    if reason := _out_of_place(state, move.verb) or (
-        move.verb in CHECKS and CHECKS[move.verb](state, components, move)
-    ):
+    reason = _out_of_place(state, move.verb)
+    if not reason and move.verb in CHECKS:
+        reason = CHECKS[move.verb](state, components, move)
+    if reason:
         return reason
     price, time = time_for(state, components, move), state.time[state.player]
     return f"it costs {price} time, and you have {time}" if time < price else ""
@@ -175,7 +176,8 @@ def _demote(state: Record, components: Record, move: Parts) -> str:
     figures = queue(state, move.at)
     if not figures or figures[0][0] == state.player:
         return f"no rival has the prime place at {move.at + 1}"
-    is_target, (owner, rank) = has(rumour_targets(state, state.player), move.at), figures[0]
+    owner, rank = figures[0]
+    is_target = has(rumour_targets(state, state.player), move.at)
     return "" if is_target else f"nobody but seat {owner} has a {RANK_NAMES[rank]} at {move.at + 1} to pass it"
 
 

@@ -57,7 +57,7 @@ def pieces(components: Record) -> dict[str, str]:
 
 
 def _tile(components: Record, tile: int) -> str:
-    itself = ", counting this one" * bool(components.weights[tile, BRAGS])
+    itself = ", counting this one" if components.weights[tile, BRAGS] else ""
     return f"scores {weights_text(components, tile)}{itself}."
 
 

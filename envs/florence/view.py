@@ -137,10 +137,11 @@ def _players(state: Record, seat: int | None) -> list[str]:
             f"{mark} {who:<4}  {state.scores[other]:>6}  {state.time[other]:>4}  {reserve}  "
             f"{game.MARKERS - state.brags[other]:>12}  {state.gifts[other]:>10}  {ring}"
         )
+        guards_a_street = other in state.guards[: game.SPIES]
         facts = {
             "scandals held": _by_noble(state.held[other], "from"),
             "gifts given": _by_noble(state.given[other], "to"),
-            "cheaper steps left": str(MOST_DISCOUNTS - state.discounts[other]) * (other in state.guards[: game.SPIES]),
+            "cheaper steps left": str(MOST_DISCOUNTS - state.discounts[other]) if guards_a_street else "",
         }
         if any(facts.values()):
             notes.append(f"Seat {other}: {'; '.join(f'{name} {fact}' for name, fact in facts.items() if fact)}.")

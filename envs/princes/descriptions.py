@@ -47,14 +47,14 @@ CARD_TITLES = (
 
 def feature_words(feature: int, plural: bool) -> str:
     name = FEATURE_NAMES[feature]
-    return FEATURE_WORDS.get(name, name + "{s}").format(s="s" * plural)
+    return FEATURE_WORDS.get(name, name + "{s}").format(s="s" if plural else "")
 
 
 def thing_name(thing: int) -> str:
     """As it stands after "the"."""
     if thing >= game.FIRST_FREEDOM:
         return f"freedom of {THING_NAMES[thing]}"
-    return THING_NAMES[thing] + " card" * (thing in (game.PRESTIGE, game.RECRUITING))
+    return f"{THING_NAMES[thing]} card" if thing in (game.PRESTIGE, game.RECRUITING) else THING_NAMES[thing]
 
 
 def card_name(card: int) -> str:
@@ -94,8 +94,10 @@ def card_worth(state: Record, components: Record, seat: int, card: int) -> int:
 def work_terms(state: Record, components: Record, seat: int, card: int) -> list[tuple[int, str]]:
     """The amounts that add up to a profession's `card_worth`, each with its cause. Some may be 0."""
     counts = state.counts[seat]
-    terms = [(components.work_points[need] * bool(counts[need]), thing_name(need)) for need in components.needs[card]]
-    terms = [(amount, f"the {name}") for amount, name in terms]
+    terms = [
+        (components.work_points[need] if counts[need] else 0, f"the {thing_name(need)}")
+        for need in components.needs[card]
+    ]
     cards = counts[game.IN_HAND] + counts[game.WORKS] + (card in listed(state.offer))
     terms.append((JESTER_VALUE * counts[game.JESTER], counted(counts[game.JESTER], "jester")))
     return [*terms, (cards, counted(cards, "profession or recruiting card"))]

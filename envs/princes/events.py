@@ -152,7 +152,8 @@ def _between_actions(before: Record, after: Record, components: Record, action: 
         yield event("work", seat, card=CARD_NAMES[action - act.WORK], value=after.work)
     else:
         thing = action - act.BUILD
-        price, type_ = price_of(before, components, seat, thing), "building" if thing < game.BUILDINGS else "freedom"
+        price = price_of(before, components, seat, thing)
+        type_ = "building" if thing < game.BUILDINGS else "freedom"
         yield event("purchase", seat, item=THING_NAMES[thing], type=type_, price=price)
         yield from _bargain(before, after, seat, points_for(before, components, seat, thing), "buildings")
 
@@ -166,7 +167,7 @@ def _milestones(before: Record, after: Record, components: Record) -> Iterator[E
     if after.player == NOBODY:
         for seat in range(after.players):
             yield from _prestige(after, components, seat)
-    elif round_ends or before.phase == game.DISCARDING != after.phase:
+    elif round_ends or (before.phase == game.DISCARDING and after.phase != game.DISCARDING):
         yield event("round", round=round_number(after), least_work=components.least_work[after.round_index])
     elif after.action_phase and not before.action_phase:
         yield event("turns")

@@ -59,10 +59,10 @@ def _no_room(state: Record, thing: int) -> str:
         return f"you have {builders} builders, and may have no more"
     if thing >= game.PIECES or has(state.fitting[state.player], thing):
         return ""
-    apart = thing < game.BUILDINGS and state.plots[state.player] != state.free[state.player]
-    return f"the {thing_name(thing)} fits nowhere on your estate" + " without touching a building or the palazzo" * int(
-        apart
-    )
+    reason = f"the {thing_name(thing)} fits nowhere on your estate"
+    if thing < game.BUILDINGS and state.plots[state.player] != state.free[state.player]:
+        reason += " without touching a building or the palazzo"
+    return reason
 
 
 def _used_up(state: Record, thing: int) -> str:
@@ -78,9 +78,9 @@ def _not_in_hand(state: Record, card: int) -> str:
 
 
 def _not_offered(state: Record, card: int) -> str:
-    return (
-        "" if has(state.offer, card) else f"the cards that you can choose from are {listing(card_names(state.offer))}"
-    )
+    if has(state.offer, card):
+        return ""
+    return f"the cards that you can choose from are {listing(card_names(state.offer))}"
 
 
 def _open(state: Record, components: Record, action: int) -> str:
@@ -120,9 +120,8 @@ def _work(state: Record, components: Record, action: int) -> str:
     bonus = bonus_in_hand(state, components, seat)
     if (value := work_value(state, seat, card) + bonus) >= least:
         return ""
-    return (
-        f"its work would be worth {value}{' with all your bonus cards' if bonus else ''}, and this round needs {least}"
-    )
+    helped = " with all your bonus cards" if bonus else ""
+    return f"its work would be worth {value}{helped}, and this round needs {least}"
 
 
 def _finish(state: Record, components: Record, action: int) -> str:

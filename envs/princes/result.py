@@ -24,6 +24,8 @@ def final_scoring(state: Record, components: Record, viewer: int | None = NOBODY
 
 def _cards(state: Record, components: Record, viewer: int | None) -> Iterator[str]:
     for seat in range(state.players):
-        for card in listed(state.hands[seat] & PRESTIGE_CARDS) if viewer in (None, seat) else ():
+        if viewer not in (None, seat):
+            continue
+        for card in listed(state.hands[seat] & PRESTIGE_CARDS):
             worth = card_worth(state, components, seat, card)
             yield f"Seat {seat} gets {worth} PP from {CARD_NAMES[card]}, which {card_text(components, card)}."

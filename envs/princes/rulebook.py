@@ -33,8 +33,9 @@ def lists(components: Record) -> dict[str, str]:
     landscapes = (
         f"A landscape, which you place on your estate. {repeats(components)} {_supply(components, game.FOREST)}"
     )
+    marks = ["#" if has(components.palazzo, cell) else "." for cell in range(game.CELLS)]
     return {
-        "estate": "\n".join(descriptions.estate(".#"[int(has(components.palazzo, at))] for at in range(game.CELLS))),
+        "estate": "\n".join(descriptions.estate(marks)),
         "items": bullets({"`, `".join(game.LANDSCAPE_NAMES): landscapes, **items}),
         "professions": markdown_table(["profession", "building", "landscape", "freedom"], likes),
         "outlines": "\n".join(_outlines(components)),
@@ -69,7 +70,8 @@ def _card(components: Record, card: int) -> str:
 
 
 def _supply(components: Record, thing: int) -> str:
-    return f"There are {components.supply[game.SEATS, thing]}{' of each' * (thing < game.PIECES)}."
+    each = " of each" if thing < game.PIECES else ""
+    return f"There are {components.supply[game.SEATS, thing]}{each}."
 
 
 def _thing(components: Record, thing: int) -> str:

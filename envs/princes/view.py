@@ -153,7 +153,8 @@ def _task(state: Record, components: Record) -> str:
     if state.phase == game.PLACING:
         return f"places the {THING_NAMES[state.thing]}, naming the top left square of the box round it"
     if state.phase == game.ACTING:
-        done = " (took a freedom)" * state.took_freedom + " (bought a profession)" * state.bought_profession
+        done = " (took a freedom)" if state.took_freedom else ""
+        done += " (bought a profession)" if state.bought_profession else ""
         building = price_of(state, components, state.player, 0)
         return (
             f"has {state.actions_left} of {ACTIONS_A_TURN} actions left{done}. A building costs {building}, "

@@ -59,7 +59,8 @@ def write_events(path: PathLike, records: PathLike, progress: bool = False) -> N
     """Write the events of a file of records as CSV or JSON Lines, by the suffix. `-` prints JSON Lines."""
     if os.fspath(path) == STANDARD_STREAM:
         return _write_json_lines(sys.stdout, replay_each(records))
-    write = _writer_for(path := Path(path).expanduser())
+    path = Path(path).expanduser()
+    write = _writer_for(path)
     check_target(path, [records])
     hidden = None if progress else True
     with write_whole(path) as file, tqdm(replay_each(records), unit=" games", disable=hidden, leave=False) as games:

@@ -72,8 +72,9 @@ def compare(ours: Loop, make_peer: Callable[[], Mapping[str, Loop]], plan: Plan,
             forms, notes = make_peer(), []
     except MissingExtraError as error:
         forms, notes = {}, [f"The peer was skipped: {error}."]
-    measured = rates({"": ours, **variants, **forms}, plan)
-    own, others = measured.pop(""), {name: measured.pop(name) for name in variants}
+    measured = rates({"ours": ours, **variants, **forms}, plan)
+    own = measured.pop("ours")
+    others = {name: measured.pop(name) for name in variants}  # the peer's forms are left
     figures = {"steps_a_second": Figure.of(own)}
     if measured:
         ratios = {form: _ratio(own, measured[form]) for form in measured}
