@@ -19,6 +19,7 @@ def env(
     players: int = 4,
     reward: str = "win",
     render_mode: str | None = None,
+    *,
     illegal: str = "forfeit",
     **rules: Unpack[Keywords],
 ) -> GameEnv:
@@ -54,4 +55,4 @@ def raw_env(
         players, reward, render_mode, illegal: As for `env`.
         **rules: As for `env`.
     """
-    return env(players, reward, render_mode, illegal, **rules)
+    return env(players, reward, render_mode, illegal=illegal, **rules)

@@ -23,7 +23,7 @@ SOME_NAMES = {
 }
 PENDING = {"ExpertBot"}
 PENDING |= {"picture", "svg", "write_gif", "Canvas", "Chip", "Gesture", "Rect"}
-UNEXPLAINED = {"self", "cls"}
+UNEXPLAINED = {"self", "cls", "defaults"}  # the last is what `dataclasses.replace` hands on to new Settings
 LONGEST_ANNOTATION = 60
 
 
@@ -59,8 +59,6 @@ def faults(label, thing):
 def faults_of_call(label, thing, docstring):
     signature = inspect.signature(thing)
     names, explained = signature.parameters.keys() - UNEXPLAINED, described(docstring)
-    if label == "Settings":  # its signature is cut short
-        names = thing.__dataclass_fields__.keys() - {"defaults"}
     if missing := names - explained:
         yield f"{label} does not explain {sorted(missing)}"
     for name, parameter in signature.parameters.items():

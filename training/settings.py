@@ -229,12 +229,12 @@ USUAL = {name: FIELDS[name]["usual"] for name in NAMES if name != "game"}
 
 
 def _list_fields_in_help() -> None:
-    """Let `help(Settings)` give each field the text of its flag, in place of one line of fifty parameters."""
+    """Let `help(Settings)` give each field the text of its flag, and leave the types out of its long signature."""
     entries = [f"{name}: {about['doc']}" for name, about in FIELDS.items()]
     lines = [textwrap.fill(entry, 116, initial_indent=" " * 4, subsequent_indent=" " * 8) for entry in entries]
     section = "\n".join(["Args:", *lines])
     Settings.__doc__ = (inspect.getdoc(Settings) or "").replace("Raises:", f"{section}\n\nRaises:")
-    vars(Settings.__init__)["__signature__"] = inspect.signature(lambda self, game, **settings: None)
+    Settings.__init__.__annotations__.clear()
 
 
 _list_fields_in_help()
