@@ -9,7 +9,7 @@ _ONE = np.uint64(1)  # the arithmetic is unsigned, or it would overflow on the l
 
 
 @inlined
-def size(members: int) -> int:
+def size(members: int | np.uint64) -> int:
     rest, count = np.uint64(members), 0
     while rest:  # the compiler knows this loop, and makes one instruction of it
         rest &= rest - _ONE
