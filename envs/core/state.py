@@ -431,6 +431,8 @@ class State:
         return record
 
     def _check_seat(self, seat: int | None) -> int:
+        if seat is None and self.is_over:
+            raise FlorentineError("the game is over, so no seat is to move; name a seat")
         return check_integer("seat", self.player if seat is None else seat, 0, self.game.players - 1)
 
     def _view_mask(self) -> Array:

@@ -31,6 +31,7 @@ def positions(record: Mapping[str, Any]) -> Iterator[State]:
     components = parts["components"].value if "components" in parts and parts["components"].fields() else None
     rules = find_rules(parts["game"].value, parts["version"].value)
     game = Game(rules, parts["players"].value, options, components)
+    parts["deal"].fields()  # so that the error names the record's entry, if it is no table
     state = game.read_deal(Parsed(parts["deal"].value, "deal", strict=False))  # it may hold keys that we do not know
     for move in parts["moves"].items(0, MOST_MOVES):
         yield state

@@ -61,6 +61,15 @@ def test_an_illegal_action_raises_and_changes_nothing(action, message):
     assert state.moves == env.game_state.moves == []
 
 
+@pytest.mark.parametrize("method", ["observe", "history", "story"])
+def test_a_finished_game_has_no_mover_to_stand_for_a_seat(method):
+    state = envs.load("medici").new_state(seed=0)
+    while not state.is_over:
+        state.apply(state.legal_actions()[-1])
+    with pytest.raises(FlorentineError, match="the game is over, so no seat is to move; name a seat"):
+        getattr(state, method)()
+
+
 @pytest.mark.parametrize("seat", [-1, 4, 1.0, "0"])
 def test_only_seats_at_the_table_observe(seat):
     with pytest.raises(FlorentineError, match="seat must be a whole number from 0 to 3"):
