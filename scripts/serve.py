@@ -1,4 +1,31 @@
-"""`florentine serve`: play and review the games in a browser."""
+"""`florentine serve`: play and review the games in a browser.
+
+Who is let in:
+
+- On a loopback address, the server answers only to `localhost` and to loopback addresses. Every user of that machine
+  can reach it.
+- Anywhere else it also answers to its `--host`, the machine's name and bare addresses, and every request needs the
+  token in the address that it prints. Each start makes a new token, and the connection is not encrypted.
+- With `--public-url` it also answers to that address, and needs the token on loopback too. The proxy may use HTTPS, may
+  pass on its own host name or the server's, and may strip its path or leave it on.
+- Requests from other sites are refused, and no page can frame this one.
+
+What a request can do:
+
+- During play, no response holds what the viewing seat may not know: neither another hand, nor the seed, nor which of a
+  rival's moves were forced, although a slow bot's thinking can be timed. A download or a review shows everything to
+  whoever asks.
+- A request or an uploaded record can name only the bots on offer and the games in the folder, and never a path or a
+  module. Names from a record are shown as text.
+- Each move says which position it was chosen in. One from a double click or a stale tab is refused with a message, and
+  changes nothing.
+
+The folder holds at most 200 games. The first page lists each `.json` and `.jsonl` file in it, compressed or not. One
+that holds no game, or several, is listed apart with the cause, and is never changed.
+
+An upload may have 16 MiB, and 67,108,864 characters once unpacked, and its game must be among its first 10,000. Any
+other request may have 16 KiB.
+"""
 
 import contextlib
 import gc
@@ -19,6 +46,7 @@ THREADS = 8  # so that a game that is compiling or thinking holds up no other
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Give the command's parser its flags."""
     parser.add_argument(
         "--host", default="127.0.0.1", help="where to listen; elsewhere needs a token (default: 127.0.0.1)"
     )
@@ -36,6 +64,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Serve the page until Ctrl-C.
+
+    Args:
+        arguments: The parsed flags.
+
+    Raises:
+        FlorentineError: A flag is wrong, a bot can play no game, or the folder or the port cannot be used.
+    """
     with needs_extra("web"):
         import waitress
 

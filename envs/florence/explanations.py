@@ -23,11 +23,13 @@ PLAIN = {
 
 
 def cost(state: Record, components: Record, action: int) -> str:
+    """Return the time that a legal move takes, or nothing if it is free."""
     time = time_for(state, components, parts_of(action))
     return f"{time} time" if time else ""
 
 
 def explain(state: Record, components: Record, action: int) -> str:
+    """Return what a legal move would do, from what the mover knows."""
     move = parts_of(action)
     return PLAIN.get(move.verb) or VERBS[move.verb](state, components, move)
 

@@ -1,4 +1,4 @@
-"""The opening of Florence's rules in the browser. envs/render/guide.py describes the names."""
+"""The opening of Florence's rules in the browser. envs/render/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import picture_city, rulebook
@@ -20,6 +20,7 @@ HOW_TO = """\
 
 
 def rules(components: Record) -> str:
+    """Return the rules in Markdown, with the page's buttons in place of typed moves."""
     return fill_browser_rules(rulebook.FOLDER, rulebook.numbers(components) | rulebook.lists(components))
 
 

@@ -1,4 +1,4 @@
-"""What only a player in the browser is told of Florence. envs/render/voice.py describes the names."""
+"""What only a player in the browser is told of Florence. envs/render/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import rulebook
@@ -50,6 +50,7 @@ TASKS = {
 
 
 def label(state: Record, components: Record, action: int) -> str:
+    """Return what a move is called, in the imperative."""
     move = parts_of(action)
     template = GIFT_LABELS[move.noble] if move.verb == "gift" else LABELS[move.verb]
     names = {"rank": RANK_NAMES[move.rank], "scandal": SCANDAL_NAMES[move.scandal], "band": band_text(move.band)}
@@ -57,6 +58,7 @@ def label(state: Record, components: Record, action: int) -> str:
 
 
 def task(state: Record, components: Record) -> str:
+    """Return what the mover is asked to do."""
     match state.phase:
         case game.TARGET:
             taken = f" You have taken {state.steps_taken}." if state.steps_taken else ""
@@ -71,12 +73,15 @@ def task(state: Record, components: Record) -> str:
 
 
 def purse(state: Record, components: Record, seat: int) -> str:
+    """Return what a seat has to spend."""
     return f"{state.time[seat]} time, {counted(state.scores[seat], 'point')}"
 
 
 def meanings(components: Record) -> dict[str, str]:
+    """Return the meaning of each word that a region of the picture names."""
     return fill_entries(rulebook.FOLDER, "terms", rulebook.numbers(components)) | rulebook.pieces(components)
 
 
 def buttons(components: Record) -> dict[str, tuple[str, str]]:
+    """Return the label and the meaning of each button, by the first word of its moves."""
     return fill_buttons(rulebook.FOLDER, rulebook.numbers(components))

@@ -26,6 +26,7 @@ PANEL_HEIGHT, CARD_HEIGHT = 62, 32  # of a seat's panel without its cards, and o
 
 
 def stage(state: Record) -> str:
+    """Return the round, as in "Round 3 of 9"."""
     return f"Round {state.round_index + 1} of {game.ROUNDS}"
 
 
@@ -66,6 +67,7 @@ def _targets(state: Record, verb: str, words: list[str]) -> tuple[str, ...]:
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
+    """Draw the city, the coming rounds and each seat's panel, with the cards that the viewer may see."""
     seats = list(range(state.players))
     if canvas.is_narrow:
         seats = seats[viewer or 0 :] + seats[: viewer or 0]

@@ -28,6 +28,7 @@ LANE = 11  # from one noble's arrow to the next
 
 
 def draw_city(canvas: Canvas, city: Rect, state: Record, components: Record, viewer: int | None) -> None:
+    """Draw the streets with their guards, an arrow for each leg of the coming drives, and the locations."""
     gap = 19 if canvas.is_narrow else 30
     areas = city.grid(SIDE, SIDE, gap)
     for street, (start, end) in enumerate(STREET_ENDS):
@@ -65,6 +66,14 @@ def _leg(canvas: Canvas, start: Rect, end: Rect, gap: float, noble: int, is_now:
 
 
 def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record, at: int, viewer: int | None) -> None:
+    """Draw one location: its tile, bands, queue, spy, bouncer, ring and carriages.
+
+    Args:
+        canvas, area: Where to draw. The flag of a stop stands just above the area.
+        state, components: The engine's records.
+        at: The location, from 0.
+        viewer: The seat whose scheme and brag are shown, if any.
+    """
     number, row = at + 1, 14 if canvas.is_sideways else 16 if canvas.is_narrow else min(24, area.h / 8.4)
     canvas.panel(area)
     about = pointing.location(state, components, at)

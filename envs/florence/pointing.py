@@ -14,6 +14,7 @@ from florentine.envs.render.story import counted, listing
 
 
 def location(state: Record, components: Record, at: int) -> str:
+    """Return who stands in a location's queue, whether it is full, and which noble will stop there."""
     figures = [f"seat {owner}'s {game.RANK_NAMES[rank]}" for owner, rank in queue(state, at)]
     sentences = [f"From the front, its queue holds {listing(figures)}." if figures else "Its queue is empty."]
     if not has(state.with_room, at):
@@ -26,6 +27,7 @@ def location(state: Record, components: Record, at: int) -> str:
 
 
 def figure(owner: int, rank: int, at: int, place: int) -> str:
+    """Return whose figure stands at a place of a queue. The location and the place count from 0."""
     return f"Seat {owner}'s {game.RANK_NAMES[rank]} stands {PLACES[place]} at location {at + 1}."
 
 
@@ -44,11 +46,13 @@ def drive(state: Record, components: Record, round_: int) -> str:
 
 
 def scheme(state: Record, components: Record, seat: int) -> str:
+    """Return how many figures a seat has in its scheme, and what they would earn now."""
     figures, places = scheme_figures(state, components, seat), scheme_names(components)[state.schemes[seat]]
     pay = counted(components.scheme_pay[figures], "point")
     return f"Seat {seat} has {counted(figures, 'figure')} at {scheme_places(places)}, which would earn {pay}."
 
 
 def hidden_scandals(state: Record, seat: int) -> str:
+    """Return how many scandals a rival holds from each noble's pile, which everyone may know."""
     piles = [f"{held} from {noble}" for held, noble in zip(state.held[seat], NOBLES, strict=True) if held]
     return f"Seat {seat} holds {listing(piles)}, and no rival can see them."

@@ -8,10 +8,12 @@ from florentine.envs.render.story import counted, listing
 
 
 def cost(state: Record, components: Record, action: int) -> str:
+    """Return the florins that a bid would cost, or nothing for any other move."""
     return counted(action - BID, "florin") if action > BID else ""
 
 
 def explain(state: Record, components: Record, action: int) -> str:
+    """Return what a legal move would do, from what the mover knows."""
     if action == DRAW:
         fits = room(state, components, state.player) > state.lot_size
         return "Turn up one more card for the lot." + " It will then be too big for your own ship." * (not fits)

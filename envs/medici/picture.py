@@ -20,10 +20,12 @@ HULL, CARD_BACK = "#8a6240", "#3d5a73"
 
 
 def stage(state: Record) -> str:
+    """Return the day, as in "Day 2 of 3"."""
     return f"Day {state.day + 1} of {game.DAYS}"
 
 
 def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture]:
+    """Yield the ways to draw, from the pile, and to start the auction, from the lot. Each also has a button."""
     if action == DRAW:
         yield from (Gesture(("the pile",)), Gesture(("draw",)))
     elif action == STOP:
@@ -31,6 +33,7 @@ def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
+    """Draw the ships, the lot, what cargoes and tracks pay, and the cards that may still come."""
     seats = list(range(state.players))
     if canvas.is_narrow:
         lot_height, ship_height = (84, 60) if canvas.is_sideways else (108, 84)
@@ -64,6 +67,7 @@ def _cards(canvas: Canvas, slots: list[Rect], components: Record, cards: list[in
 
 
 def draw_player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
+    """Draw a seat's panel, with its ship, what it would be paid, and its part in the auction."""
     about = f"{pointing.ship(state, components, seat)} {pointing.payday(state, components, seat)}"
     canvas.player(area, seat, counted(state.scores[seat], "florin"), seat == state.player, about=about)
     cargo = f"cargo {state.cargo[seat]}"
@@ -144,6 +148,7 @@ def draw_cargo_pay(canvas: Canvas, area: Rect, state: Record, components: Record
 
 
 def draw_tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
+    """Draw each commodity's track, with its bonuses and the seats' pieces."""
     canvas.panel(area, f"The highest on each track earn {place_pays(components.commodity_pay, state.players)}")
     canvas.region("the tracks", area, "track")
     names, grid = Rect(area.x + 6, area.y + 42, area.w - 12, area.h - 48).cut_left(42, 2)

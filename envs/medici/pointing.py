@@ -9,6 +9,7 @@ from florentine.envs.render.story import counted, listing
 
 
 def ship(state: Record, components: Record, seat: int) -> str:
+    """Return what a seat's ship carries, and the room that is left."""
     cards, free = counted(state.loaded[seat], "card"), counted(room(state, components, seat), "free hold")
     return f"The ship carries {cards}, worth {state.cargo[seat]} in all, and has {free}."
 
@@ -24,6 +25,7 @@ def payday(state: Record, components: Record, seat: int) -> str:
 
 
 def cargo_places(state: Record, components: Record) -> str:
+    """Return how cargoes are paid, and what each seat's would earn now."""
     pays = [f"seat {seat} {cargo_pay(state, components, seat, state.cargo[seat])}" for seat in range(state.players)]
     return (
         f"On payday the ships are ranked by the sum of their cards, and earn "
@@ -33,6 +35,7 @@ def cargo_places(state: Record, components: Record) -> str:
 
 
 def track(state: Record, components: Record, commodity: int) -> str:
+    """Return what a commodity's track would pay each seat now."""
     levels = enumerate(state.levels[commodity, : state.players])
     pays = [f"seat {seat} {track_pay(state, components, seat, commodity, level)}" for seat, level in levels]
     return f"As it stands, this track pays {listing(pays)}."

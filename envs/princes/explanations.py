@@ -43,6 +43,7 @@ def cost(state: Record, components: Record, action: int) -> str:
 
 
 def explain(state: Record, components: Record, action: int) -> str:
+    """Return what a legal move would do, from what the mover knows."""
     return PLAIN.get(action) or VERBS[act.ACTIONS[action].split()[0]](state, components, action)
 
 

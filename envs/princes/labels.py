@@ -1,4 +1,4 @@
-"""What only a player in the browser is told of The Princes of Florence. envs/render/voice.py describes the names."""
+"""What only a player in the browser is told of The Princes of Florence. envs/render/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import actions as act
@@ -65,6 +65,7 @@ TASKS = {
 
 
 def label(state: Record, components: Record, action: int) -> str:
+    """Return what a move is called, in the imperative."""
     if action in PLAIN:
         return PLAIN[action]
     verb, _, name = act.ACTIONS[action].partition(" ")
@@ -96,6 +97,7 @@ def _manner(state: Record, components: Record, action: int) -> str:
 
 
 def task(state: Record, components: Record) -> str:
+    """Return what the mover is asked to do."""
     least = components.least_work[state.round_index]
     match state.phase:
         case game.BIDDING:
@@ -116,12 +118,15 @@ def task(state: Record, components: Record) -> str:
 
 
 def purse(state: Record, components: Record, seat: int) -> str:
+    """Return what a seat has to spend."""
     return f"{state.florins[seat]} florins, {state.scores[seat]} PP"
 
 
 def meanings(components: Record) -> dict[str, str]:
+    """Return the meaning of each word that a region of the picture names."""
     return fill_entries(rulebook.FOLDER, "terms", rulebook.numbers(components)) | rulebook.pieces(components)
 
 
 def buttons(components: Record) -> dict[str, tuple[str, str]]:
+    """Return the label and the meaning of each button, by the first word of its moves."""
     return fill_buttons(rulebook.FOLDER, rulebook.numbers(components))

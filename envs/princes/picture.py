@@ -30,12 +30,14 @@ TRAY_TITLES = {  # and the tray's colour
 
 
 def stage(state: Record) -> str:
+    """Return the round and its part, as in "Round 3 of 7: auctions"."""
     phase = ": actions" if state.action_phase else ": auctions"
     is_between = state.player == NOBODY or state.phase == game.DISCARDING
     return f"Round {state.round_index + 1} of {game.ROUNDS}{'' if is_between else phase}"
 
 
 def gestures(state: Record, components: Record, action: int) -> Iterator[Gesture]:
+    """Yield the ways to make a legal move on the board. Most pick the thing or the card that they name."""
     verb, _, name = act.ACTIONS[action].partition(" ")
     if verb in ("build", "open", "freedom", "work", "add", "recruit", "keep", "return"):
         yield Gesture((name,))
@@ -65,6 +67,7 @@ def _laying(state: Record, components: Record, orientation: int, corner: int) ->
 
 
 def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) -> None:
+    """Draw the market, the viewer's cards or the ways to turn a piece, and each seat's estate."""
     holder = viewer if viewer is not None or state.player == NOBODY else int(state.player)
     seats, cards = list(range(state.players)), _cards_out(state, holder)
     if canvas.is_narrow:
@@ -209,6 +212,15 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
 def draw_player(
     canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int]
 ) -> None:
+    """Draw a seat's panel, with its estate and all that it holds.
+
+    Args:
+        canvas, area: Where to draw.
+        state, components: The engine's records.
+        seat: Whose panel.
+        is_shown: Whether the viewer may see its florins and its hand.
+        cards_out: Cards to leave out, since they are drawn in full elsewhere.
+    """
     canvas.player(area, seat, f"{state.scores[seat]} PP", seat == state.player, about=PANEL_ABOUT)
     is_known = is_shown or components.open_money
     money = f"{state.florins[seat]} florins" if is_known else "florins hidden"

@@ -17,10 +17,12 @@ CHOICES = {game.KEEPING: ("keep", OWNED), game.DISCARDING: ("give back", ACCENT)
 
 
 def deck_of(card: int) -> int:
+    """Return the number of the deck that a card belongs to."""
     return int(card >= game.FIRST_BONUS) + int(card >= game.FIRST_PRESTIGE)
 
 
 def worth_label(state: Record, components: Record, seat: int, card: int) -> str:
+    """Return what a card is worth to a seat now, as in "work of 12", "adds 3" or "now 6 PP"."""
     worth = card_worth(state, components, seat, card)
     return (f"work of {worth}", f"adds {worth}", f"now {worth} PP")[deck_of(card)]
 

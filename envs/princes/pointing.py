@@ -13,6 +13,7 @@ from florentine.envs.render.story import counted, listing
 
 
 def is_laying(state: Record) -> bool:
+    """Return whether the mover is turning or placing a piece."""
     return state.phase in (game.ORIENTING, game.PLACING)
 
 
@@ -27,6 +28,7 @@ def card(state: Record, components: Record, seat: int, card: int) -> str:
 
 
 def hidden_cards(seat: int, deck: int, count: int) -> str:
+    """Return a sentence on the `count` cards of one deck that a rival holds."""
     return f"Seat {seat} holds {counted(count, game.DECK_NAMES[deck] + ' card')} that no rival can see."
 
 
@@ -39,6 +41,7 @@ def pile(state: Record, deck: int, viewer: int | None) -> str:
 
 
 def estate(state: Record, seat: int) -> str:
+    """Return which pieces lie on a seat's estate."""
     counts = state.counts[seat]
     pieces = [counted(counts[piece], THING_NAMES[piece]) for piece in range(game.PIECES) if counts[piece]]
     return f"It holds {listing(['the palazzo', *pieces])}."

@@ -10,7 +10,15 @@ ScoreSheet: TypeAlias = list[tuple[str, list[int]]]
 
 
 def totals(sheet: ScoreSheet, unit: str) -> Iterator[str]:
-    """How each seat's score is made up."""
+    """Say how each seat's score is made up.
+
+    Args:
+        sheet: Each source of points, with what it gave each seat.
+        unit: What the scores count, in the plural.
+
+    Yields:
+        A sentence for each seat.
+    """
     sources = [source for source, _ in sheet]
     for seat, amounts in enumerate(zip(*(amounts for _, amounts in sheet), strict=True)):
         parts = [f"{amount} from {source}" for source, amount in zip(sources, amounts, strict=True) if amount]
@@ -18,7 +26,14 @@ def totals(sheet: ScoreSheet, unit: str) -> Iterator[str]:
 
 
 def verdict(measures: Mapping[str, Sequence[int]]) -> Iterator[str]:
-    """Who wins, given the score and then each tie-break, with its amount for each seat."""
+    """Say who wins.
+
+    Args:
+        measures: The score and then each tie-break, by name, with its amount for each seat. More is better.
+
+    Yields:
+        A sentence for each measure that is needed, and a last one if the win is shared.
+    """
     leaders = list(range(len(next(iter(measures.values())))))
     for measure, amounts in measures.items():
         best = max(amounts[seat] for seat in leaders)

@@ -1,5 +1,7 @@
 """How a person makes each move on the board."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,20 +17,34 @@ MOST_NUMBERED_BUTTONS = 12
 
 
 class Gesture(NamedTuple):
-    """One way to make a move. No gesture's `picks` may be the start of another's."""
+    """One way to make a move on the board. No gesture's `picks` may be the start of another's.
 
-    picks: tuple[str, ...]  # picked in turn: each is a region of the picture, or else a button with that label
-    number: int | None = None  # set with a control, beside the only pick, which is then a button
-    turned: str = ""  # for a piece that can be turned: the region that shows it turned this way
-    covers: tuple[str, ...] = ()  # the regions on which it is seen lying before the last pick
-    colour: str = ""  # of that piece
-    then: int | None = None  # the mover's next decision, where one gesture makes two
+    Attributes:
+        picks: What a person picks in turn. Each is the name of a region, or else the label of a button.
+        number: The move's number, which is set with a control beside the only pick. That is then a button.
+        turned: For a piece that can be turned, the region that shows it turned this way.
+        covers: The regions on which a piece is seen lying before the last pick.
+        colour: The colour of that piece.
+        then: The mover's next decision, if the gesture makes that too. Leave it out where that move would be forced.
+    """
+
+    picks: tuple[str, ...]
+    number: int | None = None
+    turned: str = ""
+    covers: tuple[str, ...] = ()
+    colour: str = ""
+    then: int | None = None
 
 
 def gestures_of(game: Game, position: Record, action: int) -> list[Gesture]:
-    """The ways to make a legal move.
+    """Return the ways to make a legal move, of which there is at least one.
 
-    One for which the game names none gets a button, or a number control if many moves differ only in a number.
+    A move for which the game names none gets a button, or a number control if many moves differ only in a number.
+
+    Args:
+        game: Whose picture names the gestures.
+        position: The engine's record of the state before the move.
+        action: Its id.
     """
     gestures = getattr(picture_module(game), "gestures", lambda *_: ())
     if found := list(gestures(position, game.components[0], action)):
@@ -40,7 +56,7 @@ def gestures_of(game: Game, position: Record, action: int) -> list[Gesture]:
 
 
 def legal_gestures(state: State) -> Iterator[tuple[int, Gesture]]:
-    """Each legal action with each of its gestures."""
+    """Yield each legal action of a state with each of its gestures."""
     for action in state.legal_actions():
         yield from ((action, gesture) for gesture in gestures_of(state.game, state.data[0], action))
 

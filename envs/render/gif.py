@@ -1,5 +1,7 @@
 """Writing a game as an animated GIF."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -18,7 +20,19 @@ COLOURS = 255  # Pillow takes one more for the pixels that a move leaves as they
 
 
 def write_gif(path: PathLike, state: State, seat: int | None = None, *, progress: bool = False) -> None:
-    """The game that led to a state, a frame a move."""
+    """Write the game that led to a state as an animation, with a frame for each move. It needs the `render` extra.
+
+    Pillow holds all the frames until it writes the file, and each takes 1 MB. A game of Princes has about 500.
+
+    Args:
+        path: The file, which is replaced once the new one is whole.
+        state: Where the game has got to. It must have a record.
+        seat: Show what this seat saw. None shows all that the players hold.
+        progress: Whether a terminal shows a progress bar.
+
+    Raises:
+        FlorentineError: There is no such seat, the state has no record, or the file cannot be written.
+    """
     images = _images(tqdm(frames(state, seat), unit=" frames", leave=False, disable=None if progress else True))
     with write_whole(path) as file:
         next(images).save(file, "GIF", save_all=True, append_images=images, loop=0, duration=1000 / FPS)

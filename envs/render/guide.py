@@ -1,7 +1,6 @@
 """A game's rules as the browser shows them: how to play there, a worked score, and then the rules in full.
 
-The story module's `guide` is optional. It has `HOW_TO`, a few lines of Markdown; `rules(c)`, the rules without what
-only a typist needs; and `example(canvas, positions, c)`, which draws part of one position and works out a score in it.
+They come from the story module's `guide`, which words.py describes.
 """
 
 import random
@@ -30,7 +29,7 @@ class Guide(NamedTuple):
 
 @lru_cache(maxsize=16)
 def guide(game: Game) -> Guide:
-    """The rules page of a game, with the numbers of its components. A game with no `guide` has only its rules."""
+    """Return the rules page of a game, with the numbers of its components. A game with no `guide` has only its rules."""
     written, components = game.rules.words("guide"), game.components[0]
     if written is None:
         return Guide("", "", game.rules_text.removeprefix(f"# {game.rules.title}\n"))

@@ -27,11 +27,21 @@ _WIDTHS = {
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
+    """Return the width of a line of text whose letters are `size` high."""
     return size * sum(_WIDTHS.get(letter, 100) for letter in text) / 100
 
 
 def fit(text: str, size: float, width: float) -> tuple[str, float]:
-    """The text and the size at which it is no wider than `width`. It shrinks first, and is then cut short."""
+    """Make a line fit its room. It shrinks first, down to `SMALLEST`, and is then cut short with a full stop.
+
+    Args:
+        text: The line.
+        size: The height of its letters, at most.
+        width: Its room.
+
+    Returns:
+        The text to write, and its size.
+    """
     if text_width(text, size) <= width:
         return text, size
     size = max(int(2 * width / text_width(text, 1)) / 2, min(size, SMALLEST))
@@ -44,7 +54,13 @@ def fit(text: str, size: float, width: float) -> tuple[str, float]:
 
 
 def wrap(text: str, size: float, width: float) -> list[str]:
-    """Lines that break after a space or a hyphen."""
+    """Return the lines of a paragraph, which break after a space or a hyphen.
+
+    Args:
+        text: The paragraph.
+        size: The height of its letters.
+        width: The room for a line. Only a single word can be wider.
+    """
     lines = [""]
     for word in text.replace("-", "-\0").replace(" ", " \0").split("\0"):
         if lines[-1] and text_width((lines[-1] + word).rstrip(), size) > width:

@@ -1,11 +1,25 @@
-"""Pictures of a game, as SVG or as pixels. A game with no `picture.py` is shown by its text view.
+"""Pictures of a game, as SVG or as pixels, and the board that the browser shows.
 
-A game's `picture.py` supplies:
+A picture is optional. A game without one is shown by its text view, and is played in the browser with a button for each
+move. To give it one, set `Rules.picture` to a module, or a module's name, with these functions, in which `state` and
+`components` are the engine's records:
 
-- `draw(canvas, state, components, viewer)`, which draws what a seat sees, or for None all that the players hold.
-- `stage(state)`, a few words on how far the game has come.
-- `gestures(state, components, action)`, if moves are made on the board. It yields each `Gesture` for a legal action.
+- `draw(canvas, state, components, viewer)` draws what the seat `viewer` may know, or for None all that the players
+  hold.
+- `stage(state)` is optional, and returns a few words such as "Day 2 of 3".
+- `gestures(state, components, action)` is optional, and yields a `Gesture` for each way to make a legal move on the
+  board. A move with none gets a button, and more than 12 moves that differ only in a final number share one control.
+
+`canvas.board` is the `Rect` to fill. Its size varies, so divide it with `rows`, `columns`, `grid`, `cut_top` and
+`cut_left`. On a phone `canvas.is_narrow` is true, and `canvas.stack(height)` gives the room for each panel in turn. The
+board is then 380 wide, or 520 if `canvas.is_sideways`.
+
+`canvas.region` names a part of the picture, for a gesture to pick. Pointing at it shows its title, how it stands, its
+entry in the glossary, and the reason if its move is illegal. The page writes nothing over the picture, so draw any
+prices yourself.
 """
+
+from __future__ import annotations
 
 import importlib
 import math
@@ -38,12 +52,30 @@ LINES_SHOWN = 8
 
 
 def picture(state: State, seat: int | None = None) -> Array:
-    """What a seat sees, or with None all that the players hold, as 800 rows of 1,280 RGB pixels."""
+    """Draw a state as pixels. It needs the `render` extra, and no display.
+
+    Args:
+        state: The position. If it has no record, as after `resample`, the picture lacks the last moves.
+        seat: Show what this seat sees. None shows all that the players hold.
+
+    Returns:
+        A uint8 RGB array `[800, 1280, 3]`.
+
+    Raises:
+        FlorentineError: There is no such seat.
+    """
     return next_picture(Story(), state, seat)
 
 
 def svg(state: State, seat: int | None = None) -> str:
-    """The same picture as an SVG document. It needs no extra."""
+    """Return the same picture as `picture` does, as the text of an SVG document. It needs no extra.
+
+    Args:
+        state, seat: As for `picture`.
+
+    Raises:
+        FlorentineError: There is no such seat.
+    """
     game, seat = state.game, check_viewer(state.game, seat)
     if picture_module(game) is None:
         return lines_to_svg(state.view(seat), game.rules.title)
@@ -54,12 +86,28 @@ presenters.svg = svg
 
 
 def next_picture(story: Story, state: State, seat: int | None) -> Array:
-    """One of many pictures of a game. The story keeps its earlier moves, so they are not worked out again."""
+    """Return one of many pictures of a game, as `picture` does.
+
+    Args:
+        story: Keeps the game's earlier moves between calls, so that they are not worked out again.
+        state, seat: As for `picture`.
+    """
     return _pixels(state.game, state.data[0], check_viewer(state.game, seat), _past(story, state))
 
 
 def frames(state: State, seat: int | None = None) -> Iterator[Array]:
-    """A picture of the start, and one after each move that the seat hears of, forced or not."""
+    """Draw a whole game, as `picture` does.
+
+    Args:
+        state: Where the game has got to.
+        seat: Show what this seat saw. None shows all that the players hold.
+
+    Yields:
+        A picture of the start, and one after each move that the seat hears of, forced or not.
+
+    Raises:
+        FlorentineError: There is no such seat, or the state has no record.
+    """
     seat, moves = check_viewer(state.game, seat), Story().follow(state)
     yield _pixels(state.game, moves[0].before if moves else state.data[0], seat, [])
     for count, move in enumerate(moves, 1):
@@ -68,21 +116,31 @@ def frames(state: State, seat: int | None = None) -> Iterator[Array]:
 
 
 def check_viewer(game: Game, seat: int | None) -> int | None:
+    """Return a seat as an int, or None for None.
+
+    Args:
+        game: Whose seat it is.
+        seat: As a user gave it.
+
+    Raises:
+        FlorentineError: The game has no such seat.
+    """
     return None if seat is None else check_integer("seat", seat, 0, game.players - 1)
 
 
 def picture_module(game: Game) -> Any:
-    """The game's `picture.py`, or None."""
+    """Return the module that draws a game, or None if it has none."""
     module = game.rules.picture
     return importlib.import_module(module) if isinstance(module, str) else module
 
 
 def stage(game: Game, position: Record) -> str:
+    """Return a few words on how far a game has come at a position, such as "Day 2 of 3", or nothing."""
     return getattr(picture_module(game), "stage", lambda _: "")(position)
 
 
 def question(game: Game, position: Record) -> str:
-    """What the mover is deciding, which everyone may know."""
+    """Return what the mover is deciding at a position, which everyone may know, or nothing."""
     ask = game.rules.words("question")
     return ask(position, game.components[0]) if ask and position.player != NOBODY else ""
 
@@ -90,7 +148,19 @@ def question(game: Game, position: Record) -> str:
 def draw_board(
     game: Game, position: Record, viewer: int | None, layout: str, names: Mapping[int, str], voice: Voice | None = None
 ) -> Canvas:
-    """The board alone, for a page that has its own heading and story. `voice` names the seats, in place of numbers."""
+    """Draw the board alone, for a page that has its own heading and story.
+
+    Args:
+        game: It must have a picture.
+        position: The engine's record of a state.
+        viewer: Show what this seat sees. None shows all that the players hold.
+        layout: A key of `LAYOUTS`.
+        names: Who sits at each seat that a bot has.
+        voice: Calls the seats "You" or by their colours. Without it they go by their numbers.
+
+    Returns:
+        The canvas, with its shapes and its regions.
+    """
     titles = [voice.name(seat) for seat in range(game.players)] if voice else []
     canvas = Canvas(Rect(0, 0, *LAYOUTS[layout]), names, titles)
     picture_module(game).draw(canvas, position, game.components[0], viewer)
@@ -98,7 +168,15 @@ def draw_board(
 
 
 def draw(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]) -> Canvas:
-    """The board, under a heading and above the last moves."""
+    """Draw the board, under a heading and above the last moves.
+
+    Args:
+        game, position, viewer: As for `draw_board`.
+        moves: Those that led to the position.
+
+    Returns:
+        A canvas whose shapes lie in `PICTURE`.
+    """
     canvas = Canvas(BOARD)
     _heading(canvas, game, position, viewer)
     picture_module(game).draw(canvas, position, game.components[0], viewer)

@@ -21,7 +21,15 @@ FINE = 4  # text and polygons are drawn this much larger and then shrunk, which 
 
 
 def to_pixels(shapes: Iterable[Shape], area: Rect) -> Array:
-    """Rows of red, green and blue."""
+    """Paint shapes on paper.
+
+    Args:
+        shapes: From the bottom layer up.
+        area: Gives the picture's size.
+
+    Returns:
+        A uint8 RGB array `[height, width, 3]`.
+    """
     surface = _paper(area)
     for shape in shapes:
         _paint(surface, shape)
@@ -29,7 +37,15 @@ def to_pixels(shapes: Iterable[Shape], area: Rect) -> Array:
 
 
 def lines_to_pixels(text: str, area: Rect) -> Array:
-    """Text whose columns must line up, though the font's letters differ in width."""
+    """Paint text whose columns must line up, though the font's letters differ in width.
+
+    Args:
+        text: Its lines, which shrink to fit.
+        area: Gives the picture's size.
+
+    Returns:
+        A uint8 RGB array `[height, width, 3]`.
+    """
     surface, lines = _paper(area), text.expandtabs().splitlines() or [""]
     size = int(min(20, area.h / (len(lines) + 1) / 1.25, area.w / (max(map(len, lines)) + 2) / 0.7))
     for row, line in enumerate(lines, 1):

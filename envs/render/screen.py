@@ -14,7 +14,14 @@ METADATA: dict[str, Any] = {"render_modes": MODES, "render_fps": 2}
 
 
 class Screen:
-    """Shows a state in one render mode. It holds nothing of pygame's, so that its env can be copied and pickled."""
+    """Shows a state in one render mode. It holds nothing of pygame's, so that its env can be copied and pickled.
+
+    Args:
+        mode: One of `MODES`, or None to show nothing.
+
+    Raises:
+        FlorentineError: There is no such mode.
+    """
 
     def __init__(self, mode: str | None) -> None:
         self.mode = None if mode is None else check_name("render mode", mode, MODES)
@@ -24,7 +31,16 @@ class Screen:
         self._dismissed = False
 
     def show(self, state: State, seat: int | None, fps: float) -> Any:
-        """What `render()` returns for the table as a seat sees it."""
+        """Show the table.
+
+        Args:
+            state: The position.
+            seat: Show what this seat sees. None shows all that the players hold.
+            fps: The most positions that a window shows in a second.
+
+        Returns:
+            What `render()` does: text for "ansi", pixels for "rgb_array", and otherwise None.
+        """
         if self.mode == "ansi":
             return state.view(seat)
         if self.mode == "rgb_array":
@@ -36,6 +52,7 @@ class Screen:
         return None
 
     def close(self) -> None:
+        """Close the window, if one is open."""
         if self._shown_at is not None:
             import pygame
 

@@ -25,41 +25,59 @@ GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each sea
 
 
 def listing(words: Iterable[object]) -> str:
-    """As in `a, b and c`."""
+    """Return one or more words as in `a, b and c`."""
     *others, last = map(str, words)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, as in `1 card` and `2 cards`."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def result(game: Game, final: Record) -> str:
-    """Who has won a finished game."""
+    """Return who has won, given the engine's record of a finished game."""
     seats = winners(game, final)
     return f"Seat {seats[0]} wins" if len(seats) == 1 else f"Seats {listing(seats)} share the win"
 
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """One move, with the engine's records on both sides of it, secrets included."""
+    """One move, with the engine's records on both sides of it, secrets included.
+
+    Attributes:
+        game: In which it was made.
+        before, after: The records.
+        action: Its id.
+        index: Its place in the record's `moves`, or None if it was forced.
+    """
 
     game: Game
     before: Record
     after: Record
     action: int
-    index: int | None  # in the record's `moves`; None if it was forced
+    index: int | None
 
     @property
     def seat(self) -> int:
+        """The seat that made it."""
         return int(self.before.player)
 
     def events(self, viewer: int | None) -> list[Event]:
-        """What a seat learns of it, which may be nothing. None is told everything."""
+        """Return what a seat learns of the move, which may be nothing.
+
+        Args:
+            viewer: The seat. None is told everything.
+        """
         return move_events(self.game, self.before, self.after, self.action, viewer)
 
     def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
-        """The same in sentences."""
+        """Return the same as `events` does, in sentences.
+
+        Args:
+            viewer: The seat. None is told everything.
+            mark_forced: Whether a forced move says "(no choice)". A rival's never does.
+        """
         lines = move_words(self.game, self.before, self.after, self.action, viewer)
         if lines and mark_forced and self.index is None and viewer in (None, self.seat):
             lines[0] = f"{lines[0].removesuffix('.')} (no choice)."
@@ -114,7 +132,15 @@ def _last_told(game: Game, position: int | bytes, seat: int) -> list[tuple[bytes
 
 
 def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
-    """All that a seat saw of part of a game. A bot that asks at every move pays only for the new ones."""
+    """Return the sentences of all that a seat saw of part of a game.
+
+    A bot that asks at every move pays only for the new ones.
+
+    Args:
+        game: That was played.
+        stretch: A position, and the decisions since.
+        seat: Who is told.
+    """
     if not stretch.is_deal and not stretch.decisions:
         return ()  # and no other game is forgotten to make room for it
     place = _last_told(game, stretch.position, seat)
@@ -133,7 +159,11 @@ presenters.story = tell
 
 
 def unfold(state: State) -> tuple[Record, Iterator[Move]]:
-    """The first position of a state that has a record, and its moves."""
+    """Return the first position of a state, and an iterator over its moves.
+
+    Raises:
+        FlorentineError: The state has no record.
+    """
     ((stretch, _),) = state.past().parts
     position = _first_position(state.game, stretch)  # type: ignore[arg-type]
     return position, _unfold(state.game, position, stretch.decisions, 0)
@@ -147,7 +177,11 @@ class Story:
         self._moves: list[Move] = []
 
     def follow(self, state: State) -> list[Move]:
-        """All the moves so far of a state that has a record."""
+        """Return all the moves that led to a state, the forced ones too.
+
+        Raises:
+            FlorentineError: The state has no record.
+        """
         state = state.clone()
         game, record = state.game, state.to_record()
         ((stretch, _),) = state.past().parts

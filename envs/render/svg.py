@@ -14,13 +14,24 @@ ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 
 
 def to_svg(shapes: Iterable[Shape], area: Rect, title: str) -> str:
-    """The part of a drawing that lies in `area`."""
+    """Return a drawing as an SVG document.
+
+    Args:
+        shapes: From the bottom layer up.
+        area: The part of the drawing to show.
+        title: What a screen reader calls it.
+    """
     body = "".join(map(_element, [Box(area, PAPER, None, 0, 0), *shapes]))
     return _document(area, title, f"<g {FONT}>{body}</g>")
 
 
 def lines_to_svg(text: str, title: str) -> str:
-    """Text whose columns must line up."""
+    """Return an SVG document of text whose columns must line up.
+
+    Args:
+        text: Its lines. The document grows to hold them.
+        title: What a screen reader calls it.
+    """
     lines = text.expandtabs().splitlines()
     area = Rect(0, 0, 9.6 * max([40, *map(len, lines)]) + 24, 20 * len(lines) + 24)
     rows = "".join(f'<text x="12" y="{28 + 20 * row}">{_text(line)}</text>' for row, line in enumerate(lines))

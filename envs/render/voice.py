@@ -1,14 +1,7 @@
 """A game's words as the browser says them to a player, who knows no seat numbers and no commands.
 
-The terminal and the prompts of language models need both, so a game writes its sentences with them, and `Voice`
-rewords those. The story module's `labels` adds what only a player is told. All of it is optional:
-
-- `label(s, c, action)` names any move in the imperative, and `task(s, c)` tells the mover what to decide.
-- `purse(s, c, seat)` says what a seat has to spend.
-- `meanings(c)` explains each word that a region names, and `buttons(c)` gives a label and a meaning for each button
-  that starts a move.
-- `UNIT` is what the scores count, and `OPTIONS` describes each option.
-- `REWORDINGS` maps patterns in the game's sentences to their replacements, as `re.sub` takes them.
+The terminal and the prompts of language models need both, so a game writes its sentences with them, and `Voice` rewords
+those. The story module's `labels`, which words.py describes, adds what only a player is told.
 """
 
 import re
@@ -25,12 +18,12 @@ IRREGULAR_VERBS = {"is": "are", "has": "have", "was": "were", "does": "do", "goe
 
 
 def capitalised(text: str) -> str:
-    """With a capital first letter, and the rest as it is."""
+    """Return the text with a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 class Voice:
-    """Words a game for one player. `position` is always the engine's record of a state.
+    """Words a game for one player.
 
     Args:
         game: The game that is spoken of.
@@ -42,55 +35,81 @@ class Voice:
         self._meanings = _meanings(game)
 
     def name(self, seat: int) -> str:
-        """The seat's colour, or "You"."""
+        """Return a seat's colour, or "You"."""
         return _name(seat, self.you)
 
     def say(self, sentence: str) -> str:
-        """Any sentence of the game's, reworded. It is empty if a player has no use for it."""
+        """Return any sentence of the game's, reworded. It is empty if a player has no use for it."""
         return _reworded(self.game.rules, sentence, self.you)
 
     def label(self, position: Record, action: int) -> str:
-        """What a move is called, as in "Start the auction"."""
+        """Return what a move is called, as in "Start the auction".
+
+        Args:
+            position: The engine's record of the state before the move.
+            action: Its id. It need not be legal.
+        """
         return self._ask("label", position, action) or capitalised(self.game.action_name(action))
 
     def button(self, pick: str) -> tuple[str, str]:
-        """The label and the meaning of a button that starts a gesture."""
+        """Return the label and the meaning of a button that starts a gesture.
+
+        Args:
+            pick: As it stands in the gesture's `picks`.
+        """
         usual = capitalised(pick), self._meanings.get(pick, "")
         label, meaning = _buttons(self.game).get(pick, usual)
         return label, self.say(meaning)
 
     def cost(self, position: Record, action: int) -> str:
-        """The price of a legal move, as in "600 florins and 1 PP", or nothing."""
+        """Return the price of a legal move, as in "600 florins and 1 PP", or nothing.
+
+        Args:
+            position, action: As for `label`.
+        """
         return self._quote("cost", position, action)
 
     def explain(self, position: Record, action: int) -> str:
-        """What a legal move does."""
+        """Return what a legal move does, or nothing.
+
+        Args:
+            position, action: As for `label`.
+        """
         return self._quote("explain", position, action)
 
     def refusal(self, position: Record, action: int) -> str:
-        """A sentence on why a move is illegal. It is empty if the move is legal, or the game gives no reason."""
+        """Return a sentence on why a move is illegal. It is empty if the move is legal, or the game gives no reason.
+
+        Args:
+            position, action: As for `label`.
+        """
         reason, label = self._quote("why_illegal", position, action), self.label(position, action)
         return reason and f"You cannot {label[0].lower()}{label[1:]}: {reason}."
 
     def task(self, position: Record) -> str:
-        """What the mover is asked to do."""
+        """Return what the mover is asked to do at a position, or nothing."""
         return self._ask("task", position) or self._quote("question", position)
 
     def purse(self, position: Record, seat: int) -> str:
-        """What a seat has to spend, or nothing. It may be that seat's secret."""
+        """Return what a seat has to spend, or nothing.
+
+        Args:
+            position: The engine's record of a state.
+            seat: Whose purse. It may be that seat's secret, so show it to no other.
+        """
         return self._ask("purse", position, seat)
 
     def describe(self, region: Region) -> tuple[str, str]:
-        """A title and an explanation for a part of the picture: how it stands now, and then what it is."""
+        """Return a title and an explanation for a region of the picture: how it stands now, and then what it is."""
         parts = [self.say(region.about), self.say(self._meanings.get(region.word, ""))]
         return capitalised(self.say(region.title or region.word).strip('"')), " ".join(filter(None, parts))
 
     def unit(self) -> str:
-        """What the scores count, in the plural."""
+        """Return what the scores count, in the plural."""
         return _label_part(self.game.rules, "UNIT", "points")
 
     def options(self) -> dict[str, str]:
-        """A sentence on each of the game's options."""
+        """Return a sentence on each of the game's options, by the option's name."""
         described = _label_part(self.game.rules, "OPTIONS", {})
         return {option: described.get(option, capitalised(text)) for option, text in self.game.rules.options.items()}
 

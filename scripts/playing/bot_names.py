@@ -9,28 +9,32 @@ from florentine.envs.core.checks import printable, tidy
 
 
 def loadable_name(given: str, bot: Bot) -> str:
-    """The name that loads a bot again, given the one that it was loaded by.
+    """Return the name that loads a bot again.
 
     A packaged bot's own name pins its version. One made by a user's code may call itself anything.
+
+    Args:
+        given: The name that it was loaded by.
+        bot: What that loaded.
     """
     return given.strip() if names_code(given) else bot.name
 
 
 def names_code(name: str) -> bool:
-    """Whether loading this bot could import a module, as `mine:make` does."""
+    """Return whether loading the bot of this name could import a module, as `mine:make` does."""
     last = name.rpartition("@")[2]
     return ":" in last and not re.search(r"[/\\]", last) and not packaged_name(last)  # a path can have a colon too
 
 
 def packaged_name(name: str) -> str | None:
-    """A packaged bot's name without its version, as in `search:100`. None for any other bot."""
+    """Return a packaged bot's name without its version, as in `search:100`, or None for any other bot's."""
     head, at, path = name.partition("@")
     match = re.fullmatch(r"([a-z-]+?)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head).replace(" ", ""))
     return match[1] + (match[2] or "") + at + path if match and match[1] in PACKAGED else None
 
 
 def identity(name: str) -> tuple[str, ...]:
-    """What all spellings of a bot's name share, such as `run`, `run/` and `./run`. No file is looked at."""
+    """Return what all spellings of a bot's name share, such as `run`, `run/` and `./run`. No file is looked at."""
     return tuple(part if packaged_name(part) or names_code(part) else _full_path(part) for part in name.split("@"))
 
 

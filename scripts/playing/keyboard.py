@@ -10,7 +10,11 @@ LONGEST_LINE = 10_000
 
 
 class Keyboard:
-    """Its methods raise `EOFError` at the end of the input."""
+    """Reads what a person types.
+
+    Attributes:
+        is_terminal: Whether both the input and the output are a terminal.
+    """
 
     def __init__(self) -> None:
         self.is_terminal = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
@@ -23,7 +27,16 @@ class Keyboard:
             sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8", errors="replace")
 
     def ask(self, prompt: str, choices: Sequence[str], preview: Callable[[str], str] | None = None) -> str:
-        """A line. On a terminal, Tab completes it from `choices`, and `preview(line)` shows below it."""
+        """Return the next line.
+
+        Args:
+            prompt: Stands before it.
+            choices: What Tab completes it from, on a terminal.
+            preview: Given the line so far, returns what a terminal shows below it.
+
+        Raises:
+            EOFError: The input has ended.
+        """
         if self._session is None:
             return self._read(prompt)
         from prompt_toolkit.completion import WordCompleter
@@ -33,7 +46,14 @@ class Keyboard:
         return session.prompt(prompt, completer=WordCompleter(list(choices), ignore_case=True, sentence=True))
 
     def hand_over(self, prompt: str) -> None:
-        """Wipe one person's secrets off the screen, and wait for the next person."""
+        """Wipe one person's secrets off a terminal's screen, and wait for the next person.
+
+        Args:
+            prompt: What stands on the screen meanwhile.
+
+        Raises:
+            EOFError: The input has ended.
+        """
         if self._session is not None:
             from prompt_toolkit.shortcuts import clear
 

@@ -25,24 +25,50 @@ MOST_SEATS = 64  # in a saved game, whatever its rules allow
 
 
 class SavedSeats(NamedTuple):
-    """What a saved game holds under the key `table`."""
+    """What a saved game holds under the key `table`.
+
+    Attributes:
+        people: The seats that people have.
+        bots: The names that load the bots of the other seats, in order, or one name for all.
+        seed: From which the bots' chance follows.
+    """
 
     people: list[int]
-    bots: list[str]  # for the other seats, in order
+    bots: list[str]
     seed: int
 
     def check(self, players: int) -> None:
-        """Refuse a seating that a table of this size cannot have."""
+        """Refuse a seating that a table cannot have.
+
+        Args:
+            players: The size of the table.
+
+        Raises:
+            FlorentineError: A person's seat does not exist, or the bots do not fill the others.
+        """
         _seat_rivals(self.people, self.bots, players)
 
 
 class LiveGame:
-    """A state, and who sits at each of its seats."""
+    """A state, and who sits at each of its seats.
+
+    Args:
+        state: Where play goes on from. It is played in, not copied.
+        people: The seats that people have.
+        rivals: The name of one bot for all the other seats, or of one for each.
+        seed: From which the bots' chance follows.
+
+    Attributes:
+        bots: The bot at each seat that no person has.
+        names: The name that loads each of them again.
+
+    Raises:
+        FlorentineError: The seating does not fit the table, or a bot cannot be loaded.
+    """
 
     was_saved = False  # whether it goes on from a saved game, and not from a deal or a plain record
 
     def __init__(self, state: State, people: Sequence[int], rivals: Sequence[str], seed: int) -> None:
-        """`rivals` names one bot for all the other seats, or one for each."""
         game = state.game
         self.state, self.seed = state, seed
         given = _seat_rivals(people, rivals, game.players)
@@ -56,7 +82,17 @@ class LiveGame:
     def deal(
         cls, game: Game, people: Sequence[int] | None, rivals: Sequence[str] | None, seed: int | None = None
     ) -> "LiveGame":
-        """A new game. By default a person has seat 0; with no people, the bots play alone."""
+        """Return a new game.
+
+        Args:
+            game: What to play.
+            people: The seats that people have. None means seat 0, and with no seats the bots play alone.
+            rivals: As for the class. None means the heuristic.
+            seed: Of the deal and the bots. None makes one up.
+
+        Raises:
+            FlorentineError: As for the class.
+        """
         seed = check_seed(seed)
         return cls(game.new_state(seed=seed), [0] if people is None else people, rivals or [DEFAULT_RIVAL], seed)
 
@@ -72,9 +108,18 @@ class LiveGame:
         allowed: Collection[str] | None = None,
         observed: Callable[[Game], Game] = lambda game: game,
     ) -> "LiveGame":
-        """Go on from the end of a record, or from its first `moves`. Arguments that are None come from the record.
+        """Return a game that goes on from a record.
 
-        With `allowed`, no bot is loaded that is not named there. `observed` gives the record's game another encoder.
+        Args:
+            record: A saved game, or any other record.
+            people, rivals, seed: As for the class. Those that are None come from the record.
+            moves: Go on from this many decisions, and not from the end.
+            allowed: If given, no bot is loaded that is not named here.
+            observed: Gives the record's game another encoder.
+
+        Raises:
+            FlorentineError: The record is damaged, the seating is wrong, or a bot that only the record names would run
+                code.
         """
         state, saved = replay(record), saved_seating(record)
         count = len(state.moves) if moves is None else check_integer("moves", moves, 0, len(state.moves))
@@ -101,7 +146,15 @@ class LiveGame:
         seed: int | None = None,
         **more: Any,
     ) -> "LiveGame":
-        """`from_record` for a file of one game. If only bots played it, a person takes the seat to move."""
+        """Return a game that goes on from a file. If only bots played it, a person takes the seat to move.
+
+        Args:
+            path: A file of one game.
+            people, rivals, seed, **more: As for `from_record`.
+
+        Raises:
+            FlorentineError: The file cannot be read or holds several games, or as for `from_record`.
+        """
         (place, record), *others = itertools.islice(read_placed_records(path), 2)
         if others:
             raise FlorentineError(f"{path}: holds several games, and only a file of one can be resumed")
@@ -116,37 +169,71 @@ class LiveGame:
 
     @property
     def bot_to_move(self) -> bool:
+        """Whether the game waits for a bot."""
         return self.state.player in self.bots
 
     def adviser(self, name: str) -> Bot:
-        """A bot to ask for hints with `choice_of`."""
+        """Return the bot of this name, to ask for hints with `choice_of`.
+
+        Raises:
+            FlorentineError: It cannot be loaded.
+        """
         return seat_bot(name, self.state.game, self._one_way_seed("hint"))
 
     def choice_of(self, bot: Bot) -> int:
-        """What a bot would play now, in whichever seat is to move."""
+        """Return the action that a bot would play now, in whichever seat is to move.
+
+        Raises:
+            FlorentineError: The bot failed.
+        """
         if bot not in self._advisers:
             self._advisers[bot] = Seating(dict.fromkeys(range(self.state.game.players), bot))
         return self._choose(self._advisers[bot])
 
     def play(self, action: int | str) -> None:
-        """A person's move."""
+        """Make a person's move.
+
+        Args:
+            action: Its id or its name.
+
+        Raises:
+            FlorentineError: A bot is to move, or the move is illegal.
+        """
         if self.bot_to_move:
             raise FlorentineError(f"seat {self.state.player} is to move, and a bot plays it")
         self.state.apply(action)
 
     def play_bot(self) -> None:
-        """One decision of the bot that is to move."""
+        """Make one decision of the bot that is to move.
+
+        Raises:
+            FlorentineError: No bot is to move, or it failed.
+        """
         if not self.bot_to_move:
             raise FlorentineError("no bot is to move")
         self.state.apply(self._choose(self._rivals))
 
     def play_bots(self) -> None:
-        """Go on until a person is to move, or the game is over."""
+        """Go on until a person is to move, or the game is over.
+
+        Raises:
+            FlorentineError: A bot failed.
+        """
         while self.bot_to_move:
             self.play_bot()
 
     def undo(self, seat: int) -> str:
-        """Take back a seat's last decision and all that followed it, and return its name."""
+        """Take back a seat's last decision and all that followed it.
+
+        Args:
+            seat: Whose decision.
+
+        Returns:
+            The name of that decision.
+
+        Raises:
+            FlorentineError: The seat has made none.
+        """
         moves = self.state.moves
         own = [index for index, (mover, _) in enumerate(moves) if mover == seat]
         if not own:
@@ -155,19 +242,32 @@ class LiveGame:
         return moves[own[-1]][1]
 
     def people_since(self, seat: int, moves: Sequence[Move]) -> list[int]:
-        """The other people whose moves an undo by `seat` would take back. `moves` are the game's so far.
+        """Return the seats of the other people whose moves an undo would take back.
 
         A forced move counts, since a seat may not learn which of its rivals' moves were forced.
+
+        Args:
+            seat: Who would undo.
+            moves: All the game's moves so far.
         """
         own = [at for at, move in enumerate(moves) if move.seat == seat and move.index is not None]
         movers = {move.seat for move in moves[own[-1] :]} if own else set()
         return [person for person in self.people if person != seat and person in movers]
 
     def to_record(self) -> dict[str, Any]:
+        """Return the state's record, with the `SavedSeats` under the key `table`."""
         seats = SavedSeats(self.people, list(self.names.values()), self.seed)
         return {**self.state.to_record(), "table": seats._asdict()}
 
     def save(self, path: PathLike) -> None:
+        """Write the record.
+
+        Args:
+            path: The file, which is replaced once the new one is whole.
+
+        Raises:
+            FlorentineError: It cannot be written, or is the standard output.
+        """
         if os.fspath(path) == STANDARD_STREAM:
             raise FlorentineError(f"a game is saved after every move, so it needs a file, not {STANDARD_STREAM}")
         with write_whole(path) as file:
@@ -187,7 +287,11 @@ class LiveGame:
 
 
 def saved_seating(record: Mapping[str, Any]) -> SavedSeats | None:
-    """What `LiveGame.to_record` adds to a record. No bot is loaded."""
+    """Return the seating that `LiveGame.to_record` adds to a record, or None if it has none. No bot is loaded.
+
+    Raises:
+        FlorentineError: The entry is damaged.
+    """
     if (entry := Parsed(record, "record").fields().get("table")) is None:
         return None
     saved = entry.mapping(SavedSeats._fields, strict=False)
@@ -210,7 +314,13 @@ def _seat_rivals(people: Sequence[int], rivals: Sequence[str], players: int) -> 
 
 
 def replayed(game: Game, state: State, count: int) -> State:
-    """The position after a state's first `count` decisions."""
+    """Return an earlier position of a game, as a new state.
+
+    Args:
+        game: The state's game, or the same with another encoder.
+        state: It must have a record.
+        count: How many of its decisions to make.
+    """
     earlier = game.new_state(deal=state.to_record()["deal"])
     for _, action in state.moves[:count]:
         earlier.apply(action)

@@ -11,18 +11,26 @@ FEW_OF_A_VERB = 3
 
 
 def grouped_moves(state: State) -> list[str]:
-    """The legal moves, a line for each kind, as in `bid 3..40` and `move donna 1-2 | 1-4`."""
+    """Return a state's legal moves, a line for each kind, as in `bid 3..40` and `move donna 1-2 | 1-4`."""
     return [_joined(state.game, kind) for kind in _kinds(state.game, state.legal_actions())]
 
 
 def forms_of(game: Game, verb: str) -> list[str]:
-    """How the moves with this first word are typed, and what they do."""
+    """Return a line for each way to type the moves whose first word is `verb`, with what they do."""
     forms = words_of(game, "move_forms", {})
     return [f"`{form}`: {meaning}" for form, meaning in forms.items() if form.split()[0] == verb]
 
 
 def move_lines(state: State, taught: set[str]) -> Iterator[str]:
-    """A few moves are each explained. Many are grouped, and their verb is explained once and added to `taught`."""
+    """List the legal moves. A few are each explained; many are grouped, and their verb is explained once.
+
+    Args:
+        state: The position.
+        taught: The verbs that this person has had explained. New ones are added to it.
+
+    Yields:
+        The lines to print.
+    """
     game, legal = state.game, state.legal_actions()
     for verb, run in itertools.groupby(legal, lambda action: game.action_name(action).split()[0]):
         actions = list(run)
@@ -36,6 +44,7 @@ def move_lines(state: State, taught: set[str]) -> Iterator[str]:
 
 
 def explained(state: State, action: int) -> str:
+    """Return a legal action's name, with what it costs and does."""
     meaning = words_of(state, "explain", "", action)
     return f"{state.game.action_name(action)}{_cost(state, [action])}{f': {meaning}' if meaning else ''}"
 

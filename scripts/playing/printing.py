@@ -8,7 +8,12 @@ from florentine.envs.core.checks import printable
 
 
 def say(text: str, indent: str = "") -> None:
-    """Print a paragraph, which may hold a stranger's text."""
+    """Print a paragraph, wrapped to fit the terminal.
+
+    Args:
+        text: It may be a stranger's, so control characters are escaped.
+        indent: Stands before each line.
+    """
     width = max(shutil.get_terminal_size((100, 24)).columns - 1, 40)
     hanging = indent + " " * (len(text) - len(text.lstrip()) + 4)
     wrapper = textwrap.TextWrapper(width, indent, hanging, break_long_words=False, break_on_hyphens=False)
@@ -16,5 +21,6 @@ def say(text: str, indent: str = "") -> None:
 
 
 def say_all(paragraphs: Iterable[str], indent: str = "") -> None:
+    """Print each of some paragraphs, as `say` does."""
     for paragraph in paragraphs:
         say(paragraph, indent)

@@ -19,13 +19,24 @@ LIKELIEST_SHOWN = 3
 
 @dataclass(frozen=True)
 class Advice:
-    """What a bot makes of a position. Only a network has probabilities and a value."""
+    """What a bot makes of a position.
+
+    Attributes:
+        choice: The name of the action that it would play.
+        probabilities: A network's, by the name of each legal action, the likeliest first.
+        value: A network's estimate of the mover's coming reward, if it has one.
+    """
 
     choice: str
-    probabilities: dict[str, float] | None = None  # of the legal actions, the likeliest first
+    probabilities: dict[str, float] | None = None
     value: float | None = None
 
     def remarks(self, played: str | None = None) -> str:
+        """Return a network's likeliest moves and its value, in brackets, or nothing for any other bot.
+
+        Args:
+            played: A move to list however unlikely it is.
+        """
         if self.probabilities is None:
             return ""
         likeliest = [name for name, chance in self.probabilities.items() if chance >= 0.005][:LIKELIEST_SHOWN]
@@ -36,7 +47,18 @@ class Advice:
 
 @dataclass(frozen=True)
 class Review:
-    """The result of a recorded game. `winners` is empty if it is not over."""
+    """The result of a recorded game.
+
+    Attributes:
+        game: Its name.
+        players: The size of its table.
+        index: Its place in its file, from 0.
+        is_over: Whether it was played to the end.
+        scores: Each seat's.
+        winners: The seats that won, or none if it is not over.
+        bot: The name of the bot that was asked, if one was.
+        advice: That bot's, by the place of the decision in the record's `moves`.
+    """
 
     game: str
     players: int
@@ -45,18 +67,40 @@ class Review:
     scores: list[int]
     winners: list[int]
     bot: str | None
-    advice: dict[int, Advice]  # by the place of the decision in the record's `moves`
+    advice: dict[int, Advice]
 
     @classmethod
     def of(cls, state: State, index: int, seat: int | None, bot: Bot | None) -> "Review":
-        """With a seat, the bot is asked only about that seat's decisions."""
+        """Return the review of a game.
+
+        Args:
+            state: Its last position, with its record.
+            index: Its place in its file.
+            seat: Ask the bot only about this seat's decisions, or with None about all.
+            bot: Whom to ask, if anyone.
+
+        Raises:
+            FlorentineError: The bot failed.
+        """
         advice = {} if bot is None else dict(advise_each(bot, state.to_record(), seat))
         game, name = state.game, None if bot is None else bot.name
         return cls(game.name, game.players, index, state.is_over, state.scores, state.winners, name, advice)
 
 
 def advise_each(bot: Bot, record: Mapping[str, Any], seat: int | None) -> Iterator[tuple[int, Advice]]:
-    """A bot's advice at each decision of a seat, or with None of every seat, by its place in the record's `moves`."""
+    """Ask a bot about the decisions of a recorded game.
+
+    Args:
+        bot: Whom to ask.
+        record: The game.
+        seat: Ask only about this seat's decisions, or with None about all.
+
+    Yields:
+        The place of each decision in the record's `moves`, and the advice.
+
+    Raises:
+        FlorentineError: The bot failed.
+    """
     seats = range(record["players"])
     seating = Seating(dict.fromkeys(seats, bot))
     # A network with a memory is assessed by a twin at each seat, or it would replay the game for each decision.
@@ -74,6 +118,13 @@ def advise_each(bot: Bot, record: Mapping[str, Any], seat: int | None) -> Iterat
 
 
 def advise(bot: Bot, state: State, choice: int) -> Advice:
+    """Return a bot's choice as advice, with its probabilities and its value if it is a network.
+
+    Args:
+        bot: Who chose.
+        state: The position.
+        choice: The id of the action that it chose there.
+    """
     name = state.game.action_name
     if not isinstance(bot, NetworkBot):
         return Advice(name(choice))
@@ -84,7 +135,18 @@ def advise(bot: Bot, state: State, choice: int) -> Advice:
 
 
 def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], State, bool]:
-    """One record of a file, and its last state. With no index it is the first, and the flag says if others follow."""
+    """Read one game of a file of records.
+
+    Args:
+        path: The file.
+        index: The game's place, from 0. None takes the first.
+
+    Returns:
+        The record, its last state, and whether more games follow. That is only looked into if `index` is None.
+
+    Raises:
+        FlorentineError: The file cannot be read, has no such game, or that game is damaged.
+    """
     wanted = check_integer("index", index or 0, 0, 2**62)
     records = read_placed_records(path)
     for place, record in records:
@@ -98,11 +160,22 @@ def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], Stat
 
 
 def load_recorded(path: PathLike, index: int | None) -> tuple[State, bool]:
+    """Return what `find_record` does, without the record."""
     return find_record(path, index)[1:]
 
 
 def transcript(state: State, seat: int | None, review: Review, tables: bool = False) -> Iterator[str]:
-    """The game as a seat saw it, or with None everything. With `tables`, each of its decisions shows the table."""
+    """Tell a recorded game.
+
+    Args:
+        state: Its last position, with its record.
+        seat: Tell what this seat saw, or with None everything.
+        review: Whose advice stands under each decision.
+        tables: Whether each of the seat's decisions also shows the table.
+
+    Yields:
+        The lines to print.
+    """
     game, moves, agreed = state.game, Story().follow(state), 0
     first = moves[0].before if moves else state.data[0]
     if moves:

@@ -9,18 +9,28 @@ from florentine.scripts.playing.live_game import LiveGame
 
 
 class SaveFile:
-    """Saves a game without ever replacing what somebody else has saved."""
+    """Saves a game without ever replacing what somebody else has saved.
+
+    Make it before reading the file, so that every later change is noticed.
+
+    Args:
+        path: The file, which need not exist yet.
+    """
 
     def __init__(self, path: Path) -> None:
-        """Make it before reading the file, so that every later change is noticed."""
         self.path = path
         self._contents = self._read()
         self._record: dict[str, Any] | None = None
 
     def save(self, live: LiveGame, even_unchanged: bool = False) -> None:
-        """If the file has changed meanwhile, it stays, and the game goes to a new `path` beside it.
+        """Write the game. If the file has changed meanwhile, it stays, and `path` becomes a new file beside it.
 
-        That is done only for new moves, or with `even_unchanged`.
+        Args:
+            live: The game.
+            even_unchanged: Whether to start such a file although no move has been made since the last save.
+
+        Raises:
+            FlorentineError: The file cannot be written.
         """
         record = live.to_record()
         if self._read() not in (None, self._contents):
@@ -38,6 +48,6 @@ class SaveFile:
 
 
 def unused_path(stem: str) -> Path:
-    """`stem.json`, or the first of `stem-2.json` and so on that would replace no file."""
+    """Return `stem.json`, or the first of `stem-2.json` and so on that would replace no file."""
     names = itertools.chain([f"{stem}.json"], (f"{stem}-{number}.json" for number in itertools.count(2)))
     return next(path for path in map(Path, names) if not os.path.lexists(path))

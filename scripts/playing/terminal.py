@@ -31,7 +31,16 @@ COMMANDS = {
 
 
 class Terminal:
-    """Shows each person their own seat, and asks for their moves."""
+    """Shows each person their own seat, and asks for their moves.
+
+    Args:
+        live: The game.
+        adviser: The bot that gives hints.
+        file: Where the game is saved after every move.
+
+    Attributes:
+        is_saved: Whether the last attempt to save it worked.
+    """
 
     def __init__(self, live: LiveGame, adviser: Bot, file: SaveFile) -> None:
         self.live, self.adviser, self.file = live, adviser, file
@@ -45,7 +54,11 @@ class Terminal:
         self._commands: dict[str, Callable[[str], None]] = {name: getattr(self, f"_{name}") for name in COMMANDS}
 
     def run(self) -> None:
-        """Play until the game ends or the people leave. Either way it is saved in `file`."""
+        """Play until the game ends or the people leave. Either way it is saved in `file`.
+
+        Raises:
+            FlorentineError: The file cannot be written at the start, or a bot failed.
+        """
         self.file.save(self.live)  # so that a wrong path shows before anyone has played
         self._welcome()
         try:

@@ -18,6 +18,18 @@ SECONDS_A_REQUEST = 0.05  # a review's other requests wait for this one
 
 
 def hint(opened: OpenGame, name: str) -> dict[str, Any]:
+    """Ask a bot what the person to move should do.
+
+    Args:
+        opened: The game.
+        name: One of the bots on offer.
+
+    Returns:
+        The `bot`, its `choice`, its `likeliest` moves with their places on the board, and the `moves` of its gesture.
+
+    Raises:
+        FlorentineError: The bot is not on offer, or failed.
+    """
     bot, state = opened.adviser(name), opened.state
     actions = opened.hint(bot)
     shown = _shown(opened.voice, state.data[0], advise(bot, state, actions[0]))
@@ -26,7 +38,20 @@ def hint(opened: OpenGame, name: str) -> dict[str, Any]:
 
 
 def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[str, Any]:
-    """The advice from the decision `start` on, as far as there is time for. The page then asks for the rest."""
+    """Ask a bot about a game's decisions, as far as there is time for. The page then asks for the rest.
+
+    Args:
+        opened: The game, which keeps the answers so far.
+        name: One of the bots on offer.
+        seat: Ask only about this seat's decisions, or with None about all.
+        start: How many answers the page has already.
+
+    Returns:
+        The `decisions` from there on, each with its advice, and the `count` that there will be in all.
+
+    Raises:
+        FlorentineError: The bot is not on offer, or failed.
+    """
     key = opened.catalogue.check_bot(opened.game, name), seat
     decisions = [
         (at, move) for at, move in enumerate(opened.moves) if move.index is not None and seat in (None, move.seat)

@@ -32,6 +32,16 @@ STATUSES = {NoSuchGameError: 404, StaleError: 409}
 
 
 def create_app(folder: GameFolder, guard: Guard, seed: int | None = None) -> Flask:
+    """Return the WSGI application that serves the page and answers its requests.
+
+    Args:
+        folder: The games, and the bots on offer.
+        guard: Checks every request.
+        seed: Makes the series of new deals repeatable.
+
+    Raises:
+        FlorentineError: The seed is out of range.
+    """
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which a browser will not run
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES

@@ -39,8 +39,19 @@ class Rung(NamedTuple):
 
 
 class Catalogue:
+    """The installed games, and the bots that play each.
+
+    Args:
+        named: The bots on the command line. Each is offered in the games that it can play.
+
+    Attributes:
+        games: Each at its usual table size, by the name that a request gives.
+
+    Raises:
+        FlorentineError: A named bot can play no game.
+    """
+
     def __init__(self, named: Sequence[str] = ()) -> None:
-        """`named` are the bots on the command line. Each is offered in the games that it can play."""
         self.games: dict[str, Game] = {}
         for name, version in dict.fromkeys([*INSTALLED, *REGISTERED]):
             try:
@@ -57,7 +68,7 @@ class Catalogue:
                 raise FlorentineError(f"{quote(name)} can play no game: {'; '.join(dict.fromkeys(causes))}")
 
     def bots(self, game: Game) -> list[str]:
-        """The names of the bots that play a game, those of the command line first."""
+        """Return the names of the bots that play a game, those of the command line first."""
         if game.rules not in self._bots:
             names = []
             for name in self._refusals:
@@ -69,7 +80,16 @@ class Catalogue:
         return self._bots[game.rules]
 
     def check_bot(self, game: Game, name: str) -> str:
-        """The offered name that a request means. A packaged bot's needs no version."""
+        """Return the offered name that a request means.
+
+        Args:
+            game: That the bot is to play.
+            name: From a request or a saved game. A packaged bot's needs no version, and a path may be spelled in any
+                way.
+
+        Raises:
+            FlorentineError: No such bot is on offer.
+        """
         offered = self.bots(game)
         if same := [each for each in offered if identity(each) == identity(name)]:
             return same[0]
@@ -83,7 +103,7 @@ class Catalogue:
         )
 
     def describe(self, game: Game) -> dict[str, Any]:
-        """What the page needs to start a game of this kind."""
+        """Return what the page needs to start a game of this kind: its words, table sizes, options and bots."""
         rules, first, voice = game.rules, self.bots(game)[0], Voice(game)
         named = [] if first in packaged_bots(game) else [first]
         heuristic, network = (versions_of(bot, game)[-1:] for bot in ("heuristic", "pretrained"))
@@ -128,15 +148,16 @@ def _packaged_rungs(game: Game) -> dict[str, Rung]:
 
 
 def bot_title(name: str, game: Game) -> str:
-    """What a player calls a bot. One that is not packaged keeps its name."""
+    """Return what a player calls the bot of this name. One that is not packaged keeps its name."""
     rung = None if "@" in name else _packaged_rungs(game).get(name.partition(":")[0])
     return rung.title if rung else name
 
 
 def describe_colour(seat: int) -> dict[str, str]:
-    """How players tell a seat from the others."""
+    """Return how players tell a seat from the others: its `colour`, that colour's `label`, and its `initial`."""
     return {"colour": seat_colour(seat), "label": seat_name(seat), "initial": seat_initial(seat)}
 
 
 def title_of(rules: Rules) -> str:
+    """Return a game's title, with its version if that is not the first."""
     return f"{rules.title} (v{rules.version})" if rules.version else rules.title

@@ -34,7 +34,17 @@ class NoSuchGameError(FlorentineError):
 
 
 class GameFolder:
-    """A game's name is that of its file, without a plain `.json`. The file is the truth: others may change it."""
+    """The games on the disk. The file is the truth: other programs may change it.
+
+    A game's name is that of its file, without a plain `.json`.
+
+    Args:
+        path: The folder, which is made if need be.
+        catalogue: The bots that its games may seat.
+
+    Raises:
+        FlorentineError: The folder cannot be made.
+    """
 
     def __init__(self, path: Path, catalogue: Catalogue) -> None:
         self.path, self.catalogue = path.expanduser(), catalogue
@@ -47,14 +57,25 @@ class GameFolder:
         self._open: OrderedDict[str, tuple[Stamp, OpenGame]] = OrderedDict()
 
     def summaries(self) -> list[dict[str, Any]]:
-        """Of each game, the newest first."""
+        """Return how each game stands, the newest first."""
         return [summary for summary in self._listing() if "cause" not in summary]
 
     def unreadable(self) -> list[dict[str, Any]]:
-        """Each `file` that is named like a game but holds none, with the `cause`. Such a file is left alone."""
+        """Return each `file` that is named like a game but holds none, with the `cause`. Such a file is left alone."""
         return [summary for summary in self._listing() if "cause" in summary]
 
     def add(self, record: Mapping[str, Any]) -> str:
+        """Keep a new game.
+
+        Args:
+            record: It must have been checked.
+
+        Returns:
+            Its name.
+
+        Raises:
+            FlorentineError: The folder has `MOST_GAMES` already, or cannot be written to.
+        """
         with self._lock:
             if len(self.summaries()) >= MOST_GAMES:
                 raise FlorentineError(f"this server keeps at most {MOST_GAMES} games; delete one first")
@@ -64,17 +85,40 @@ class GameFolder:
         return name
 
     def delete(self, name: str) -> None:
+        """Delete the game of this name.
+
+        Raises:
+            NoSuchGameError: No file of that name holds a game.
+            FlorentineError: The file cannot be deleted.
+        """
         with self._lock_of(name):
             file = self._game_file(name)
             with writing(file.name):
                 file.unlink()
 
     def record(self, name: str) -> dict[str, Any]:
+        """Return the record of the game of this name, secrets included.
+
+        Raises:
+            NoSuchGameError: No file of that name holds a game.
+        """
         return _read(self._game_file(name))
 
     @contextmanager
     def open(self, name: str) -> Iterator[OpenGame]:
-        """A game for one request at a time. Its new moves are saved, and forgotten if they cannot be."""
+        """Lend a game to one request at a time. Its new moves are saved, and forgotten if they cannot be.
+
+        Args:
+            name: The game's.
+
+        Yields:
+            The game, as its file now has it.
+
+        Raises:
+            NoSuchGameError: No file of that name holds a game.
+            StaleError: Another program changed the file while moves were being made.
+            FlorentineError: The file cannot be written.
+        """
         with self._lock_of(name):
             file = self._find(name)
             stamp = _stamp(file)

@@ -1,6 +1,7 @@
 """Who was winning, and what a move cost: estimated by letting the heuristic finish the game in every seat.
 
-Each playout deals afresh all that the mover could not know, so a seat's review holds neither secrets nor hindsight.
+Each playout deals afresh all that the mover could not know, so a seat's review holds neither secrets nor hindsight. It
+misses a plan that the heuristic would not follow up. A game without a heuristic is finished at random.
 """
 
 from collections.abc import Sequence
@@ -25,16 +26,25 @@ class Endings(NamedTuple):
 
 
 def chances(state: State) -> list[float]:
-    """Each seat's chance of winning."""
+    """Return each seat's chance of winning from a state: its share of the wins in `PLAYOUTS` playouts."""
     if state.is_over:
         return state.win_shares
     return _play_out(state, range(PLAYOUTS)).win_shares.mean(axis=0).tolist()
 
 
 def cost(state: State, played: int, advised: int) -> float | None:
-    """By how much the mover's final lead over the rivals' mean is smaller after `played` than after `advised`.
+    """Estimate what a move cost. The two moves meet the same deals.
 
-    It is None unless the loss is clear. The estimate uses fresh playouts, so a lucky first look does not swell it.
+    The estimate uses fresh playouts, so a lucky first look does not swell it. Small slips are missed, and now and then
+    a sound move is blamed.
+
+    Args:
+        state: The position before the move.
+        played, advised: The ids of the move, and of the one to compare it with.
+
+    Returns:
+        By how much the mover's final lead over the rivals' mean is smaller after `played`, or None unless that is
+        `CLEAR` standard errors.
     """
     looks = (range(PLAYOUTS, PLAYOUTS + TRIAL_PLAYOUTS), SUSPECT), (range(PLAYOUTS), CLEAR)
     for worlds, errors in looks:

@@ -20,11 +20,25 @@ GIVING_UP = ("return", "discard")  # the first words of moves that lose what is 
 
 
 def review_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
+    """Return a position as a review shows it, with the count of `moves` in the whole game.
+
+    Args:
+        opened: The game.
+        seat: Show what this seat knew. None shows all that the players hold.
+        at: How many moves have been made, the forced ones too.
+        layout: A key of `LAYOUTS`.
+    """
     return {**_frame(opened, seat, at, layout), "moves": len(opened.moves)}
 
 
 def play_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
-    """`next` says what the page must do: `wait` for the next frame, take a `turn`, `hand over`, or `stop`."""
+    """Return a position as a player sees it, with the choices if it is that seat's turn.
+
+    Its `next` says what the page must do: `wait` for the next frame, take a `turn`, `hand over`, or `stop`.
+
+    Args:
+        opened, seat, at, layout: As for `review_frame`.
+    """
     state, voice = opened.state, opened.voice
     if at < len(opened.moves) or opened.live.bot_to_move:
         step = "wait"

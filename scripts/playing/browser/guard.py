@@ -24,10 +24,17 @@ USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class Guard:
-    """The checks on every request to a server that listens on `host`.
+    """The checks on every request. scripts/serve.py says who is let in.
 
-    `public_url` is where a proxy shows the server. A proxy lets others reach even a loopback address, so it brings
-    a token with it.
+    Args:
+        host: Where the server listens.
+        public_url: Where a proxy shows it. A proxy lets others reach even a loopback address, so this brings a token.
+
+    Attributes:
+        token: What every request must show, or nothing if none is needed.
+
+    Raises:
+        FlorentineError: The host is empty, or the public address is not a plain HTTP or HTTPS one.
     """
 
     def __init__(self, host: str = "127.0.0.1", public_url: str | None = None) -> None:
@@ -45,12 +52,17 @@ class Guard:
         return unquote(self.public.path).rstrip("/") if self.public else ""
 
     def address(self, port: int | str) -> str:
-        """What to open in a browser."""
+        """Return what to open in a browser, with the token, if the server listens on this port."""
         host = socket.gethostname() if self.host in ("0.0.0.0", "::", "*") else self.host
         page = self.public.geturl() if self.public else f"http://{f'[{host}]' if ':' in host else host}:{port}/"
         return f"{page}?token={self.token}" if self.token else page
 
     def check(self, request: Request) -> None:
+        """Let a request in, or refuse it.
+
+        Raises:
+            werkzeug.exceptions.Forbidden: It is for another host's name, comes from another site, or lacks the token.
+        """
         host = request.headers.get("Host", "").lower()
         if not self._is_own_name(host):
             abort(403, f"this server does not answer to that host name; open the address that it printed. {PROXY}")
@@ -67,6 +79,7 @@ class Guard:
             abort(403, "this server needs its token; open the whole address that it printed when it started")
 
     def finish(self, request: Request, response: Response) -> Response:
+        """Return the response with `HEADERS`, and with a cookie that keeps the token if the request's address held it."""
         response.headers.update(HEADERS)
         if self.token and self._is_token(request.args.get("token")):
             # With no path, a browser sends the cookie only under the page's own, and not to the proxy's other users.

@@ -15,7 +15,13 @@ PAYDAYS = {"income", "best_work", "prestige", "journey", "stop", "final"}  # the
 
 
 def latest_moments(opened: OpenGame, at: int, voice: Voice) -> list[dict[str, Any]]:
-    """The last moments of the first `at` moves, in order, each `at` its count of moves. They hold no secret."""
+    """Return the last auctions and paydays, in order, each `at` its count of moves. They hold no secret.
+
+    Args:
+        opened: The game.
+        at: Look only at its first so many moves.
+        voice: Words them.
+    """
     found: list[dict[str, Any]] = []
     for count in range(at, 0, -1):
         if len(found) >= MOST_MOMENTS:
@@ -26,7 +32,7 @@ def latest_moments(opened: OpenGame, at: int, voice: Voice) -> list[dict[str, An
 
 
 def breakdown(opened: OpenGame, voice: Voice) -> list[tuple[str, list[int]]]:
-    """Each source of points in a whole game, with what it gave each seat."""
+    """Return each source of points in a whole game, in the words of `voice`, with what it gave each seat."""
     opening = opening_events(opened.game, opened.position(0), None)
     return _sheet([*opening, *(event for move in opened.moves for event in opened.events(move))], voice)
 

@@ -18,7 +18,19 @@ ADVICE = "Choose a file just as Download, florentine play or florentine record s
 
 
 def read_upload(contents: bytes, suffix: str, index: int | None) -> tuple[dict[str, Any], bool]:
-    """One game of the file, checked and with nothing in it but a record and its seats, and whether more follow."""
+    """Read and check one game of a file that somebody has sent.
+
+    Args:
+        contents: The file's bytes.
+        suffix: The end of its name, which says whether it is compressed.
+        index: The game's place in it, from 0. None takes the first.
+
+    Returns:
+        The record, with nothing else in it but its seats, and whether more games follow the first.
+
+    Raises:
+        FlorentineError: The file is too large or damaged, or its seating is impossible. The message says what to do.
+    """
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "upload" + (suffix.lower() if suffix.lower() in COMPRESSIONS else ""))
         path.write_bytes(contents)
