@@ -22,7 +22,6 @@ SOME_NAMES = {
     "training.ppo.rollout": ["Rollout"],
 }
 PENDING = {"ExpertBot"}
-PENDING |= {"picture", "svg", "write_gif", "Canvas", "Chip", "Gesture", "Rect"}
 UNEXPLAINED = {"self", "cls", "defaults"}  # the last is what `dataclasses.replace` hands on to new Settings
 LONGEST_ANNOTATION = 60
 

@@ -272,7 +272,7 @@ class Canvas:
         self.panel(area, active=to_move)
         self.region(f"seat {seat}", area, title=f"Seat {seat}", about=about)
         self.token(seat, (area.x + 22, area.y + 22), 12)
-        title, room = self.title(seat), min(area.w - 108, 104)
+        title, room = self.title(seat), min(area.w - (108 if to_move or note else 50), 104)
         indent = text_width(title, 12) + 5
         self.text(title, (area.x + 42, area.y + 13), 12, width=room)
         self.text(self.names.get(seat, ""), (area.x + 42 + indent, area.y + 13), 10, FAINT, width=max(room - indent, 0))

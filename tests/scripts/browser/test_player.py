@@ -131,6 +131,13 @@ def test_a_sale_and_a_payday_get_their_moment(size, visitor, open_page):
 
 
 @every_game
+def test_the_final_scores_of_the_largest_table_fit_on_a_phone_held_sideways(name, visitor, open_page):
+    *_, state = random_game(envs.load(name, envs.load(name).rules.player_counts[-1]), 0)
+    page = open_page(f"play/{visitor.add(state)}", "sideways")
+    assert page.wait_for_selector(".result .card").evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
+@every_game
 def test_the_rules_open_with_how_to_play_and_a_picture(name, visitor, open_page):
     page = open_page(f"play/{visitor.start(name)}")
     page.get_by_role("button", name="Rules").click()
