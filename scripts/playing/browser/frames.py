@@ -6,7 +6,7 @@ from florentine.envs import Game, State
 from florentine.envs.engine.jit import NOBODY
 from florentine.envs.render.canvas import Region
 from florentine.envs.render.gestures import gestures_of, legal_gestures
-from florentine.envs.render.pictures import draw_board, picture_module, question, stage
+from florentine.envs.render.pictures import draw_board, picture_module, stage
 from florentine.envs.render.story import Move, result
 from florentine.envs.render.svg import to_svg
 from florentine.envs.render.voice import Voice
@@ -62,7 +62,7 @@ def _frame(opened: OpenGame, seat: int | None, at: int, layout: str, turn: State
         "seat": seat,
         "player": None if is_over else int(position.player),
         "stage": stage(game, position),
-        "question": voice.task(position) if turn else voice.say(question(game, position)),
+        "question": voice.task(position) if turn else "",
         "story": [(count, mover, said) for count, mover, line in opened.story(seat, at) if (said := voice.say(line))],
         "moments": latest_moments(opened, at, voice),
         "result": _result(opened, seat) if is_over else None,

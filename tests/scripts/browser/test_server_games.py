@@ -37,6 +37,13 @@ def test_every_bot_on_offer_can_be_seated_again_from_the_saved_game(name, visito
             assert [name.partition(":")[0] for name in opened.live.names.values()] == [bot, bot]
 
 
+def test_only_the_person_to_move_is_asked_a_question(visitor):
+    name = visitor.start("princes", people=[1])
+    waiting, moving = visitor.view(name, 1, at=0), visitor.view(name, 1)
+    assert (waiting["next"], waiting["question"]) == ("wait", "")
+    assert moving["question"] == "Give back one profession. You keep the others."
+
+
 def test_a_restart_loses_nothing_and_an_open_tab_goes_on(new_visitor):
     visitor = new_visitor()
     first_move(visitor, name := visitor.start())
@@ -146,7 +153,7 @@ def test_overpaying_costs_at_least_what_was_overpaid_and_lowers_the_chance(visit
     assert costs[1:] == [None, None]
     before, after = (visitor.post(f"games/{name}/chances", at=at)["chances"] for at in (4, 5))
     assert (sum(before), after[0] < before[0] / 2) == (pytest.approx(1), True)
-    assert "not legal" in visitor.post(f"games/{name}/cost", 400, at=0, played="pass", advised="draw")["error"]
+    assert "is illegal" in visitor.post(f"games/{name}/cost", 400, at=0, played="pass", advised="draw")["error"]
 
 
 def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_path):

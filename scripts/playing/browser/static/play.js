@@ -118,7 +118,8 @@ class Play {
     const moments = frame.moments.filter(({ at }) => at > this.heard);
     const payday = moments.findLast(({ kind }) => kind === "payday");
     this.heard = frame.at;
-    if (moments.length) table.showMoments(moments.filter((moment, index) => moment === payday || index >= moments.length - 2));
+    // The last two, and all of the move that brought a payday.
+    if (moments.length) table.showMoments(moments.filter(({ at }, index) => at === payday?.at || index >= moments.length - 2));
     const mustWait = payday && Number(this.pace.value) > 0 && this.about.people.length > 0 && frame.next !== "stop";
     if (mustWait) this.dwell(frame);
     else this.goOn(frame, DWELLING[(payday ?? moments[0])?.kind] ?? Number(isNews));
