@@ -16,7 +16,8 @@ def explain(state: Record, components: Record, action: int) -> str:
     """Return what a legal move would do, from what the mover knows."""
     if action == DRAW:
         fits = room(state, components, state.player) > state.lot_size
-        return "Turn up one more card for the lot." + " It will then be too big for your own ship." * (not fits)
+        warning = "" if fits else " It will then be too big for your own ship."
+        return f"Turn up one more card for the lot.{warning}"
     if action == STOP:
         return "Auction the lot as it is. You bid last."
     if action == PASS:
@@ -27,7 +28,9 @@ def explain(state: Record, components: Record, action: int) -> str:
 
 def lot_effect(state: Record, seat: int) -> str:
     """What loading the lot would do for a seat."""
-    changes = [f"your cargo from {state.cargo[seat]} to {state.cargo[seat] + state.lot_value}"] * bool(state.lot_value)
+    changes = []
+    if state.lot_value:
+        changes.append(f"your cargo from {state.cargo[seat]} to {state.cargo[seat] + state.lot_value}")
     for name, level, cards in zip(COMMODITY_NAMES, state.levels[:, seat], state.lot_goods, strict=False):
         if cards and level < TOP_LEVEL:
             changes.append(f"your {name} track from {level} to {min(level + cards, TOP_LEVEL)}")

@@ -1,5 +1,6 @@
 """Medici as a picture. Every seat sees the same table."""
 
+import math
 from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
@@ -102,7 +103,7 @@ def _ship(canvas: Canvas, area: Rect, state: Record, components: Record, seat: i
 def _bidding(state: Record, seat: int) -> list[str]:
     if state.player == NOBODY:
         return []
-    notes = ["selector"] * int(seat == state.selector)
+    notes = ["selector"] if seat == state.selector else []
     place, turn = ((other - state.selector - 1) % state.players for other in (seat, state.player))
     if state.phase == game.AUCTION and place < turn:
         notes.append(f"bids {state.high_bid}" if seat == state.high_bidder else "passed")
@@ -172,7 +173,7 @@ def _huddle(canvas: Canvas, area: Rect, seats: list[int], most_across: int) -> N
     if not seats:
         return
     across = min(len(seats), most_across)
-    rows = -(-len(seats) // across)
+    rows = math.ceil(len(seats) / across)
     radius = min(10, area.w / across / 2.3, area.h / rows / 2.3)
     for index, seat in enumerate(seats):
         row, column = divmod(index, across)
@@ -183,7 +184,8 @@ def _huddle(canvas: Canvas, area: Rect, seats: list[int], most_across: int) -> N
 
 def _unseen(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     left_out = game.CARDS - components.cards[state.players]
-    canvas.panel(area, "Not turned up today" + f" ({left_out} of these are not in the pile)" * bool(left_out))
+    note = f" ({left_out} of these are not in the pile)" if left_out else ""
+    canvas.panel(area, f"Not turned up today{note}")
     canvas.region("unseen cards", area, "pile", title="Cards that may still come")
     halves = Rect(area.x + 10, area.y + 26, area.w - 20, area.h - 35).columns(2, 10)
     for kind, row in enumerate(row for half in halves for row in half.rows(3, 5)):

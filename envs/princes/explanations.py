@@ -59,7 +59,7 @@ def use_of(state: Record, components: Record, thing: int) -> str:
         liked = f"It adds {components.work_points[thing]} to the work of your {listing(hand)}."
     else:
         liked = "No profession in your hand likes it."
-    return f"It earns {earned} PP. " * bool(earned) + liked
+    return f"It earns {earned} PP. {liked}" if earned else liked
 
 
 def _open(state: Record, components: Record, action: int) -> str:
@@ -116,7 +116,9 @@ def _card_move(first: int, deed: str) -> Callable[[Record, Record, int], str]:
 
 def _orient(state: Record, components: Record, action: int) -> str:
     flipped, quarters = divmod(action - act.ORIENT, 4)
-    steps = ["flipped from left to right"] * flipped + [f"turned {90 * quarters} degrees clockwise"] * bool(quarters)
+    steps = ["flipped from left to right"] if flipped else []
+    if quarters:
+        steps.append(f"turned {90 * quarters} degrees clockwise")
     return f"Use the {thing_name(state.thing)} {', then '.join(steps) or 'as it is'}."
 
 

@@ -1,5 +1,6 @@
 """The Princes of Florence as a picture, and how its moves are made on that."""
 
+import math
 from collections.abc import Iterator
 
 from florentine.envs.engine.jit import NOBODY, Record
@@ -73,7 +74,7 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     if canvas.is_narrow:
         buildings, auction = canvas.stack(72 if canvas.is_sideways else 122), canvas.stack(72)
         freedoms, piles = canvas.stack(72).columns(2)
-        rows = -(-len(cards) // _cards_across(canvas))
+        rows = math.ceil(len(cards) / _cards_across(canvas))
         tray, own, least = canvas.stack(max(24 + 94 * rows, 80)), canvas.stack(270), canvas.stack(50)
         panels, seats = [own, *(canvas.stack(270) for _ in seats[1:])], seats[viewer or 0 :] + seats[: viewer or 0]
     else:
@@ -204,7 +205,7 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
         hand = "Your hand" if who == "You" else f"{who}'s hand"
         canvas.panel(area, f"{hand}. A work must be worth {components.least_work[state.round_index]} this round")
     across = _cards_across(canvas) if canvas.is_narrow else max(len(cards), 7)
-    slots = _inside(area).grid(max(-(-len(cards) // across), 1), across, 4)
+    slots = _inside(area).grid(max(math.ceil(len(cards) / across), 1), across, 4)
     for card, slot in zip(cards, slots, strict=False):
         draw_card(canvas, slot, state, components, holder, card)
 

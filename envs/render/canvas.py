@@ -109,7 +109,8 @@ class Canvas:
         Args:
             height: Of the panel.
         """
-        area = Rect(self.board.x, self.board.bottom + GAP * bool(self.board.h), self.board.w, height)
+        gap = GAP if self.board.h else 0
+        area = Rect(self.board.x, self.board.bottom + gap, self.board.w, height)
         self.board = self.board._replace(h=area.bottom - self.board.y)
         return area
 

@@ -29,7 +29,7 @@ class Guide(NamedTuple):
 
 @lru_cache(maxsize=16)
 def guide(game: Game) -> Guide:
-    """Return the rules page of a game, with the numbers of its components. A game with no `guide` has only its rules."""
+    """Return the rules page of a game, with the numbers of its components. Without a `guide` it has only the rules."""
     written, components = game.rules.words("guide"), game.components[0]
     if written is None:
         return Guide("", "", game.rules_text.removeprefix(f"# {game.rules.title}\n"))

@@ -81,9 +81,10 @@ class Terminal:
             say(f"How to win: {goal}")
         if (caveat := words_of(game, "CAVEAT", "")) and not game.custom_components:
             say(f"{caveat} The rules mark them.")
+        completion = " Tab completes." if self._keyboard.is_terminal else ""
         say(
             "Type a move. `rules` explains the game, `help WORD` any word that you see, and `show MOVE` what a move "
-            f"would do. There are also hint, undo, save and quit.{' Tab completes.' * self._keyboard.is_terminal}"
+            f"would do. There are also hint, undo, save and quit.{completion}"
         )
 
     def _play_on(self) -> bool:
@@ -241,7 +242,8 @@ class Terminal:
         if goal := words_of(self._game, "GOAL", ""):
             say(f"How to win: {goal}")
         for title, entries in (("Moves", words_of(self._game, "move_forms", {})), ("Commands", COMMANDS)):
-            say_all([f"{title}:"] * bool(entries))
+            if entries:
+                say(f"{title}:")
             say_all((f"{name}: {meaning}" for name, meaning in entries.items()), "  ")
 
     def _quit(self, _: str) -> None:

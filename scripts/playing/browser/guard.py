@@ -79,7 +79,7 @@ class Guard:
             abort(403, "this server needs its token; open the whole address that it printed when it started")
 
     def finish(self, request: Request, response: Response) -> Response:
-        """Return the response with `HEADERS`, and with a cookie that keeps the token if the request's address held it."""
+        """Return the response with `HEADERS`, and a cookie that keeps the token if the request's address held it."""
         response.headers.update(HEADERS)
         if self.token and self._is_token(request.args.get("token")):
             # With no path, a browser sends the cookie only under the page's own, and not to the proxy's other users.
