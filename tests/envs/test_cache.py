@@ -142,13 +142,14 @@ def test_a_kernel_that_holds_another_with_an_old_constant_is_not_saved(folder):
     assert len(list(folder.iterdir())) == 1
 
 
-def test_a_kernel_whose_module_has_moved_is_compiled_again(folder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "old_home", module := ModuleType("old_home"))
-    source = "from florentine.envs.engine.cache import kernel\none = kernel()(lambda: 1)\none()"
-    exec(source, vars(module))
-    monkeypatch.delitem(sys.modules, "old_home")
-    exec(source, vars(module := ModuleType("new_home")))
-    assert not module.one.stats.cache_hits and start() is False and start() is True
+def test_a_kernel_whose_module_has_moved_is_compiled_again(tmp_path):
+    def run(module):
+        return run_python("-W", "error", "-c", f"import {module}", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path))
+
+    (tmp_path / "old_home.py").write_text(DOUBLE)
+    assert run("old_home") == "42 0\n"
+    (tmp_path / "old_home.py").rename(tmp_path / "new_home.py")
+    assert [run("new_home"), run("new_home")] == ["42 0\n", "42 1\n"]
 
 
 def test_processes_that_compile_at_once_leave_a_kernel_for_the_next(tmp_path):
