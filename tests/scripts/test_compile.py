@@ -50,7 +50,8 @@ def test_no_kernel_is_wanted_afterwards_that_the_command_did_not_make(tmp_path):
     assert lines[0].startswith("medici-v0: ready in") and any(line.startswith("The cache is in") for line in lines)
     assert "later: []" in lines
     (unused,) = (line.split()[1:] for line in lines if line.startswith("unused:"))
-    assert set(unused) <= {"score"}  # it is for links, of which Medici has none
+    # `score` is for links, of which Medici has none. A cached kernel holds its own copy of `play` and `observe`.
+    assert set(unused) <= {"score", "play", "observe"}
 
 
 def test_an_unknown_game_is_refused_before_any_work(florentine):
