@@ -7,8 +7,9 @@ from pettingzoo.utils import turn_based_aec_to_parallel
 from support import aec_module, every_game, every_table
 
 
+# The test reports most faults as warnings, and passes a made-up option.
 @every_table
-@pytest.mark.filterwarnings("error")  # the test reports most faults as warnings
+@pytest.mark.filterwarnings("error", "ignore:reset ignores the unknown option 'options'")
 def test_the_parallel_api_test(name, players):
     env = turn_based_aec_to_parallel(aec_module(name).raw_env(players=players))
     for seat, agent in enumerate(env.possible_agents):
