@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -148,14 +149,14 @@ def find_record(path: PathLike, index: int | None) -> tuple[dict[str, Any], Stat
         FlorentineError: The file cannot be read, has no such game, or that game is damaged.
     """
     wanted = check_integer("index", index or 0, 0, 2**62)
-    records = read_placed_records(path)
-    for place, record in records:
-        if place.game == wanted:
-            try:
-                state = replay(record)
-            except FlorentineError as error:
-                raise FlorentineError(f"{place}: {error}") from error
-            return record, state, index is None and next(records, None) is not None
+    with closing(read_placed_records(path)) as records:  # Windows cannot delete a file that is still open
+        for place, record in records:
+            if place.game == wanted:
+                try:
+                    state = replay(record)
+                except FlorentineError as error:
+                    raise FlorentineError(f"{place}: {error}") from error
+                return record, state, index is None and next(records, None) is not None
     raise FlorentineError(f"{path}: holds {counted(place.game + 1, 'game')}, counted from 0, so none has index {index}")
 
 
