@@ -143,7 +143,8 @@ class _Cache:
     cache_path = None
 
     def __init__(self, function: Callable[..., Any], game: str, nogil: bool) -> None:
-        self._function, self._name, self._nogil = function, f"{game or 'any'}-{function.__name__}", nogil
+        self._function, self._nogil = function, nogil
+        self._name = f"{game or 'any'}-{function.__name__.strip('<>')}"  # Windows takes no file named <lambda>
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if _misfits:
