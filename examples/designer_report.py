@@ -45,6 +45,7 @@ def draw_prices(events: pd.DataFrame, axes: Axes) -> pd.DataFrame:
         [line] = axes.plot(worth, prices["50%"], marker="o", label=f"day {day}")
         axes.fill_between(worth, prices["25%"], prices["75%"], color=line.get_color(), alpha=0.15, linewidth=0)
     axes.set(xlabel="the lot's worth: the sum of its cards", ylabel="price in florins: median and middle half")
+    axes.locator_params(integer=True)
     axes.legend()
     return table["50%"].unstack("round").add_prefix("median price on day ")
 
