@@ -34,6 +34,7 @@ docs: .venv/.docs
 
 pictures: install
 	$(BIN)/python docs/pictures/draw.py
+	$(BIN)/python docs/pictures/budgets.py
 
 # BENCH="--measures cold" passes other arguments.
 bench: .venv/.bench

@@ -21,7 +21,6 @@ SOME_NAMES = {
     "training.export": ["export"],
     "training.ppo.rollout": ["Rollout"],
 }
-PENDING = {"ExpertBot"}
 UNEXPLAINED = {"self", "cls", "defaults"}  # the last is what `dataclasses.replace` hands on to new Settings
 LONGEST_ANNOTATION = 60
 
@@ -75,7 +74,7 @@ def faults_of_call(label, thing, docstring):
 def test_each_public_name_explains_its_parameters_and_its_result(path):
     is_adapter = "adapters" in path  # most of their libraries have a venv of their own
     module = (pytest.importorskip if is_adapter else importlib.import_module)(f"florentine.{path}")
-    exports = {name: getattr(module, name) for name in SOME_NAMES.get(path) or module.__all__ if name not in PENDING}
+    exports = {name: getattr(module, name) for name in SOME_NAMES.get(path) or module.__all__}
     found = [fault for name, thing in exports.items() if is_ours(thing) for fault in faults(name, thing)]
     assert not found, "\n".join(found)
 

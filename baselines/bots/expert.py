@@ -1,5 +1,7 @@
 """The `expert` bot: a race between a network's likeliest moves, in which the network plays on in every seat."""
 
+from __future__ import annotations
+
 import os
 import tomllib
 from dataclasses import dataclass
@@ -19,6 +21,7 @@ from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 
 MOST_ROLLOUTS = 100_000
+GUIDES = (1, 2)  # for each version of the expert, that of the `pretrained` which guides the packaged one
 ONE_WORLD_VARIANCE = 0.01  # one world shows no variance, so this usual one stands in
 
 
@@ -28,12 +31,13 @@ class ExpertSettings:
 
     rollouts: int  # the budget of a decision, unless expert:N gives another
     breadth: int  # the most moves that it tries
-    least_odds: float  # a move is tried if it is at least this likely, as a share of the likeliest one's chance
-    depth: int  # these two are those of `Rollouts`
+    least_odds: float  # a move is tried if it is at least this likely, as a share of the likeliest's probability
+    depth: int  # these three are those of `Rollouts`
     fade: float
+    temperature: float
     first_worlds: int  # before the first look at the race; each later look is after `growth` times as many
     growth: int
-    trust: float  # the return by which a move must be better for each unit of log chance that it trails by
+    trust: float  # the return by which a move must be better for each unit of log probability that it trails by
     doubt: float  # and more for each unit of the variance of its mean gain
     reach: float  # a move drops out when even this many standard errors more would not gain `least_gain`
     least_gain: float
@@ -42,16 +46,20 @@ class ExpertSettings:
     score_weight: float
 
 
-def read_settings(game: Game) -> ExpertSettings:
-    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return ExpertSettings(**tables["any"] | tables.get(game.rules.full_name, {}))
+def read_settings(game: Game, version: int = 0) -> ExpertSettings:
+    """Each version lists only what differs from the one before it."""
+    versions, values = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), {}
+    for number in range(version + 1):
+        tables = versions[f"v{number}"]
+        values |= tables["any"] | tables.get(game.rules.full_name, {})
+    return ExpertSettings(**values)
 
 
 class Race:
     """The moves of one decision that are still in the running, and their returns in the same worlds."""
 
-    def __init__(self, row: int, actions: Array, chances: Array, seed: int, budget: int) -> None:
-        self.row, self.actions, self.log_chances, self.seed = row, actions, np.log(chances), seed
+    def __init__(self, row: int, actions: Array, probabilities: Array, seed: int, budget: int) -> None:
+        self.row, self.actions, self.log_priors, self.seed = row, actions, np.log(probabilities), seed
         self.left, self.returns, self.best = budget, np.zeros((len(actions), 0)), int(actions[0])
 
     def next_worlds(self, first: int, growth: int) -> Array:
@@ -68,23 +76,35 @@ class Race:
         worlds = returns.shape[1]
         luck = returns - returns.mean(axis=0)  # what a world does to every move says nothing about any
         variance = 2 * luck.var(axis=1).sum() / (len(returns) - 1) / (worlds - 1) if worlds > 1 else ONE_WORLD_VARIANCE
-        merits = returns.mean(axis=1) + (settings.trust + settings.doubt * variance) * self.log_chances
+        merits = returns.mean(axis=1) + (settings.trust + settings.doubt * variance) * self.log_priors
         self.best = int(self.actions[merits.argmax()])
-        hopes = returns.mean(axis=1) + settings.trust * self.log_chances
+        hopes = returns.mean(axis=1) + settings.trust * self.log_priors
         running = hopes + settings.reach * variance**0.5 >= hopes[merits.argmax()] + settings.least_gain
         running[merits.argmax()] = True
-        self.actions, self.log_chances, self.returns = (
-            self.actions[running],
-            self.log_chances[running],
-            returns[running],
-        )
+        self.actions, self.log_priors, self.returns = self.actions[running], self.log_priors[running], returns[running]
 
 
 class ExpertBot(Bot):
-    """Searches with a network: a bot from `load_bot`, the path of one, or a function like a bot's `assess_many`.
+    """Searches with a network. Its move depends only on its seed and on what the player to move knows.
 
-    A function observes as `game` does. The two weights say what the network's value counts besides the win.
-    The bot's move depends only on its seed and on what the player to move knows.
+    The network's value must be the mover's undiscounted return to come: the win share, plus `lead_weight` for each
+    point of lead and `score_weight` for each point of score still to be gained.
+
+    Args:
+        game: From `envs.load`.
+        network: A network bot from `load_bot`, or the path of one. Or else a function from observations of `game` and
+            masks to probabilities and values, such as a bot's `assess_many`.
+        rollouts: The most rollouts for a decision, from 1 to 100,000. None is the game's default, and 1 is the bare
+            network. A larger budget also tries more moves and looks further ahead.
+        seed: Decides the worlds that it imagines. None takes one from the system.
+        lead_weight: By default what the network's file says. A file that does not say is taken to have that of
+            `pretrained-v0`, and a function to have 0.
+        score_weight: The same for the score.
+        version: 0 searches as `expert-v0` does, and 1 as `expert-v1`, whose rivals in Medici draw their moves.
+
+    Raises:
+        FlorentineError: The network gives no values, is of another game, or has a memory. A rollout would need the
+            rivals' memories, which hold their secrets.
     """
 
     deals_at_once = 50  # with fewer, most of the time goes to the calls and not to their rows
@@ -98,6 +118,7 @@ class ExpertBot(Bot):
         *,
         lead_weight: float | None = None,
         score_weight: float | None = None,
+        version: int = 0,
     ) -> None:
         self.seed = check_seed(seed)
         super().__init__(self.seed)
@@ -105,10 +126,11 @@ class ExpertBot(Bot):
             raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
         if isinstance(network, str | os.PathLike):
             network = load_network_at(network, game)
-        self.game, self.settings = game, (settings := read_settings(game))
+        settings = read_settings(game, check_integer("version", version, 0, len(GUIDES) - 1))
+        self.game, self.settings = game, settings
         budget = settings.rollouts if rollouts is None else rollouts
         self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
-        self.name = f"expert-v0:{self.rollouts}@{getattr(network, 'name', 'policy')}"
+        self.name = f"expert-v{version}:{self.rollouts}@{getattr(network, 'name', 'policy')}"
         self._view, assess, design = _parts_of(network, game)
         lead_weight = _weight("lead_weight", lead_weight, design, game)
         score_weight = _weight("score_weight", score_weight, design, game)
@@ -120,7 +142,7 @@ class ExpertBot(Bot):
         self._least_odds = settings.least_odds / scale
         self._first_worlds = max(round(settings.first_worlds * scale), settings.first_worlds)
         depth = round(settings.depth * scale**0.25)
-        self._rollouts = Rollouts(assess, lead_weight, score_weight, depth, settings.fade)
+        self._rollouts = Rollouts(assess, lead_weight, score_weight, depth, settings.fade, settings.temperature)
         start = Batch(self._view, 2).reset()
         self._rollouts.ask(start.observation, start.action_mask)  # a network without values is refused now
 

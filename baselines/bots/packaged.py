@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from florentine.baselines.bots.base import Bot, RandomBot
-from florentine.baselines.bots.expert import ExpertBot, load_network_at
+from florentine.baselines.bots.expert import GUIDES, ExpertBot, load_network_at
 from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.sampling import SamplingBot
 from florentine.baselines.bots.search import SearchBot
@@ -19,7 +19,8 @@ from florentine.envs import FlorentineError, Game
 from florentine.envs.core.checks import quote, tidy
 
 PRETRAINED = Path(__file__).parents[1] / "networks" / "pretrained"
-EXPERT_GUIDES = [1]  # for each version of `expert`, that of the `pretrained` which guides it
+RIVALS = ("rival-a", "rival-b", "rival-c")  # networks for the score's field, each trained alone with its own aim
+NETWORKS = ("pretrained", *RIVALS)
 
 
 class Packaged(NamedTuple):
@@ -27,16 +28,24 @@ class Packaged(NamedTuple):
     make: Callable[[Game, int, int, int | None], Bot]  # from the game, the version, a seed and the N of `name:N`
 
 
-def _weights(game: Game, version: int) -> Path:
-    return PRETRAINED / f"{file_stem(game.rules)}-v{version}.npz"
+def _weights(game: Game, version: int, bot: str = "pretrained") -> Path:
+    stem = file_stem(game.rules) if bot == "pretrained" else f"{file_stem(game.rules)}-{bot}"
+    return PRETRAINED / f"{stem}-v{version}.npz"
 
 
-def _pretrained(game: Game, version: int) -> NetworkBot:
-    return load_network_bot(_weights(game, version), game, f"pretrained-v{version}")
+def _load_network(game: Game, version: int, bot: str = "pretrained") -> NetworkBot:
+    return load_network_bot(_weights(game, version, bot), game, f"{bot}-v{version}")
+
+
+def _in_weights(bot: str) -> Packaged:
+    return Packaged(
+        lambda game, version: _weights(game, version, bot).exists(),
+        lambda game, version, *_: _load_network(game, version, bot),
+    )
 
 
 def _expert(game: Game, version: int, seed: int, budget: int | None) -> Bot:
-    expert = ExpertBot(game, _pretrained(game, EXPERT_GUIDES[version]), budget, seed)
+    expert = ExpertBot(game, _load_network(game, GUIDES[version]), budget, seed, version=version)
     expert.name = expert.name.partition("@")[0]
     return expert
 
@@ -50,16 +59,13 @@ PACKAGED = {
     "heuristic": Packaged(_in_script("weights.toml"), lambda game, version, *_: HeuristicBot(game, version=version)),
     "novice": Packaged(_in_script("novice.toml"), lambda game, version, seed, _: NoviceBot(game, seed, version)),
     "search": Packaged(_in_script("search.toml"), lambda game, version, seed, n: SearchBot(game, seed, n, version)),
-    "pretrained": Packaged(
-        lambda game, version: _weights(game, version).exists(),
-        lambda game, version, *_: _pretrained(game, version),
-    ),
+    **{bot: _in_weights(bot) for bot in NETWORKS},
     "expert": Packaged(
-        lambda game, version: version < len(EXPERT_GUIDES) and _weights(game, EXPERT_GUIDES[version]).exists(), _expert
+        lambda game, version: version < len(GUIDES) and _weights(game, GUIDES[version]).exists(), _expert
     ),
 }
 TAKES_BUDGET = {"search", "expert"}
-OVER_A_NETWORK = {"expert": len(EXPERT_GUIDES), "sample": 1}  # these play any game as BOT@PATH, in so many versions
+OVER_A_NETWORK = {"expert": len(GUIDES), "sample": 1}  # these play any game as BOT@PATH, in so many versions
 NUMBERS = dict.fromkeys(TAKES_BUDGET, r"-?\d{1,18}") | {"sample": r"(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"}  # after a colon
 
 
@@ -100,7 +106,7 @@ def find_packaged(name: str, game: Game, seed: int) -> Bot | None:
         return SamplingBot(_network(parts, game), float(parts.number or 1), seed)
     budget = int(parts.number) if parts.number else None
     if parts.network:
-        return ExpertBot(game, _network(parts, game), budget, seed)
+        return ExpertBot(game, _network(parts, game), budget, seed, version=parts.version)
     return PACKAGED[parts.bot].make(game, parts.version, seed, budget)
 
 
@@ -133,14 +139,14 @@ def weights_of(name: str, game: Game) -> Path | None:
             weights_of(parts.network, game) if _is_packaged_network(parts, game) else Path(parts.network).expanduser()
         )
     if parts.bot == "expert":
-        return _weights(game, EXPERT_GUIDES[parts.version])
-    return _weights(game, parts.version) if parts.bot == "pretrained" else None
+        return _weights(game, GUIDES[parts.version])
+    return _weights(game, parts.version, parts.bot) if parts.bot in NETWORKS else None
 
 
 def read_name(name: str, game: Game) -> BotName | None:
     """None if it names no packaged bot. A wrong version or number is refused."""
     head, at, network = (part.strip() for part in name.partition("@"))
-    match = re.fullmatch(r"([a-z]+)(?:-v(\d{1,9}))? ?(?:: ?([-+.\d]\S*))?", tidy(head))
+    match = re.fullmatch(r"([a-z]+(?:-[a-z])?)(?:-v(\d{1,9}))? ?(?:: ?([-+.\d]\S*))?", tidy(head))
     if not match or match[1] not in (OVER_A_NETWORK if at else PACKAGED):
         return None
     bot, version, number = match.groups("")
@@ -164,6 +170,6 @@ def wrong_number(bot: str, typed: str, number: str) -> FlorentineError:
     if bot in TAKES_BUDGET:
         return FlorentineError(f"the N of {bot}:N must be a whole number, not {quote(number)}")
     message = f"the bot {bot} takes no number, so {quote(f'{typed}:{number}')} is unknown"
-    if bot == "pretrained" and re.fullmatch(NUMBERS["sample"], number):
+    if bot in NETWORKS and re.fullmatch(NUMBERS["sample"], number):
         message += f"; to draw its moves at that temperature, write sample:{number}@{typed}"
     return FlorentineError(message)

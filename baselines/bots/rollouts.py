@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from florentine.envs.engine.jit import Array
 
 Assess = Callable[[Array, Array], tuple[Array, Array]]
 MOST_AT_ONCE = 8192  # rollouts, which bounds the memory
+DRAWS = 1021  # rows of noise
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Rollouts:
     score_weight: float
     depth: int  # a rollout ends at its mover's first decision after this many, by anyone
     fade: float  # over this last share of the depth, what happens counts less and less
+    temperature: float = 0.0  # at which the rivals draw their moves; at 0 they play the likeliest, as the mover does
 
     def returns(self, roots: Batch, rows: Array, worlds: Array, actions: Array) -> Array:
         """The return of each action, played in a row of `roots` with its secrets dealt from a world's seed."""
@@ -49,6 +52,11 @@ class Rollouts:
             weights[judged] = min(max(self.depth - decisions, 0) / (self.fade * self.depth), 1.0)
 
             unfinished = weights[going] > 0
+            if self.temperature:
+                # The noise follows from the world, so every move that is tried in that world meets the same luck.
+                noise = _noise(probabilities.shape[1], self.temperature)[(worlds[going] % DRAWS + decisions) % DRAWS]
+                noise[is_own[~is_over]] = 1
+                probabilities = probabilities * noise
             rows, actions = going[unfinished], probabilities.argmax(axis=1)[unfinished]
             decisions += 1
         return returns
@@ -74,3 +82,9 @@ class Rollouts:
         if not np.isfinite(values).all() or np.isnan(probabilities).any():
             raise FlorentineError("expert needs a network that gives a finite value beside its probabilities")
         return probabilities, values
+
+
+@cache
+def _noise(actions: int, temperature: float) -> Array:
+    """The largest of the probabilities times a row of this is a draw from them, as in the Gumbel-max trick."""
+    return np.exp(temperature * np.random.default_rng(0).gumbel(size=(DRAWS, actions))).astype(np.float32)

@@ -51,9 +51,11 @@ def test_no_secret_reaches_a_network_with_a_history_and_the_seed_does(name):
     assert moves != [other.act(state) for state in states]
 
 
-def test_a_batch_of_mixed_tables_gets_the_moves_of_its_games_one_by_one():
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_batch_of_mixed_tables_gets_the_moves_of_its_games_one_by_one(version):
     states = [*positions(MEDICI, 7), *positions(MEDICI.with_players(2), 7)]
-    bot, batch = baselines.ExpertBot(MEDICI, telltale, 16, lead_weight=0.1), envs.Batch.from_states(states)
+    bot = baselines.ExpertBot(MEDICI, telltale, 16, lead_weight=0.1, version=version)
+    batch = envs.Batch.from_states(states)
     rows = np.arange(1, len(states))
     assert bot.choose_rows(batch, batch.latest, rows).tolist() == [bot.act(states[row]) for row in rows]
 
@@ -93,6 +95,39 @@ def test_a_long_rollout_returns_the_result_of_the_networks_game_in_a_resampled_w
     assert found == pytest.approx([expected])
 
 
+@pytest.mark.parametrize(("temperature", "share"), [(0, 0), (1, 0.2), (2, 1 / 3)])
+def test_rivals_in_a_rollout_draw_their_moves_at_the_temperature_and_the_mover_does_not(
+    temperature, share, monkeypatch
+):
+    def four_to_one(observations, masks):
+        rows, probabilities = np.arange(len(masks)), np.zeros(masks.shape)
+        probabilities[rows, masks.argmax(axis=1)] = 0.8
+        probabilities[rows, masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)] = 0.2
+        return probabilities, np.zeros(len(masks))
+
+    state, step, unlikely = MEDICI.new_state(seed=1), envs.Batch.step, {True: [], False: []}
+
+    def watch(batch, actions, rows):
+        is_mover = batch.latest.player[rows] == state.player
+        for key, moves in unlikely.items():
+            moves += (actions != batch.latest.action_mask[rows].argmax(axis=1))[is_mover == key].tolist()
+        return step(batch, actions, rows)
+
+    monkeypatch.setattr(envs.Batch, "step", watch)
+    rollouts, worlds = Rollouts(four_to_one, 0, 0, depth=12, fade=0.5, temperature=temperature), np.arange(400) * 37
+    rollouts.returns(envs.Batch.from_states([state]), worlds * 0, worlds, np.full(400, state.legal_actions()[0]))
+    assert not any(unlikely[True])
+    assert np.mean(unlikely[False]) == pytest.approx(share, abs=0.02)
+
+
+def test_the_class_searches_as_version_0_unless_it_is_told():
+    bots = baselines.ExpertBot(MEDICI, even, 8), baselines.ExpertBot(MEDICI, even, 8, version=1)
+    assert [(bot.name, bot.settings.temperature > 0) for bot in bots] == [
+        ("expert-v0:8@policy", False),
+        ("expert-v1:8@policy", True),
+    ]
+
+
 def test_it_beats_its_own_network():
     result = baselines.evaluate(envs.load("florence", 2), "expert:16@pretrained-v0", "pretrained-v0", games=16)
     assert result.mean_score > result.opponent_mean_score
@@ -102,8 +137,10 @@ def test_its_name_loads_it_again(tmp_path):
     run = tmp_path / "My run@home"
     run.mkdir()
     shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", run / "weights.npz")
-    names = [baselines.load_bot(name, MEDICI).name for name in (" Expert : 5", f"expert:9 @ {run}")]
-    assert names == ["expert-v0:5", f"expert-v0:9@{run}"]
+    names = [
+        baselines.load_bot(name, MEDICI).name for name in (" Expert : 5", f"expert:9 @ {run}", f"expert-v0:9@{run}")
+    ]
+    assert names == ["expert-v1:5", f"expert-v1:9@{run}", f"expert-v0:9@{run}"]
     assert [baselines.load_bot(name, MEDICI).name for name in names] == names
     assert [weights_of(name, MEDICI) for name in (names[1], "search", "elsewhere")] == [run, None, None]
 
@@ -122,7 +159,7 @@ def test_it_plays_a_game_that_has_no_packaged_network():
         ("expert:0", "from 1 to 100000"),
         ("expert:100001", "from 1 to 100000"),
         ("expert:many", "must be a whole number"),
-        ("expert-v1", "this release has expert-v0"),
+        ("expert-v2", "this release has expert-v0, expert-v1"),
         ("expert@", "after the @"),
         ("expert@absent/run", "no such training run"),
         ("expert@heuristic", "needs a network bot.*not 'heuristic-v0'"),

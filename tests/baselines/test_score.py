@@ -21,7 +21,7 @@ SMALL = ROOT / "tests/fixtures/suite-1/small.toml"
 FIELD = ["heuristic-v0", "sample:0.5@pretrained-v0"]
 WEIGHTS = ROOT / "baselines/networks/pretrained"
 # A checksum of each packaged suite's contents, deals and line-ups. That of a frozen suite may never change.
-PINS = {"draft": "4130a2d0f8c9b1db6c9eabefb9b2ce9f"}
+PINS = {"v1": "cefe7caa3e6474d5a2be2f11fa873e53"}
 
 
 @pytest.fixture(scope="module")
@@ -193,7 +193,7 @@ def test_a_slip_in_a_suite_file_is_named(folder, old, new, message):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["medici", "random", "--suite", "v99"], "unknown suite 'v99'; choose from draft"),
+        (["medici", "random", "--suite", "v99"], "unknown suite 'v99'; choose from v1"),
         (["princes", "random", "--suite", SMALL], "has no princes-v0, only medici-v0"),
         (["medici", "random", "--suite", SMALL, "--players", 3], "at 2, 4 players, not at 3"),
         (["medici", "--suite", SMALL], "name a bot"),
