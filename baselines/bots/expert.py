@@ -48,7 +48,8 @@ class ExpertSettings:
 
 def read_settings(game: Game, version: int = 0) -> ExpertSettings:
     """Each version lists only what differs from the one before it."""
-    versions, values = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), {}
+    versions = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    values: dict[str, Any] = {}
     for number in range(version + 1):
         tables = versions[f"v{number}"]
         values |= tables["any"] | tables.get(game.rules.full_name, {})
