@@ -17,7 +17,6 @@ from florentine.baselines.arena.reports import plot_kind
 from florentine.baselines.arena.setups import USUAL_GAMES
 from florentine.baselines.arena.starts import read_starts
 from florentine.baselines.bots.registry import HEURISTIC, bot_files
-from florentine.envs.core.checks import printable
 from florentine.envs.core.extras import import_extra
 from florentine.envs.core.files import check_target
 
@@ -147,11 +146,6 @@ def reserved_output() -> Iterator[IO[str]]:
             finally:
                 output.flush()
                 os.dup2(reserved.fileno(), 1)
-
-
-def notice(text: str) -> None:
-    """Something that the user should know, beside the output."""
-    print(f"florentine: {printable(text)}", file=sys.stderr)
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 from florentine.baselines import compare
 from florentine.baselines.arena.curves import read_curves, write_comparison_plot
 from florentine.baselines.bots.registry import as_list
+from florentine.baselines.notices import notice
 from florentine.scripts.arguments import (
     BOT_HELP,
     add_agents,
@@ -19,7 +20,6 @@ from florentine.scripts.arguments import (
     add_seed,
     check_outputs,
     load_game,
-    notice,
     play_options,
     report,
     reserved_output,

@@ -30,10 +30,10 @@ from florentine.baselines.arena.stored_results import read_result
 from florentine.baselines.arena.tables import Table, share_cell
 from florentine.baselines.arena.tournaments import Rating, duel_table, rating_range, tables_of
 from florentine.baselines.arena.variants import changed_rules, game_label
+from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import check_name, printable, quote, tidy
 from florentine.envs.core.files import read_text, write_whole
-from florentine.scripts.arguments import notice
 
 MARK = re.compile(r"^(?=<!-- *results:)", re.MULTILINE | re.IGNORECASE)
 BLOCK = re.compile(r"(<!-- *results:([^>\n]*)-->)(?:.*?\n)?(<!-- *end *-->)", re.DOTALL | re.IGNORECASE)

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.files import PathLike, write_whole
 from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array
 
@@ -43,11 +42,6 @@ def pack_weights(game: Game, arrays: Mapping[str, Array], design: Design | None 
     file = io.BytesIO()
     np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
     return file.getvalue()
-
-
-def save_weights(path: PathLike, game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> None:
-    with write_whole(path) as file:
-        file.write(pack_weights(game, arrays, design))
 
 
 def read_weights(path: Path, game: Game) -> tuple[dict[str, Array], Design]:

@@ -30,7 +30,7 @@ def test_a_rival_is_named_like_any_network():
     names = [baselines.load_bot(name, game).name for name in (" Rival-A", "rival-b-v0", "sample:0.5@rival-c")]
     assert names == ["rival-a-v0", "rival-b-v0", "sample:0.5@rival-c-v0"]
     assert weights_of("expert@rival-b", game).name == "medici-rival-b-v0.npz"
-    for name, message in [("rival-a-v1", "this release has rival-a-v0"), ("rival-d", "did you mean 'rival-")]:
+    for name, message in [("rival-a-v1", "this release has rival-a-v0"), ("rival-d", "rival-a, rival-b, rival-c")]:
         with pytest.raises(envs.FlorentineError, match=message):
             baselines.load_bot(name, game)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
-from florentine.baselines.networks.weights import save_weights
+from florentine.baselines.networks.weights import pack_weights
 from florentine.envs import FlorentineError
 
 
@@ -22,7 +22,7 @@ def linear(game):
 @pytest.fixture
 def file(tmp_path):
     game = envs.load("medici")
-    save_weights(tmp_path / "weights.npz", game, linear(game))
+    (tmp_path / "weights.npz").write_bytes(pack_weights(game, linear(game)))
     return tmp_path / "weights.npz"
 
 
@@ -79,7 +79,7 @@ def test_the_links_of_sets_must_be_counts(tmp_path, count):
     game = envs.load("florence")
     network = baselines.load_bot("pretrained-v1", game).network
     network.arrays["tables.streets.links"][0, 0] = count
-    save_weights(tmp_path / "weights.npz", game, network.arrays, network.design)
+    (tmp_path / "weights.npz").write_bytes(pack_weights(game, network.arrays, network.design))
     with pytest.raises(FlorentineError, match=r"'tables\.streets\.links' must hold counts from 0 to 16"):
         baselines.load_bot(tmp_path, game)
 

@@ -56,7 +56,7 @@ except SystemExit:
 
 
 def test_the_ratio_is_taken_repeat_by_repeat_against_the_fastest_form(monkeypatch):
-    measured = {"": [10, 40, 90], "slow": [1, 1, 99], "fast": [10, 10, 30]}
+    measured = {"ours": [10, 40, 90], "slow": [1, 1, 99], "fast": [10, 10, 30]}
     monkeypatch.setattr(timing, "rates", lambda loops, plan: measured)
     line = timing.compare(lambda: 1, dict, BRIEF)
     assert line.figures["ratio"] == Figure(3, 1, 4)
@@ -64,7 +64,7 @@ def test_the_ratio_is_taken_repeat_by_repeat_against_the_fastest_form(monkeypatc
 
 
 def test_a_variant_of_ours_is_compared_with_the_same_form(monkeypatch):
-    monkeypatch.setattr(timing, "rates", lambda loops, plan: {"": [8], "careful": [2], "peer": [4]})
+    monkeypatch.setattr(timing, "rates", lambda loops, plan: {"ours": [8], "careful": [2], "peer": [4]})
     figures = timing.compare(lambda: 1, dict, BRIEF, careful=lambda: 1).figures
     assert (figures["ratio"].median, figures["ratio_careful"].median) == (2, 0.5)
 

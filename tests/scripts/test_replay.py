@@ -8,7 +8,7 @@ import pytest
 from support import every_game, mid_game, random_game
 
 from florentine import envs
-from florentine.baselines.networks.weights import save_weights
+from florentine.baselines.networks.weights import pack_weights
 
 
 @pytest.fixture
@@ -69,7 +69,9 @@ def test_a_network_shows_its_probabilities_and_value(replay, tmp_path):
         "value.weight": np.zeros((1, game.observation_size)),
         "value.bias": np.array([0.5]),
     }
-    save_weights(tmp_path / "bot.npz", game, {name: array.astype(np.float32) for name, array in arrays.items()})
+    (tmp_path / "bot.npz").write_bytes(
+        pack_weights(game, {name: array.astype(np.float32) for name, array in arrays.items()})
+    )
     state = game.new_state(seed=0)
     state.apply("stop")
     _, out, _ = replay([state.to_record()], "--bot", tmp_path / "bot.npz")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs, training
-from florentine.baselines.networks.weights import Design, save_weights
+from florentine.baselines.networks.weights import Design, pack_weights
 
 torch = pytest.importorskip("torch")
 
@@ -92,7 +92,7 @@ DOUBLED = envs.Encoder("doubled", 190, lambda observations: 2 * observations)
 def test_saved_weights_play_in_numpy_as_in_torch_and_load_back(name, network, encoder, history, norm, tmp_path):
     game, path = envs.load(name, encoder=encoder, history=history), tmp_path / "weights.npz"
     step, module = positions(game), stirred(game, network, norm=norm)
-    save_weights(path, game, module.arrays(), Design(network, game.encoder_name, history, norm=norm))
+    path.write_bytes(pack_weights(game, module.arrays(), Design(network, game.encoder_name, history, norm=norm)))
     table = game if encoder is DOUBLED else envs.load(name)  # the bot observes through its own encoder
     probabilities, values = baselines.load_bot(path, table).assess_many(step.observation, step.action_mask)
     for twin in (module, training.make_network(game, start_from=path)):
@@ -104,7 +104,9 @@ def test_saved_weights_play_in_numpy_as_in_torch_and_load_back(name, network, en
 
 def test_weights_of_a_users_encoder_need_a_game_that_was_loaded_with_it(tmp_path):
     game = envs.load("medici", encoder=DOUBLED)
-    save_weights(tmp_path / "weights.npz", game, stirred(game, "sets").arrays(), Design("sets", "doubled"))
+    (tmp_path / "weights.npz").write_bytes(
+        pack_weights(game, stirred(game, "sets").arrays(), Design("sets", "doubled"))
+    )
     with pytest.raises(envs.FlorentineError, match="encoder 'doubled'; load the game with that Encoder"):
         baselines.load_bot(tmp_path, envs.load("medici"))
 
@@ -154,7 +156,9 @@ def test_a_network_of_the_wrong_shape_is_refused_with_what_was_expected(make, me
 @pytest.mark.parametrize(("number", "message"), [(np.nan, "row 1 is not"), (-1, "the history"), (1e9, "the history")])
 def test_a_history_that_no_game_has_is_refused(number, message, tmp_path):
     game = envs.load("medici", history=2)
-    save_weights(tmp_path / "weights.npz", game, stirred(game, "sets").arrays(), Design("sets", history=2))
+    (tmp_path / "weights.npz").write_bytes(
+        pack_weights(game, stirred(game, "sets").arrays(), Design("sets", history=2))
+    )
     step = envs.Batch(game, 2).reset()
     step.observation[1, -1] = number
     with pytest.raises(envs.FlorentineError, match=message):

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.core.checks import quote, suggestion
 from florentine.training.networks.outputs import Output
-from florentine.training.notices import notice
 from florentine.training.ppo import workers
 from florentine.training.ppo.devices import plain_memory_errors
 from florentine.training.ppo.rollout import Minibatch, Rollout

@@ -11,8 +11,8 @@ import torch
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError, Game
-from florentine.training.notices import notice
 from florentine.training.ppo.algorithm import PPO
 from florentine.training.runs.folder import MODEL, PROGRESS, STATE, RunFolder, read_json
 from florentine.training.runs.logs import Row

@@ -10,9 +10,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from torch.utils.tensorboard import SummaryWriter
 
+from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.core.files import write_whole, writing
-from florentine.training.notices import notice
 from florentine.training.ppo.hooks import METRIC_NAME
 
 Row = dict[str, float]

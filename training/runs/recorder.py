@@ -11,11 +11,11 @@ import torch
 from tqdm import tqdm
 
 from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.files import write_whole
 from florentine.training.networks.building import depends_on_mode
 from florentine.training.networks.files import BotWriter, load_into
-from florentine.training.notices import notice
 from florentine.training.ppo.algorithm import PPO
 from florentine.training.runs.checkpoints import Saved, restore, state_of, tidy_up
 from florentine.training.runs.folder import MODEL, PROGRESS, STATE, RunFolder, write_json

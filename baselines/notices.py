@@ -1,4 +1,4 @@
-"""Telling the user of something that does not stop a run."""
+"""Telling the user of something that does not stop the work, without breaking a progress bar."""
 
 import sys
 
