@@ -66,10 +66,10 @@ pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 	.venv-trl/bin/python -m pytest -q tests/training/pipelines/test_trl.py
 
-# These libraries choose their own Gymnasium and PettingZoo. The other pins hold.
+# These libraries choose their own Gymnasium, PettingZoo and pandas. The other pins hold.
 .venv-%/.installed: examples/requirements/%.txt constraints.txt
 	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
-	grep -v -e ^gymnasium -e ^pettingzoo constraints.txt > $(@D)/constraints.txt
+	grep -v -e ^gymnasium -e ^pettingzoo -e ^pandas constraints.txt > $(@D)/constraints.txt
 	$(@D)/bin/python -m pip install --quiet --no-compile -c $(@D)/constraints.txt -r $< --editable . pytest
 	touch $@
 
