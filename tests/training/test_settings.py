@@ -56,6 +56,7 @@ class TestRuns:
     def test_a_short_run_says_what_differs_and_has_a_curve(self, florentine, tmp_path):
         flags = "--steps", 6000, "--network", "mlp", "--eval-opponent", "novice", "--eval-games", 4, "--final-games", 4
         _, out, errors = florentine("train", "medici", "--out", tmp_path, *flags)
+        assert "steps 6000: your choice" in errors
         assert "network mlp, not the usual sets: your choice" in errors
         assert "learning_rate 0.002, not the usual 0.012: the usual rate suits only sets" in errors
         assert "the run takes 6,336 steps" in errors and "against 3 x novice-v0" in out

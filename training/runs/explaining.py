@@ -14,7 +14,8 @@ def differences(settings: Settings, defaults: Mapping[str, Default]) -> Iterator
     for name in NAMES:
         value, reason = getattr(settings, name), defaults[name].reason if name in defaults else "your choice"
         if reason and value != getattr(usual, name):
-            yield f"{name} {show(value)}, not the usual {show(getattr(usual, name))}: {reason}"
+            instead = "" if getattr(usual, name) is None else f", not the usual {show(getattr(usual, name))}"
+            yield f"{name} {show(value)}{instead}: {reason}"
 
 
 def without_effect(settings: Settings, chosen: Mapping[str, Any]) -> Iterator[str]:
