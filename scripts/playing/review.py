@@ -187,13 +187,14 @@ def transcript(state: State, seat: int | None, review: Review, tables: bool = Fa
             yield from ("", game.rules.view(move.before, game.components[0], seat), "")
         # The numbers count decisions, so they would show a seat which of its rivals' moves were forced.
         label = number if seat is None and number is not None else ""
-        for row, line in enumerate(move.words(seat)):
-            yield f"{'' if row else label:>4}  {line}"
+        lines = [f"{'' if row else label:>4}  {line}" for row, line in enumerate(move.words(seat))]
         if number in review.advice:
             advice, played = review.advice[number], game.action_name(move.action)
             agreed += advice.choice == played
             verdict = "agrees" if advice.choice == played else f"would play {advice.choice}"
-            yield f"{'':8}{review.bot} {verdict}{advice.remarks(played)}"
+            # Under the move itself, and not under all that followed from it.
+            lines.insert(1, f"{'':8}{review.bot} {verdict}{advice.remarks(played)}")
+        yield from lines
     yield from ("", state.view(seat))
     if review.advice:
         yield f"{review.bot} agrees with {agreed} of {counted(len(review.advice), 'decision')}."

@@ -41,6 +41,14 @@ def test_a_seat_gets_no_sign_of_which_rival_moves_were_decisions(replay):
     assert set(re.findall(r"^> (\d)", out, re.MULTILINE)[1:]) == {"1"}
 
 
+def test_advice_stands_under_the_move_and_above_what_followed(replay):
+    state = envs.load("medici", players=3).new_state(seed=0)
+    for move in ("stop", "pass", "pass", "bid 1"):
+        state.apply(move)
+    _, out, _ = replay([state.to_record()], "--bot", "random")
+    assert re.search(r"Seat 0 bids 1\.\n +random-v0 .*\n +Seat 0 buys", out)
+
+
 def test_an_index_picks_a_game_and_json_gives_its_result(replay):
     states = [finished("medici"), finished("medici", 1), mid_game(envs.load("medici"))]
     records = [state.to_record() for state in states]
