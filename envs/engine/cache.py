@@ -22,7 +22,6 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from llvmlite import binding
 from numba.core import event
 
 from florentine.envs.engine.compiling import CompileListener
@@ -152,9 +151,10 @@ class _Cache:
         with _hooks():
             name, _ = self._identify(signature, context)
             for folder in folders():
-                if (saved := _read(folder / name)) is not None:
+                if (parts := _read(folder / name)) is not None:
                     used.append(folder / name)
-                    return _rebuild(context, *saved)
+                    context.refresh()  # which supplies the symbols of Numba's runtime
+                    return _private("core.compiler:CompileResult")._rebuild(context, *parts)
             # Numba numbers symbols from 1 in every process, so kernels from two could call each other's functions.
             identities = _private("core.bytecode:FunctionIdentity")
             identities._unique_ids = itertools.count(next(identities._unique_ids) + secrets.randbits(48))
@@ -167,7 +167,7 @@ class _Cache:
             name, is_current = self._identify(signature, compiled.target_context)
             if is_current and not compiled.library.has_dynamic_globals:  # which are addresses in this process
                 pickled = _private("core.serialize:dumps")(compiled._reduce())
-                used.append(_write(name, _outside_symbols(compiled), pickled))
+                used.append(_write(name, pickled))
 
     def enable(self) -> None: ...
 
@@ -214,36 +214,23 @@ def _replacements(templates: dict[int, list[Any]]) -> dict[int, list[Any]]:
     return found
 
 
-def _outside_symbols(compiled: Any) -> list[str]:
-    """What the process must supply before the kernel is loaded."""
-    module = compiled.library._final_module
-    values = (*module.functions, *module.global_variables)
-    return [value.name for value in values if value.is_declaration and not value.name.startswith("llvm.")]
-
-
-def _rebuild(context: Any, symbols: list[str], parts: tuple[Any, ...]) -> Any:
-    if not all(map(binding.address_of_symbol, symbols)):
-        context.refresh()  # most kernels need none of this, which would make each start a third longer
-    return _private("core.compiler:CompileResult")._rebuild(context, *parts)
-
-
-def _read(path: Path) -> tuple[list[str], tuple[Any, ...]] | None:
+def _read(path: Path) -> tuple[Any, ...] | None:
     """None if the file is missing, unreadable or damaged, or names a module that has moved."""
     try:
         if not path.is_file():  # reading a pipe would wait for ever
             return None
-        name, symbols, pickled = pickle.loads(zlib.decompress(path.read_bytes()))  # zlib finds any damage
+        name, pickled = pickle.loads(zlib.decompress(path.read_bytes()))  # zlib finds any damage
         parts = pickle.loads(pickled)
     except Exception:
         return None
     with suppress(OSError):
         os.utime(path)
-    return (symbols, parts) if name == path.name else None
+    return parts if name == path.name else None
 
 
-def _write(name: str, symbols: list[str], pickled: bytes) -> Path | OSError:
+def _write(name: str, pickled: bytes) -> Path | OSError:
     """Returns the file, in the first folder that takes it, or else the last error."""
-    packed = zlib.compress(pickle.dumps((name, symbols, pickled)), 1)
+    packed = zlib.compress(pickle.dumps((name, pickled)), 1)
     for folder in folders():
         partial = folder / f"{name}-{secrets.token_hex(4)}"  # so that no process reads half a file
         try:

@@ -1,7 +1,6 @@
 """How the rules are compiled.
 
-Compiled code works on structured records and allocates nothing. That keeps Numba's reference counting,
-which costs more than the rules do and stops threads from scaling, out of the engine.
+Compiled code works on structured records and allocates nothing, which keeps Numba's reference counting cheap.
 """
 
 from collections.abc import Callable
@@ -17,14 +16,14 @@ Array: TypeAlias = np.ndarray[Any, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 NOBODY = -1
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def jit(function: F) -> F:
     """Let compiled code call a function. Called from Python, it stays plain Python.
 
-    The function must allocate nothing, and may call only other such functions. Nothing checks its indices unless you
-    set `NUMBA_BOUNDSCHECK=1`.
+    The function may call only other such functions, and is fastest if it allocates nothing. Nothing checks its indices
+    unless you set `NUMBA_BOUNDSCHECK=1`.
 
     Args:
         function: One rule, over records, arrays and numbers.

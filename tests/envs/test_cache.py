@@ -162,7 +162,7 @@ def test_processes_that_compile_at_once_leave_a_kernel_for_the_next(tmp_path):
 
 
 def test_a_second_process_loads_a_kernel_that_needs_numbas_own_symbols(tmp_path):
-    allocating = "import numba, numpy; two = numba.njit(lambda n: numpy.full(n, 2)[-1], _nrt=True)"
+    allocating = "import numba, numpy; two = numba.njit(lambda n: numpy.full(n, 2)[-1])"
     code = allocating + DOUBLE.replace("2 * number", "two(number) * number")
     assert [run_python("-c", code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)] == ["42 0\n", "42 1\n"]
 
