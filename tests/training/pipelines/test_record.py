@@ -111,7 +111,8 @@ def test_an_interrupt_during_a_write_waits_for_the_end_of_the_line():
     class Interrupted(io.StringIO):
         def write(self, text):
             super().write(text[:10])
-            signal.raise_signal(signal.SIGINT)
+            if text and self.getvalue().count("\n") == 1:  # once, in the second game; print writes its empty end too
+                signal.raise_signal(signal.SIGINT)
             super().write(text[10:])
 
     stream, before = Interrupted(), signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -120,7 +121,7 @@ def test_an_interrupt_during_a_write_waits_for_the_end_of_the_line():
             print_records(stream, baselines.play_records(envs.load("medici"), "random"))
     finally:
         assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
-    assert len(whole_games(stream.getvalue())) == 1
+    assert len(whole_games(stream.getvalue())) == 2
 
 
 @posix
