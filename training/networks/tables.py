@@ -65,16 +65,17 @@ class TableHead(nn.Module):
         self.row = linear(self.shape[1], width, 2**0.5)
         self.context = linear(context, width, 0.5)
         self.roles = linear(width, len(roles), 0.01)
+        numbered = [(link.row, roles.index(link.role), link.action) for link in links]
         matrix = torch.zeros(self.shape[0], len(roles), game.num_actions)
         row_of, role_of = torch.full((2, game.num_actions), UNLINKED)
-        for link in links:
-            matrix[link.row, roles.index(link.role), link.action] += 1
-            row_of[link.action], role_of[link.action] = link.row, roles.index(link.role)
+        for row, role, action in numbered:
+            matrix[row, role, action] += 1
+            row_of[action], role_of[action] = row, role
         self.register_buffer("links", matrix.flatten(0, 1))
         # The same matrix as a list. It is nearly all zeros, so on a CPU this trains Florence a tenth faster.
-        link_scores = torch.tensor([link.row * len(roles) + roles.index(link.role) for link in links])
-        self.register_buffer("link_scores", link_scores, persistent=False)
-        self.register_buffer("link_actions", torch.tensor([link.action for link in links]), persistent=False)
+        link_rows, link_roles, link_actions = torch.tensor(numbered).T
+        self.register_buffer("link_scores", link_rows * len(roles) + link_roles, persistent=False)
+        self.register_buffer("link_actions", link_actions.contiguous(), persistent=False)
         self.register_buffer("row_of", row_of.clone(), persistent=False)
         self.register_buffer("role_of", role_of.clone(), persistent=False)
         self.has_single_links = len({link.action for link in links}) == len(links)
