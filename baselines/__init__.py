@@ -14,9 +14,6 @@ from florentine.baselines.bots.registry import load_bot
 from florentine.baselines.text.answers import read_move
 from florentine.baselines.text.bot import TextBot
 from florentine.baselines.text.prompts import prompt, records_to_prompts
-from florentine.envs.core.old_paths import keep_old_names
-
-keep_old_names(__name__)
 
 __all__ = [
     "BotError",

@@ -4,7 +4,6 @@ from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.encoders import Encoder
 from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
-from florentine.envs.core.old_paths import keep_old_names
 from florentine.envs.core.registry import game_names
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
@@ -18,8 +17,6 @@ from florentine.envs.render.gif import write_gif
 from florentine.envs.render.pictures import picture, svg
 
 register_installed()
-
-keep_old_names(__name__)
 
 __all__ = [
     "GAMES",

@@ -4,7 +4,6 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from florentine.envs.core.extras import import_extra
-from florentine.envs.core.old_paths import old_name
 from florentine.training.own_loop import make_network
 from florentine.training.ppo.advantages import seat_advantages
 from florentine.training.runs.launch import Training, resume, train
@@ -21,4 +20,4 @@ if find_spec("torch") is None:
 def __getattr__(name: str) -> Any:
     if name == "PPO":
         return import_extra("florentine.training.ppo.algorithm", "train").PPO
-    return old_name(__name__, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,1 @@
 """Seating bots, and measuring them."""
-
-from florentine.envs.core.old_paths import keep_old_names
-
-keep_old_names(__name__)
