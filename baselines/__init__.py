@@ -1,12 +1,12 @@
 """Whatever plays without learning: bots, trained weights, and the arena that measures them."""
 
-from florentine.baselines.arena.comparison import Comparison, compare
-from florentine.baselines.arena.evaluation import Evaluation, evaluate
-from florentine.baselines.arena.recording import play_records
-from florentine.baselines.arena.scores import Score
-from florentine.baselines.arena.scoring import score
-from florentine.baselines.arena.seating import BotError
-from florentine.baselines.arena.tournaments import Tournament, tournament
+from florentine.baselines.arena.measures.comparison import Comparison, compare
+from florentine.baselines.arena.measures.evaluation import Evaluation, evaluate
+from florentine.baselines.arena.measures.scores import Score
+from florentine.baselines.arena.measures.scoring import score
+from florentine.baselines.arena.measures.tournaments import Tournament, tournament
+from florentine.baselines.arena.play.recording import play_records
+from florentine.baselines.arena.play.seating import BotError
 from florentine.baselines.bots.base import PolicyBot
 from florentine.baselines.bots.expert import ExpertBot
 from florentine.baselines.bots.packaged import packaged_bots

@@ -4,7 +4,7 @@ import sys
 
 from tqdm import tqdm
 
-from florentine.envs.core.checks import printable
+from florentine.envs.util.checks import printable
 
 
 def notice(text: str) -> None:

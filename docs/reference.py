@@ -67,7 +67,10 @@ def commands() -> str:
 
 
 def command(name: str) -> str:
-    module, parser = importlib.import_module(f"florentine.scripts.{name}"), argparse.ArgumentParser(add_help=False)
+    module, parser = (
+        importlib.import_module(f"florentine.scripts.commands.{name}"),
+        argparse.ArgumentParser(add_help=False),
+    )
     module.add_arguments(parser)
     actions = sorted(parser._actions, key=lambda action: bool(action.option_strings))
     rows = [[f"`{usage(action)}`", plain((action.help or "") % vars(action))] for action in actions]

@@ -2,7 +2,6 @@
 
 from florentine.envs.core.batch import Batch, Step
 from florentine.envs.core.encoders import Encoder
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.registry import game_names
 from florentine.envs.core.rules import Rules
@@ -15,6 +14,7 @@ from florentine.envs.records.replaying import replay
 from florentine.envs.records.writing import write_records
 from florentine.envs.render.gif import write_gif
 from florentine.envs.render.pictures import picture, svg
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
 
 register_installed()
 

@@ -9,15 +9,15 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from florentine.envs.core.checks import check_name
 from florentine.envs.core.episodes import Episode, masked_observation_space
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
 from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.games import load
 from florentine.envs.render.screen import METADATA, Screen
+from florentine.envs.util.checks import check_name
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
 
 
 class GameEnv(Guarded, AECEnv):

@@ -10,13 +10,13 @@ from typing import Any, TypedDict
 import gymnasium
 import pettingzoo
 
-from florentine.envs.core.checks import quote, tidy
 from florentine.envs.core.encoders import Encoder, find_encoder
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules, split_name
 from florentine.envs.core.rules import Rules
+from florentine.envs.util.checks import quote, tidy
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.files import PathLike
 
 __all__ = ["GAMES", "LoadKeywords", "find_encoder", "find_rules", "load", "register", "register_installed"]
 

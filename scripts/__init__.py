@@ -1,1 +1,1 @@
-"""The `florentine` command: one module a subcommand, which parses, calls and prints."""
+"""The `florentine` command: its subcommands, the terminal, the browser and the benchmark."""

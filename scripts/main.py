@@ -23,7 +23,7 @@ from typing import Any
 # Only the chosen one is imported.
 COMMANDS = {
     found[1]: found[2]
-    for file in sorted(Path(__file__).parent.glob("*.py"))
+    for file in sorted(Path(__file__).with_name("commands").glob("*.py"))
     if (found := re.match(r'"""`florentine (\w+)`: (.*)\.', file.read_text("utf-8")))
 }
 
@@ -106,7 +106,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     commands = {name: subparsers.add_parser(name, help=doc, description=doc) for name, doc in COMMANDS.items()}
     if command in COMMANDS:
-        module = importlib.import_module(f"florentine.scripts.{command}")
+        module = importlib.import_module(f"florentine.scripts.commands.{command}")
         module.add_arguments(commands[command])
         commands[command].epilog = _details(module.__doc__ or "")
         commands[command].formatter_class = argparse.RawDescriptionHelpFormatter
@@ -124,7 +124,7 @@ def _details(docstring: str) -> str:
 
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:
-    from florentine.envs.core.checks import suggestion  # not sooner, or `florentine --help` would wait for Numba
+    from florentine.envs.util.checks import suggestion  # not sooner, or `florentine --help` would wait for Numba
 
     return suggestion(word, choices)
 
@@ -160,8 +160,8 @@ def _drop_unwritten_output() -> None:
 def _explain(error: Exception) -> str | None:
     """What to tell the user; None for an error that is our own fault, and so keeps its traceback."""
     from florentine.envs import FlorentineError
-    from florentine.envs.core.checks import printable
-    from florentine.envs.core.extras import MissingExtraError
+    from florentine.envs.util.checks import printable
+    from florentine.envs.util.extras import MissingExtraError
 
     if isinstance(error, MemoryError):
         return f"out of memory: {error}"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from florentine import baselines, envs
-from florentine.baselines.arena.evaluation import MOST_GAMES
+from florentine.baselines.arena.measures.evaluation import MOST_GAMES
 from florentine.baselines.bots.registry import HEURISTIC
-from florentine.envs.core.checks import check_integer, check_name
 from florentine.envs.core.rewards import REWARDS
 from florentine.envs.games import find_encoder
-from florentine.scripts.arguments import BOT_HELP, add_seed
+from florentine.envs.util.checks import check_integer, check_name
+from florentine.scripts.commands.arguments import BOT_HELP, add_seed
 
 POINTS = 30  # to one unit of reward, which keeps value targets near 1
 

@@ -45,7 +45,9 @@ def test_only_a_games_own_folder_and_script_import_it(name):
                 assert file.parent.name == name or file.match(f"heuristics/{name}_v*/*.py")
 
 
-@pytest.mark.parametrize(("folder", "allowed"), [("engine", {"engine"}), ("core", {"core", "engine"})])
+@pytest.mark.parametrize(
+    ("folder", "allowed"), [("engine", {"engine"}), ("util", {"util", "engine"}), ("core", {"core", "engine", "util"})]
+)
 def test_the_engine_and_the_core_import_nothing_that_is_built_on_them(folder, allowed):
     for file in (ROOT / "envs" / folder).rglob("*.py"):
         assert {parts[2] for parts in imports(file) if parts[0] == "florentine"} <= allowed, file

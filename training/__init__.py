@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from florentine.envs.core.extras import import_extra
+from florentine.envs.util.extras import import_extra
 from florentine.training.own_loop import make_network
 from florentine.training.ppo.advantages import seat_advantages
 from florentine.training.runs.launch import Training, resume, train

@@ -10,10 +10,10 @@ from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.baselines.networks.weights import read_about
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import quote
-from florentine.envs.core.extras import needs_extra
-from florentine.envs.core.files import PathLike, check_target, write_whole
 from florentine.envs.games import find_encoder, find_rules
+from florentine.envs.util.checks import quote
+from florentine.envs.util.extras import needs_extra
+from florentine.envs.util.files import PathLike, check_target, write_whole
 from florentine.training.runs.starts import network_file
 
 if TYPE_CHECKING:

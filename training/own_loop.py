@@ -6,8 +6,8 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from florentine.envs import FlorentineError, Game, load
-from florentine.envs.core.extras import needs_extra
-from florentine.envs.core.files import PathLike
+from florentine.envs.util.extras import needs_extra
+from florentine.envs.util.files import PathLike
 from florentine.training.runs.starts import implied_by_start, network_file
 from florentine.training.settings import Settings
 

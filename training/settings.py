@@ -16,9 +16,9 @@ from typing import Any
 from florentine.baselines.bots.base import can_play
 from florentine.baselines.networks.weights import NORMS, Design
 from florentine.envs import GAMES, Encoder, FlorentineError, Game, State
-from florentine.envs.core.checks import check_integer, check_name, quote
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.games import find_encoder, find_rules
+from florentine.envs.util.checks import check_integer, check_name, quote
 from florentine.training.defaults import Default, resolve
 
 MOST_ROLLOUT = 2**22

@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from florentine.envs import Batch, Encoder, FlorentineError, Game, State, Step
-from florentine.envs.core.checks import check_seed, quote
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import check_seed, quote
 
 
 class Player(Protocol):

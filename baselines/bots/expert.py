@@ -16,9 +16,9 @@ from florentine.baselines.bots.rollouts import Assess, Rollouts
 from florentine.baselines.bots.search import decision_seed
 from florentine.baselines.networks.network import NetworkBot, load_network_bot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
-from florentine.envs.core.checks import check_integer, check_seed, quote
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import check_integer, check_seed, quote
 
 MOST_ROLLOUTS = 100_000
 GUIDES = (1, 2)  # for each version of the expert, that of the `pretrained` which guides the packaged one

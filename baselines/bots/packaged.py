@@ -16,7 +16,7 @@ from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.heuristics.script import HeuristicBot, file_stem, script_folder
 from florentine.baselines.networks.network import NetworkBot, load_network_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import quote, tidy
+from florentine.envs.util.checks import quote, tidy
 
 PRETRAINED = Path(__file__).parents[1] / "networks" / "pretrained"
 RIVALS = ("rival-a", "rival-b", "rival-c")  # networks for the score's field, each trained alone with its own aim

@@ -29,7 +29,7 @@ from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.baselines.networks.network import load_network_bot
 from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import check_seed, quote, suggestion, tidy
+from florentine.envs.util.checks import check_seed, quote, suggestion, tidy
 
 BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
 

@@ -8,8 +8,8 @@ import numpy as np
 from florentine.baselines.bots.base import PolicyBot
 from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import FlorentineError
-from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote
 
 MOST_TEMPERATURE = 1000
 

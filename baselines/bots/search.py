@@ -10,9 +10,9 @@ import numpy as np
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.heuristics.script import HeuristicBot, script_folder
 from florentine.envs import Game, State
-from florentine.envs.core.checks import check_integer, check_seed
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import check_integer, check_seed
 
 MOST_PLAYOUTS = 1_000_000
 STEPS = 32  # between two looks at the race, each candidate gets this part of the budget

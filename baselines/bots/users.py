@@ -8,9 +8,9 @@ import numpy as np
 
 from florentine.baselines.bots.base import AnyPlayer, Bot, check_actions
 from florentine.envs import Batch, FlorentineError, State, Step
-from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.util.checks import quote
 
 # The methods by which a bot plays: one game at a time, and many at once.
 SINGLE_METHODS = {"act", "sit", "choose", "observe", "memory_at"}

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.arena.seating import LEARNER
+from florentine.baselines.arena.play.seating import LEARNER
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import check_integer
 from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.util.checks import check_integer
 
 
 class Rivals:

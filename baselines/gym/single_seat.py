@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from florentine.baselines.arena.seating import LEARNER, BotError, Seating
+from florentine.baselines.arena.play.seating import LEARNER, BotError, Seating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import HasRivals, Rivals
 from florentine.envs import Encoder, FlorentineError, State, load

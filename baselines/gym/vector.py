@@ -11,17 +11,17 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from florentine.baselines.arena.seating import LEARNER, BatchSeating
+from florentine.baselines.arena.play.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
 from florentine.baselines.gym.rivals import HasRivals, Rivals
 from florentine.envs import Batch, Encoder, FlorentineError, IllegalActionError, Step, load
-from florentine.envs.core.checks import check_name, check_seed, whole_numbers
 from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
 from florentine.envs.core.rewards import forfeit_penalty, reward_mode
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.threads import locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.screen import METADATA, Screen
+from florentine.envs.util.checks import check_name, check_seed, whole_numbers
 
 AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
 

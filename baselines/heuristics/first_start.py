@@ -11,8 +11,8 @@ import numpy as np
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.envs import Batch, FlorentineError, Game, load
-from florentine.envs.core.child_processes import module_command, same_imports
 from florentine.envs.engine import cache
+from florentine.envs.util.child_processes import module_command, same_imports
 
 
 def compile_side_by_side(game: Game, bots: Sequence[Bot]) -> None:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from florentine.baselines.arena.evaluation import Evaluation, evaluate
+from florentine.baselines.arena.measures.evaluation import Evaluation, evaluate
 from florentine.baselines.heuristics.script import AS_IT_IS, HeuristicBot, Script, load_script
 from florentine.envs import Batch, Game
-from florentine.envs.core.extras import import_extra
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
+from florentine.envs.util.extras import import_extra
 
 POPULATION = 64
 

@@ -12,8 +12,8 @@ from florentine.baselines.bots.base import PolicyBot
 from florentine.baselines.networks.numpy_network import Network
 from florentine.baselines.networks.weights import FILE_NAME, read_weights
 from florentine.envs import FlorentineError, Game, State
-from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote
 
 ONNX_NAME = "policy.onnx"
 

@@ -10,8 +10,8 @@ from florentine.baselines.networks.inputs import Inputs, split_inputs
 from florentine.baselines.networks.loops import NORM_EPSILON
 from florentine.baselines.networks.weights import Design
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote
 
 MOST_LINKS = 16  # of one action to one role of a row
 

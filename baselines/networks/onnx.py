@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 from florentine.baselines.networks.network import NetworkBot, observed_game, softmax
 from florentine.baselines.networks.weights import MOST_BYTES, Design, read_design
 from florentine.envs import Batch, FlorentineError, Game, State
-from florentine.envs.core.checks import quote
-from florentine.envs.core.extras import needs_extra
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote
+from florentine.envs.util.extras import needs_extra
+from florentine.envs.util.parsed import Parsed
 
 with needs_extra("onnx"):
     import onnx

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.parsed import Parsed
 
 FORMAT = 2
 FILE_NAME = "weights.npz"

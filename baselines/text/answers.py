@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from florentine.envs import FlorentineError, IllegalActionError, State
-from florentine.envs.core.checks import quote
+from florentine.envs.util.checks import quote
 
 LONGEST_ANSWER = 100_000  # characters, apart from reasoning blocks
 LABEL_CONTEXT = 40  # characters before a label that bear on it

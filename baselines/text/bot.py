@@ -13,8 +13,8 @@ from florentine.baselines.text.answers import read_move
 from florentine.baselines.text.prompts import REQUEST, check_form, prompt
 from florentine.baselines.text.waiting import wait_for
 from florentine.envs import FlorentineError, State
-from florentine.envs.core.checks import check_integer, quote
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.util.checks import check_integer, quote
+from florentine.envs.util.parsed import Parsed
 
 MOST_TRIES = 100
 QUOTED = 500  # characters of a refused answer that the next prompt repeats

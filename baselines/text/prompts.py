@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from florentine.envs import FlorentineError, State
-from florentine.envs.core.checks import check_integer, quote
 from florentine.envs.records.replaying import Records, replay_each
-from florentine.envs.render.words import words_of
+from florentine.envs.util.checks import check_integer, quote
+from florentine.envs.words.words import words_of
 
 MOST_EXPLAINED = 12  # more moves than this of one verb are only named
 MOST_LINES = 10**9

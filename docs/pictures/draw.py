@@ -10,11 +10,11 @@ from playwright.sync_api import sync_playwright
 from werkzeug.serving import make_server
 
 from florentine import baselines, envs
-from florentine.scripts.playing.browser.app import create_app
-from florentine.scripts.playing.browser.catalogue import Catalogue
-from florentine.scripts.playing.browser.folder import GameFolder
-from florentine.scripts.playing.browser.guard import Guard
 from florentine.scripts.playing.live_game import LiveGame
+from florentine.scripts.web.app import create_app
+from florentine.scripts.web.catalogue import Catalogue
+from florentine.scripts.web.folder import GameFolder
+from florentine.scripts.web.guard import Guard
 
 SEED = 0
 SHARE_PLAYED = 0.6

@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from florentine.envs.core.checks import check_integer, check_seed, quote, whole_numbers
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.game import Game
 from florentine.envs.core.kernels.batches import first_illegal
 from florentine.envs.core.kernels.playing import START
@@ -23,6 +21,8 @@ from florentine.envs.core.threads import MOST_THREADS, Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.engine.seed_kernels import follow_seeds, seed_after, seed_rows
+from florentine.envs.util.checks import check_integer, check_seed, quote, whole_numbers
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
 
 __all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after"]  # release 0.1 had the last two here
 

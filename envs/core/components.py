@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.checks import quote, tidy
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import PathLike, read_text
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.rules import Rules
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote, tidy
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.files import PathLike, read_text
+from florentine.envs.util.parsed import Parsed
 
 FORMAT = 1
 MOST_CHARACTERS = 1_000_000

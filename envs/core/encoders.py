@@ -12,11 +12,11 @@ import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from florentine.envs.core.checks import check_integer, check_name, quote, tidy
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.layout import Column, Field, Layout, table
 from florentine.envs.core.rules import Encoding, Rules
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import check_integer, check_name, quote, tidy
+from florentine.envs.util.errors import FlorentineError
 
 PACKAGED = ("features", "raw")
 MOST_SIZE = 10_000_000

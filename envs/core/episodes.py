@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from florentine.envs.core.checks import check_name, check_seed, quote, suggestion
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import LEAD, SCORE, forfeit_penalty, pay_move, pay_result, reward_mode
 from florentine.envs.core.state import State, start_from
 from florentine.envs.engine.seed_kernels import seed_after
+from florentine.envs.util.checks import check_name, check_seed, quote, suggestion
+from florentine.envs.util.errors import FlorentineError
 
 INT8 = np.dtype(np.int8)
 RESET_OPTIONS = ("deal", "state")

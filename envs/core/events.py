@@ -21,10 +21,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.quick_records import quick_record
 from florentine.envs.engine.jit import NOBODY, Record
+from florentine.envs.util.errors import FlorentineError
 
 Event: TypeAlias = dict[str, Any]
 

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
 from florentine.envs.core.components import load_components, packaged_file
 from florentine.envs.core.encoders import MOST_HISTORY, Encoder, base_encoding, whole_layout
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
-from florentine.envs.core.files import PathLike
 from florentine.envs.core.kernels.building import build_kernels
 from florentine.envs.core.memory import MemoryLayout
 from florentine.envs.core.observer import Observer
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.past import decision_codes
 from florentine.envs.core.registry import find_rules
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.util.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
+from florentine.envs.util.files import PathLike
+from florentine.envs.util.parsed import Parsed
 
 
 class Game:

@@ -11,11 +11,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from florentine.envs.core import presenters
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.kernels.history import ENTRY, ONLOOKER, entry_of, no_moves, split_entries, view_of
 from florentine.envs.core.kernels.playing import START
 from florentine.envs.core.rules import MOST_SEATS
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.errors import FlorentineError
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.kernels.history import no_moves
 from florentine.envs.core.past import Origin, Snapshot
@@ -17,6 +16,7 @@ from florentine.envs.core.threads import in_slices
 from florentine.envs.core.transcripts import Transcripts
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.masks import words_for
+from florentine.envs.util.errors import FlorentineError
 
 
 class Positions:

@@ -10,9 +10,9 @@ from weakref import WeakValueDictionary
 
 import cloudpickle
 
-from florentine.envs.core.checks import check_integer, check_name, quote, tidy
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.engine.jit import inlined, jit
+from florentine.envs.util.checks import check_integer, check_name, quote, tidy
+from florentine.envs.util.errors import FlorentineError
 
 if TYPE_CHECKING:
     from florentine.envs.core.rules import Rules

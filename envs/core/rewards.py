@@ -1,7 +1,7 @@
 """The four rewards, and the win shares that they rest on."""
 
-from florentine.envs.core.checks import check_name
 from florentine.envs.engine.jit import Array, jit
+from florentine.envs.util.checks import check_name
 
 REWARDS = ("win", "rank", "score", "lead")
 WIN, RANK, SCORE, LEAD = range(4)

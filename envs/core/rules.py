@@ -13,12 +13,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from florentine.envs.core.checks import check_integer, quote, tidy
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.layout import Layout, Link
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.registry import MOST_VERSION, reduce_rules
 from florentine.envs.engine.jit import Array, Record
+from florentine.envs.util.checks import check_integer, quote, tidy
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.parsed import Parsed
 
 _import_once = cache(importlib.import_module)  # a story asks for its words several times a move
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from florentine.envs.core.checks import check_seed, whole_numbers
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED, RNG
 from florentine.envs.engine.seed_kernels import seed_rows
+from florentine.envs.util.checks import check_seed, whole_numbers
+from florentine.envs.util.errors import FlorentineError
 
 
 def deal_seeds(seed: int, count: int) -> Array:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from florentine.envs.core import presenters
-from florentine.envs.core.checks import check_integer, check_seed, quote
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
 from florentine.envs.core.kernels.history import ONLOOKER, no_moves
 from florentine.envs.core.kernels.playing import START, TALLY
 from florentine.envs.core.past import Origin, Past, Snapshot, memory_at, read_decisions
 from florentine.envs.engine.jit import NOBODY, Array, Record
+from florentine.envs.util.checks import check_integer, check_seed, quote
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game

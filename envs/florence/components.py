@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence.board import LOCATIONS, has
 from florentine.envs.florence.state import (
@@ -25,6 +24,7 @@ from florentine.envs.florence.state import (
     TILE_NAMES,
     TILES,
 )
+from florentine.envs.util.parsed import Parsed
 
 MOST_PAY = 50
 MOST_WEIGHT = 20

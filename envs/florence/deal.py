@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
 from florentine.envs.engine.rng import below, shuffle_range, shuffled_numbers
 from florentine.envs.florence.board import LOCATIONS, has
@@ -21,6 +20,7 @@ from florentine.envs.florence.state import (
     TILE_NAMES,
     TILES,
 )
+from florentine.envs.util.parsed import Parsed
 
 FIRST_HOMECOMING = ROUNDS - NOBLES  # from this round on, the destinations are where the carriages started
 STOCK = record_dtype(schemes=MOST_SCHEMES)

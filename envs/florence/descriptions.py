@@ -5,8 +5,8 @@ from florentine.envs.florence import state as game
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.turns import GUARD_POINTS, MOST_DISCOUNTS
-from florentine.envs.render.rulebook import pay_list
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.rulebook import pay_list
+from florentine.envs.words.story import counted, listing
 
 NOBLES = tuple(name.title() for name in NOBLE_NAMES)
 FEATURE_WORDS = {

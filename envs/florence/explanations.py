@@ -12,7 +12,7 @@ from florentine.envs.florence.queues import arrival_place, back_of, behind_rival
 from florentine.envs.florence.scoring import brag_points, era_of, noble_of, scandal_points
 from florentine.envs.florence.state import RANK_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.turns import FIRST_PASS_TIME, GUARD_POINTS
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 PLAIN = {

@@ -1,4 +1,4 @@
-"""The opening of Florence's rules in the browser. envs/render/words.py describes the names."""
+"""The opening of Florence's rules in the browser. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import picture_city, rulebook
@@ -9,8 +9,8 @@ from florentine.envs.florence.explanations import PLACES
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.render.canvas import Canvas
-from florentine.envs.render.rulebook import fill_browser_rules
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.rulebook import fill_browser_rules
+from florentine.envs.words.story import counted, listing
 
 HOW_TO = """\
 - On your turn, choose an action such as **Dispatch a debutante**, and then its place on the board. Actions cost time.

@@ -1,4 +1,4 @@
-"""What only a player in the browser is told of Florence. envs/render/words.py describes the names."""
+"""What only a player in the browser is told of Florence. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import rulebook
@@ -7,8 +7,8 @@ from florentine.envs.florence.descriptions import NOBLES, band_text, effect
 from florentine.envs.florence.moves import parts_of
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import RANK_NAMES, SCANDAL_NAMES
-from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
-from florentine.envs.render.story import counted
+from florentine.envs.words.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
+from florentine.envs.words.story import counted
 
 OPTIONS = {"spy_needs_family": "A spy earns you a scandal only where you also have a figure."}
 REWORDINGS = {

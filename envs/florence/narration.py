@@ -4,7 +4,7 @@ from collections import Counter
 
 from florentine.envs.core.events import Event
 from florentine.envs.florence.descriptions import NOBLES, scheme_places
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "Many cards and tables are stand-ins."

@@ -16,8 +16,8 @@ from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAME
 from florentine.envs.render.canvas import FAINT, INK, PANEL, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect
-from florentine.envs.render.story import counted
-from florentine.envs.render.voice import capitalised
+from florentine.envs.words.story import counted
+from florentine.envs.words.voice import capitalised
 
 SCANDAL_COLOURS = ("#f2cdc6", "#dccdf0", "#c3e2e2")  # by noble
 SHIELD_NAMES = {"cosimo": "street", "contessina": "spy at", "giovanni": "bouncer at"}

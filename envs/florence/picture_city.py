@@ -16,7 +16,7 @@ from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES
 from florentine.envs.florence.view import journey
 from florentine.envs.render.canvas import FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
 from florentine.envs.render.shapes import Point, Rect, around
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
 SCHEME_COLOUR = "#e8b931"

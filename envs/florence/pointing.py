@@ -10,7 +10,7 @@ from florentine.envs.florence.moves import rounds_shown
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of, scheme_figures
 from florentine.envs.florence.view import journey
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 
 def location(state: Record, components: Record, at: int) -> str:

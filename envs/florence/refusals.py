@@ -12,7 +12,7 @@ from florentine.envs.florence.scandals import UNTARGETED, rumour_targets, target
 from florentine.envs.florence.scoring import brag_points, hand_size
 from florentine.envs.florence.state import RANK_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.turns import tile_takes
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 # For each decision, the first words of its moves, and what it is.
 PHASES = {

@@ -4,8 +4,8 @@ from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.descriptions import scheme_places
 from florentine.envs.florence.scoring import figures_on_board, final_pay, gifts_given, scheme_figures
-from florentine.envs.render.final_scores import ScoreSheet, totals, verdict
-from florentine.envs.render.story import counted
+from florentine.envs.words.final_scores import ScoreSheet, totals, verdict
+from florentine.envs.words.story import counted
 
 
 def score_sheet(state: Record, components: Record) -> ScoreSheet:

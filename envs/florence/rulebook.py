@@ -10,8 +10,8 @@ from florentine.envs.florence.board import LOCATIONS
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.descriptions import NOBLES, effect, noble_pay, weights_text
 from florentine.envs.florence.scoring import BRAGS, TIME_A_POINT
-from florentine.envs.render.rulebook import bullets, commas, fill_entries, fill_glossary, fill_rules, markdown_table
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.rulebook import bullets, commas, fill_entries, fill_glossary, fill_rules, markdown_table
+from florentine.envs.words.story import counted, listing
 
 FOLDER = Path(__file__).parent
 GOAL = (

@@ -1,6 +1,6 @@
 """All that Florence says in words."""
 
-# ruff: noqa: F401 (envs/render/words.py looks these up by name)
+# ruff: noqa: F401 (envs/words/words.py looks these up by name)
 from florentine.envs.florence import guide, labels
 from florentine.envs.florence.events import EVENT_KINDS, move_events, opening_events, round_number
 from florentine.envs.florence.explanations import cost, explain

@@ -23,8 +23,8 @@ from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import brag_points, era_of, noble_of
 from florentine.envs.florence.state import ROUNDS, SCANDAL_NAMES
 from florentine.envs.florence.turns import MOST_DISCOUNTS, RUSH_TIME
-from florentine.envs.render.rulebook import commas
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.rulebook import commas
+from florentine.envs.words.story import counted, listing
 
 WIDTH = 100
 RANK_LETTERS = "dDM"

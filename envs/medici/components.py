@@ -1,6 +1,5 @@
 """Checking Medici's components file into its record."""
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array, Record
 from florentine.envs.medici.actions import HIGHEST_BID
 from florentine.envs.medici.state import (
@@ -14,6 +13,7 @@ from florentine.envs.medici.state import (
     PLAYER_COUNTS,
     TOP_LEVEL,
 )
+from florentine.envs.util.parsed import Parsed
 
 MOST_VALUE = 20
 MOST_PAY = 50

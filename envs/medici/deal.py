@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Record, jit
 from florentine.envs.engine.rng import shuffle_range, shuffled_numbers
 from florentine.envs.medici.components import card_names
 from florentine.envs.medici.state import CARDS, DAYS
+from florentine.envs.util.parsed import Parsed
 
 
 @jit

@@ -4,7 +4,7 @@ from florentine.envs.engine.jit import Record
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.rules import room
 from florentine.envs.medici.state import COMMODITY_NAMES, TOP_LEVEL
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 
 def cost(state: Record, components: Record, action: int) -> str:

@@ -1,9 +1,9 @@
-"""The opening of Medici's rules in the browser. envs/render/words.py describes the names."""
+"""The opening of Medici's rules in the browser. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.medici import picture, pointing, rulebook
 from florentine.envs.render.canvas import Canvas
-from florentine.envs.render.rulebook import fill_browser_rules
+from florentine.envs.words.rulebook import fill_browser_rules
 
 HOW_TO = """\
 - When you make the lot, choose **Turn up another card** or **Start the auction**.

@@ -1,12 +1,12 @@
-"""What only a player in the browser is told of Medici. envs/render/words.py describes the names."""
+"""What only a player in the browser is told of Medici. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import rulebook
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.rules import room
 from florentine.envs.medici.state import AUCTION
-from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
-from florentine.envs.render.story import counted
+from florentine.envs.words.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
+from florentine.envs.words.story import counted
 
 UNIT = "florins"
 LABELS = {DRAW: "Turn up another card", STOP: "Start the auction", PASS: "Pass"}

@@ -1,7 +1,7 @@
 """Medici's events in words."""
 
 from florentine.envs.core.events import Event
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 HAS_SECRETS = False
 CAVEAT = ""

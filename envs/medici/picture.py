@@ -12,7 +12,7 @@ from florentine.envs.medici.rules import pile_size
 from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")

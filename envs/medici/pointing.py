@@ -5,7 +5,7 @@ from florentine.envs.medici.rulebook import place_pays
 from florentine.envs.medici.rules import room
 from florentine.envs.medici.scoring import cargo_pay, track_pay
 from florentine.envs.medici.state import COMMODITY_NAMES
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 
 def ship(state: Record, components: Record, seat: int) -> str:

@@ -4,7 +4,7 @@ from florentine.envs.engine.jit import Record
 from florentine.envs.medici.actions import BID, DRAW, PASS
 from florentine.envs.medici.rules import can_draw, pile_size, room
 from florentine.envs.medici.state import AUCTION, LARGEST_LOT
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 
 def why_illegal(state: Record, components: Record, action: int) -> str:

@@ -3,7 +3,7 @@
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici.scoring import cargo_pay, track_pay
 from florentine.envs.medici.state import COMMODITY_NAMES
-from florentine.envs.render.final_scores import ScoreSheet, totals, verdict
+from florentine.envs.words.final_scores import ScoreSheet, totals, verdict
 
 
 def score_sheet(state: Record, components: Record) -> ScoreSheet:

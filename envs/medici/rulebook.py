@@ -6,8 +6,8 @@ from pathlib import Path
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.medici import state as game
-from florentine.envs.render.rulebook import commas, fill_entries, fill_glossary, fill_rules, markdown_table, pay_list
-from florentine.envs.render.story import listing
+from florentine.envs.words.rulebook import commas, fill_entries, fill_glossary, fill_rules, markdown_table, pay_list
+from florentine.envs.words.story import listing
 
 FOLDER = Path(__file__).parent
 GOAL = (

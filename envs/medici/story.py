@@ -1,6 +1,6 @@
 """All that Medici says in words."""
 
-# ruff: noqa: F401 (envs/render/words.py looks these up by name)
+# ruff: noqa: F401 (envs/words/words.py looks these up by name)
 from florentine.envs.medici import guide, labels
 from florentine.envs.medici.events import EVENT_KINDS, move_events, opening_events, round_number
 from florentine.envs.medici.explanations import cost, explain

@@ -8,7 +8,7 @@ from florentine.envs.medici.explanations import lot_effect
 from florentine.envs.medici.rulebook import bonuses, place_pays
 from florentine.envs.medici.rules import pile_size, room
 from florentine.envs.medici.state import AUCTION, COMMODITY_NAMES, DAYS
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 WIDTH = 80
 

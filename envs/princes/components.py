@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import Array, Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import size
 from florentine.envs.princes.holdings import FLORINS_A_POINT
 from florentine.envs.princes.scoring import BUILDING_VALUE, FREEDOM_VALUE, LANDSCAPE_VALUE
 from florentine.envs.princes.state import FEATURE_NAMES, SIDE, THING_NAMES
+from florentine.envs.util.parsed import Parsed
 
 MOST_FLORINS = 10_000
 MOST_PRICE = 2_000

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
 from florentine.envs.engine.rng import shuffle_range
 from florentine.envs.princes.bits import bit, has, lowest, size
@@ -23,6 +22,7 @@ from florentine.envs.princes.state import (
     PROFESSION_DECK,
     PROFESSIONS,
 )
+from florentine.envs.util.parsed import Parsed
 
 CARDS_DEALT = 4
 SECRETS = record_dtype(cards=PROFESSIONS)

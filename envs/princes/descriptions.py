@@ -12,7 +12,7 @@ from florentine.envs.princes.cards import CARDS_ON_OFFER
 from florentine.envs.princes.holdings import FLORINS_A_POINT, REWARD
 from florentine.envs.princes.scoring import JESTER_VALUE, bonus_value, prestige_margin, prestige_pay, work_value
 from florentine.envs.princes.state import CARD_NAMES, FEATURE_NAMES, SIDE, THING_NAMES
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 MARKS = "UAWBOSHETCflp.#"  # by piece, then for an empty cell and the palazzo
 

@@ -21,7 +21,7 @@ from florentine.envs.princes.descriptions import (
 from florentine.envs.princes.holdings import points_for
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT, price_of
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 PLAIN = {
     act.WITHDRAW: "Leave this round's auctions with no item.",

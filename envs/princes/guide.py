@@ -1,4 +1,4 @@
-"""The opening of the rules of The Princes of Florence in the browser. envs/render/words.py describes the names."""
+"""The opening of the rules of The Princes of Florence in the browser. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import picture, rulebook
@@ -9,7 +9,7 @@ from florentine.envs.princes.holdings import REWARD
 from florentine.envs.princes.picture_cards import draw_card
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT
 from florentine.envs.render.canvas import Canvas
-from florentine.envs.render.rulebook import fill_browser_rules
+from florentine.envs.words.rulebook import fill_browser_rules
 
 HOW_TO = """\
 - A round starts with auctions. Pick an item to bid for it, and then choose **Raise** or **Pass**. You can win one.

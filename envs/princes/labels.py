@@ -1,4 +1,4 @@
-"""What only a player in the browser is told of The Princes of Florence. envs/render/words.py describes the names."""
+"""What only a player in the browser is told of The Princes of Florence. envs/words/words.py describes the names."""
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import actions as act
@@ -13,8 +13,8 @@ from florentine.envs.princes.picture_estate import middle_cell
 from florentine.envs.princes.pointing import is_laying
 from florentine.envs.princes.state import CARD_NAMES, SIDE
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT
-from florentine.envs.render.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
-from florentine.envs.render.story import counted
+from florentine.envs.words.rulebook import WITHOUT_NOTATION, fill_buttons, fill_entries
+from florentine.envs.words.story import counted
 
 UNIT = "PP"
 OPTIONS = {

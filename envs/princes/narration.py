@@ -3,7 +3,7 @@
 from florentine.envs.core.events import Event
 from florentine.envs.princes.descriptions import thing_name
 from florentine.envs.princes.state import THING_NAMES
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 HAS_SECRETS = True
 CAVEAT = "The outlines are stand-ins."

@@ -19,7 +19,7 @@ from florentine.envs.princes.turn import price_of
 from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
 from florentine.envs.render.shapes import Rect, around
-from florentine.envs.render.story import counted
+from florentine.envs.words.story import counted
 
 WORK_COLOUR = "#d8e8c8"
 PANEL_ABOUT = "PP, or prestige points, are the score. Florins are money, and only break a tie at the end."

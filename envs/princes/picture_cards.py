@@ -8,7 +8,7 @@ from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.render.canvas import ACCENT, FAINT, INK, PANEL, RULE, Canvas
 from florentine.envs.render.lettering import text_width
 from florentine.envs.render.shapes import Rect
-from florentine.envs.render.voice import capitalised
+from florentine.envs.words.voice import capitalised
 
 DECK_COLOURS = ("#f6e3c0", "#cfe3f2", "#e6d5f0")
 OWNED = "#1f6b34"

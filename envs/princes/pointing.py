@@ -9,7 +9,7 @@ from florentine.envs.princes.bits import has, listed
 from florentine.envs.princes.descriptions import card_name, card_worth, thing_name, work_sum
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.state import THING_NAMES
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.story import counted, listing
 
 
 def is_laying(state: Record) -> bool:

@@ -16,7 +16,7 @@ from florentine.envs.princes.holdings import FLORINS_A_POINT, means
 from florentine.envs.princes.scoring import bonus_in_hand, work_value
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES
 from florentine.envs.princes.turn import VALUE_A_POINT, price_of
-from florentine.envs.render.story import listing
+from florentine.envs.words.story import listing
 
 TASKS = {
     game.DISCARDING: "give back one of your professions",

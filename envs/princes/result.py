@@ -7,7 +7,7 @@ from florentine.envs.princes.bits import listed
 from florentine.envs.princes.descriptions import card_text, card_worth
 from florentine.envs.princes.scoring import prestige_in_hand
 from florentine.envs.princes.state import CARD_NAMES, PRESTIGE_CARDS
-from florentine.envs.render.final_scores import ScoreSheet, totals, verdict
+from florentine.envs.words.final_scores import ScoreSheet, totals, verdict
 
 
 def score_sheet(state: Record, components: Record) -> ScoreSheet:

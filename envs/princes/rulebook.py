@@ -8,8 +8,8 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has
 from florentine.envs.princes.descriptions import card_text, item_text, likers, repeats
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
-from florentine.envs.render.rulebook import bullets, commas, fill_entries, fill_glossary, fill_rules, markdown_table
-from florentine.envs.render.story import listing
+from florentine.envs.words.rulebook import bullets, commas, fill_entries, fill_glossary, fill_rules, markdown_table
+from florentine.envs.words.story import listing
 
 FOLDER = Path(__file__).parent
 GOAL = (

@@ -23,8 +23,8 @@ from florentine.envs.princes.descriptions import (
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.princes.turn import ACTIONS_A_TURN, FLORINS_A_VALUE, VALUE_A_POINT, is_for_sale, price_of
-from florentine.envs.render.rulebook import commas
-from florentine.envs.render.story import counted, listing
+from florentine.envs.words.rulebook import commas
+from florentine.envs.words.story import counted, listing
 
 WIDTH = 100
 QUESTIONS = {

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from florentine.envs.core.checks import quote
 from florentine.envs.core.encoders import Encoder
 from florentine.envs.core.episodes import Episode
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
 from florentine.envs.records.replaying import Records, replay_each
+from florentine.envs.util.checks import quote
+from florentine.envs.util.errors import FlorentineError
 
 
 class Transitions(NamedTuple):

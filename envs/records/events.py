@@ -13,13 +13,13 @@ from typing import IO, TypeAlias
 
 from tqdm import tqdm
 
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.events import Event, event_kinds, opening_events
-from florentine.envs.core.files import STANDARD_STREAM, PathLike, check_target, write_whole
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.records.replaying import Records, replay_each
-from florentine.envs.render.story import unfold
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.files import STANDARD_STREAM, PathLike, check_target, write_whole
+from florentine.envs.words.story import unfold
 
 Games: TypeAlias = Iterable[tuple[object, State]]  # each record's place, and its last state
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from typing import IO, Any, NamedTuple
 
-from florentine.envs.core.checks import quote
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.files import COMPRESSIONS, PathLike, open_text
+from florentine.envs.util.checks import quote
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.files import COMPRESSIONS, PathLike, open_text
 
 MOST_CHARACTERS = 8_000_000  # in one record
 MOST_NESTING = 32

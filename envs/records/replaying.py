@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from florentine.envs.core.checks import quote
-from florentine.envs.core.errors import FlorentineError, IllegalActionError
-from florentine.envs.core.files import PathLike
 from florentine.envs.core.game import Game
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.core.state import RECORD_FORMAT, State
 from florentine.envs.games import find_rules
 from florentine.envs.records.reading import read_placed_records
+from florentine.envs.util.checks import quote
+from florentine.envs.util.errors import FlorentineError, IllegalActionError
+from florentine.envs.util.files import PathLike
+from florentine.envs.util.parsed import Parsed
 
 Records: TypeAlias = PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
-from florentine.envs.core.files import STANDARD_STREAM, PathLike, compression, writing
+from florentine.envs.util.files import STANDARD_STREAM, PathLike, compression, writing
 
 
 def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:

@@ -1,1 +1,1 @@
-"""A game as people follow it: in sentences and in pictures."""
+"""A game in pictures."""

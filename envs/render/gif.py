@@ -7,12 +7,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from florentine.envs.core.extras import import_extra
-from florentine.envs.core.files import PathLike, write_whole
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.pictures import frames
 from florentine.envs.render.screen import METADATA
+from florentine.envs.util.extras import import_extra
+from florentine.envs.util.files import PathLike, write_whole
 
 FPS = METADATA["render_fps"]
 LAST_FRAME_SECONDS = 5

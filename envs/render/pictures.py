@@ -27,16 +27,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from florentine.envs.core import presenters
-from florentine.envs.core.checks import check_integer
-from florentine.envs.core.errors import FlorentineError
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import NOBODY, Array, Record
 from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
 from florentine.envs.render.shapes import GAP, Rect
-from florentine.envs.render.story import Move, Story, result
 from florentine.envs.render.svg import lines_to_svg, to_svg
-from florentine.envs.render.voice import Voice
+from florentine.envs.util.checks import check_integer
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.words.story import Move, Story, result
+from florentine.envs.words.voice import Voice
 
 PICTURE = Rect(0, 0, 1280, 800)
 BOARD = Rect(GAP, 56, PICTURE.w - 2 * GAP, 640)  # what a game draws on, between the heading and the last moves

@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
-from florentine.envs.core.checks import check_name
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.pictures import next_picture
-from florentine.envs.render.story import Story
+from florentine.envs.util.checks import check_name
+from florentine.envs.words.story import Story
 
 MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": MODES, "render_fps": 2}

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 from tqdm import tqdm
 
-from florentine.envs.core.extras import MissingExtraError, needs_extra
 from florentine.envs.games import find_rules
+from florentine.envs.util.extras import MissingExtraError, needs_extra
 from florentine.scripts.benchmark import machine
 from florentine.scripts.benchmark.results import Benchmark, Table
 from florentine.scripts.benchmark.timing import Line, Plan

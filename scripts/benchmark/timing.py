@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from florentine.envs.core.checks import check_integer, check_seed, quote
-from florentine.envs.core.errors import FlorentineError
-from florentine.envs.core.extras import MissingExtraError, needs_extra
+from florentine.envs.util.checks import check_integer, check_seed, quote
+from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.extras import MissingExtraError, needs_extra
 
 PLAYERS = 4
 Loop = Callable[[], int]  # does a little work, and returns how many things it counted

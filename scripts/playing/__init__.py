@@ -1,1 +1,1 @@
-"""People in a game: the game in progress, the terminal and the browser."""
+"""A game between people and bots, as both the terminal and the browser play and review it."""

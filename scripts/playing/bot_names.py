@@ -5,7 +5,7 @@ import re
 
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.packaged import PACKAGED
-from florentine.envs.core.checks import printable, tidy
+from florentine.envs.util.checks import printable, tidy
 
 
 def loadable_name(given: str, bot: Bot) -> str:

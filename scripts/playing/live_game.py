@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from florentine.baselines.arena.seating import BotError, Seating
+from florentine.baselines.arena.play.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.registry import HEURISTIC, seat_bot
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
-from florentine.envs.core.checks import check_integer, check_seed, quote
-from florentine.envs.core.files import STANDARD_STREAM, PathLike, write_whole
-from florentine.envs.core.parsed import Parsed
 from florentine.envs.engine.rng import MAX_SEED
-from florentine.envs.render.story import Move
+from florentine.envs.util.checks import check_integer, check_seed, quote
+from florentine.envs.util.files import STANDARD_STREAM, PathLike, write_whole
+from florentine.envs.util.parsed import Parsed
+from florentine.envs.words.story import Move
 from florentine.scripts.playing.bot_names import identity, loadable_name, names_code, packaged_name
 
 DEFAULT_RIVAL = HEURISTIC

@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from florentine.baselines.arena.seating import BotError, Seating
+from florentine.baselines.arena.play.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import FlorentineError, State, read_placed_records, replay
-from florentine.envs.core.checks import check_integer
-from florentine.envs.core.files import PathLike
 from florentine.envs.records.replaying import positions
-from florentine.envs.render.story import Story, counted
+from florentine.envs.util.checks import check_integer
+from florentine.envs.util.files import PathLike
+from florentine.envs.words.story import Story, counted
 
 LIKELIEST_SHOWN = 3
 

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT
 
 from florentine import baselines, envs
-from florentine.baselines.arena.curves import mean_curve, read_curves
+from florentine.baselines.arena.reports.curves import mean_curve, read_curves
 
 GAME = envs.load("medici", players=3)
 

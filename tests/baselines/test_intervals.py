@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from florentine.baselines.arena.intervals import difference_interval, share_interval, student_t
+from florentine.baselines.arena.measures.intervals import difference_interval, share_interval, student_t
 
 TRIALS = 500
 

@@ -18,7 +18,7 @@ from support import ROOT
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from florentine import baselines, envs
-from florentine.baselines.arena import matches
+from florentine.baselines.arena.play import matches
 from florentine.baselines.bots.base import RandomBot
 
 pytest.importorskip("choix")

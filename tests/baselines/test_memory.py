@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
-from florentine.baselines.arena.seating import Seating
+from florentine.baselines.arena.play.seating import Seating
 from florentine.baselines.bots.registry import seat_bot
 
 GAME = envs.load("medici", players=3)

@@ -8,7 +8,7 @@ import pytest
 from support import random_game
 
 from florentine import baselines, envs
-from florentine.baselines.arena.seating import BatchSeating
+from florentine.baselines.arena.play.seating import BatchSeating
 from florentine.baselines.bots.registry import seat_bot
 
 GAME = envs.load("medici", players=3)

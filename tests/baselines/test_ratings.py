@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from florentine.baselines.arena.matches import Match
-from florentine.baselines.arena.tournaments import mixed_lineups
+from florentine.baselines.arena.measures.tournaments import mixed_lineups
+from florentine.baselines.arena.play.matches import Match
 
 choix = pytest.importorskip("choix")
 
-from florentine.baselines.arena.ratings import ELO, finishes_ahead, rate_bots  # noqa: E402
+from florentine.baselines.arena.measures.ratings import ELO, finishes_ahead, rate_bots  # noqa: E402
 
 
 def simulate(rng, strengths, deals, lasting=False):

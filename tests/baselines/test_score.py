@@ -9,13 +9,13 @@ from support import ROOT
 
 from florentine import baselines, envs
 from florentine.baselines import score
-from florentine.baselines.arena import suite as suites
-from florentine.baselines.arena.chunks import Outcome
-from florentine.baselines.arena.fingerprints import checksum, file_digest
-from florentine.baselines.arena.scoring import _ahead, score_interval
-from florentine.baselines.arena.setups import drawn_match
-from florentine.baselines.arena.stored_rows import read_rows
-from florentine.baselines.arena.suite import load_suite, packaged_suites
+from florentine.baselines.arena.measures import suite as suites
+from florentine.baselines.arena.measures.scoring import _ahead, score_interval
+from florentine.baselines.arena.measures.stored_rows import read_rows
+from florentine.baselines.arena.measures.suite import load_suite, packaged_suites
+from florentine.baselines.arena.play.chunks import Outcome
+from florentine.baselines.arena.play.fingerprints import checksum, file_digest
+from florentine.baselines.arena.play.setups import drawn_match
 
 SMALL = ROOT / "tests/fixtures/suite-1/small.toml"
 FIELD = ["heuristic-v0", "sample:0.5@pretrained-v0"]

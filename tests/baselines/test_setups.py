@@ -9,8 +9,8 @@ import pytest
 from support import mid_game, random_game
 
 from florentine import baselines, envs
-from florentine.baselines.arena.setups import drawn_match
-from florentine.baselines.arena.starts import read_starts
+from florentine.baselines.arena.play.setups import drawn_match
+from florentine.baselines.arena.play.starts import read_starts
 
 GAME = envs.load("medici", players=3)
 STARTS = [mid_game(GAME, seed, 25) for seed in range(3)]

@@ -9,7 +9,7 @@ import pytest
 
 from florentine import baselines, envs
 from florentine.baselines.arena import reports
-from florentine.baselines.arena.tournaments import mixed_lineups
+from florentine.baselines.arena.measures.tournaments import mixed_lineups
 
 pytest.importorskip("choix")
 GAME = envs.load("medici", players=3)

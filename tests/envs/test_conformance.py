@@ -11,7 +11,7 @@ from playthrough import playthrough
 from support import ROOT, every_game, every_table, mid_game, random_game, run_python
 
 from florentine import baselines, envs
-from florentine.envs.render.story import Story
+from florentine.envs.words.story import Story
 
 
 @all_tables_and_views

@@ -12,7 +12,7 @@ from support import ROOT, every_game, every_table, random_game, run_python
 
 from florentine import baselines, envs
 from florentine.envs.core.events import Kind, event, event_kinds
-from florentine.envs.render.story import Story
+from florentine.envs.words.story import Story
 from florentine.scripts.main import main
 
 

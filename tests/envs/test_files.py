@@ -6,7 +6,7 @@ import time
 import pytest
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.files import replace, write_whole
+from florentine.envs.util.files import replace, write_whole
 
 
 @pytest.fixture

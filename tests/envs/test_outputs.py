@@ -8,8 +8,8 @@ import pytest
 from support import needs_links
 
 from florentine import envs
-from florentine.envs.core.checks import printable
-from florentine.envs.core.files import check_target
+from florentine.envs.util.checks import printable
+from florentine.envs.util.files import check_target
 
 
 @pytest.fixture

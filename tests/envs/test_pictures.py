@@ -17,8 +17,8 @@ from florentine.envs.render.gestures import legal_gestures
 from florentine.envs.render.lettering import fit
 from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
 from florentine.envs.render.shapes import Text
-from florentine.envs.render.story import Story
-from florentine.envs.render.voice import Voice
+from florentine.envs.words.story import Story
+from florentine.envs.words.voice import Voice
 
 pygame = pytest.importorskip("pygame")
 Image = pytest.importorskip("PIL.Image")

@@ -9,9 +9,9 @@ import tracemalloc
 import pytest
 
 from florentine import envs
-from florentine.envs.core.files import write_whole
 from florentine.envs.records import reading as record_files
 from florentine.envs.records.reading import read_placed_records
+from florentine.envs.util.files import write_whole
 
 RECORDS = [{"game": 'é{"\\', "moves": [[0, "pass"]], "more": [True, None, -1.5e-30]}, {"game": "b", "moves": []}]
 LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)

@@ -1,6 +1,6 @@
 import pytest
 
-from florentine.envs.core.checks import suggestion
+from florentine.envs.util.checks import suggestion
 
 CHOICES = ["draw", "pass", "build park", "build lake", "heuristic", "--bot", "--games", "seat a", "seat b"]
 CHOICES += [f"bid {number}" for number in range(1, 100)]

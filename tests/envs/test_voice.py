@@ -13,11 +13,11 @@ from florentine import envs
 from florentine.envs.princes import state as princes
 from florentine.envs.princes.descriptions import card_worth, work_terms
 from florentine.envs.render.gestures import legal_gestures
-from florentine.envs.render.guide import guide
 from florentine.envs.render.pictures import LAYOUTS, draw_board
 from florentine.envs.render.shapes import Polygon, Text
-from florentine.envs.render.voice import Voice
-from florentine.envs.render.words import words_of
+from florentine.envs.words.guide import guide
+from florentine.envs.words.voice import Voice
+from florentine.envs.words.words import words_of
 
 NOTATION = re.compile(
     r"[`\[\]{}_]|(?i:\bseats?\b)|shown as|\b(per|most|all|two)-[a-z]|\b(orient\w*|place|points) ([a-g]?\d)\b"

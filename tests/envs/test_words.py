@@ -12,9 +12,9 @@ from support import ROOT, every_game, random_game
 from varied import positions, varied_game
 
 from florentine import envs
-from florentine.envs.render.final_scores import verdict
-from florentine.envs.render.rulebook import look_up
-from florentine.envs.render.words import words_of
+from florentine.envs.words.final_scores import verdict
+from florentine.envs.words.rulebook import look_up
+from florentine.envs.words.words import words_of
 
 
 def reasons(state):

@@ -6,7 +6,7 @@ import re
 import tomllib
 
 from florentine import envs
-from florentine.envs.render.words import words_of
+from florentine.envs.words.words import words_of
 
 
 def varied_game(game, seed):

@@ -12,9 +12,9 @@ from support import ROOT, every_game, mid_game, run_python
 
 from florentine import baselines, envs
 from florentine.envs.core.registry import REGISTERED
-from florentine.scripts.playing.keyboard import Keyboard
 from florentine.scripts.playing.live_game import LiveGame
-from florentine.scripts.playing.move_list import grouped_moves
+from florentine.scripts.terminal.keyboard import Keyboard
+from florentine.scripts.terminal.move_list import grouped_moves
 
 QUICK = ("--against", "random", "--hint", "random", "--seed", 1)  # in Medici, seat 0 then selects first
 

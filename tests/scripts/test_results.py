@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 from florentine import envs
-from florentine.baselines.arena.stored_results import read_result
+from florentine.baselines.arena.reports.stored_results import read_result
 
 PAGE = "# Results\n\n<!-- results: {} -->\nstale\n<!-- end -->\n\nThe end.\n"
 

@@ -19,10 +19,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from florentine import envs
-from florentine.envs.core.extras import needs_extra
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
 from florentine.envs.core.rules import usual_players
 from florentine.envs.records.replaying import MOST_MOVES
+from florentine.envs.util.extras import needs_extra
 
 with needs_extra("open-spiel"):
     import pyspiel

@@ -12,7 +12,7 @@ from ray._private import ray_constants
 from ray._private.node import Node
 from ray._raylet import AuthenticationTokenLoader
 
-from florentine.envs.core.child_processes import environment
+from florentine.envs.util.child_processes import environment
 
 __all__ = ["connect", "loopback_only"]
 

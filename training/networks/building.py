@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from florentine.envs import Batch, FlorentineError, Game
-from florentine.envs.core.checks import check_name, quote
+from florentine.envs.util.checks import check_name, quote
 from florentine.training.networks.gru import Gru
 from florentine.training.networks.mlp import Mlp
 from florentine.training.networks.outputs import UNPACKED, memory_size, run_network

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.checks import quote
 from florentine.envs.engine.jit import Array
+from florentine.envs.util.checks import quote
 from florentine.training.ppo import workers
 from florentine.training.settings import Settings
 

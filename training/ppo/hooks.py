@@ -13,7 +13,7 @@ from torch import Tensor
 
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
-from florentine.envs.core.checks import quote, suggestion
+from florentine.envs.util.checks import quote, suggestion
 from florentine.training.networks.outputs import Output
 from florentine.training.ppo import workers
 from florentine.training.ppo.devices import plain_memory_errors

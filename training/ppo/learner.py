@@ -8,7 +8,7 @@ import numpy as np
 from torch import nn
 
 from florentine.envs import FlorentineError, Game, State
-from florentine.envs.core.checks import quote
+from florentine.envs.util.checks import quote
 from florentine.training.networks.building import network_for
 from florentine.training.ppo import workers
 from florentine.training.ppo.algorithm import PPO

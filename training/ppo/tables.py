@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from florentine.baselines.arena.seating import LEARNER, BatchSeating
+from florentine.baselines.arena.play.seating import LEARNER, BatchSeating
 from florentine.baselines.bots.base import Bot
 from florentine.envs import Batch, Game, State, Step
 from florentine.envs.engine.jit import Array

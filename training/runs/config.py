@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.files import PathLike, read_text
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.util.files import PathLike, read_text
+from florentine.envs.util.parsed import Parsed
 from florentine.training.settings import NAMES, Settings
 
 MOST_CHARACTERS = 2**16

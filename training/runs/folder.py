@@ -13,10 +13,10 @@ from typing import Any
 
 from florentine.baselines.networks.network import bot_file
 from florentine.envs import FlorentineError
-from florentine.envs.core import parsed
-from florentine.envs.core.checks import quote
-from florentine.envs.core.files import PathLike, replace, write_whole, writing
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.util import parsed
+from florentine.envs.util.checks import quote
+from florentine.envs.util.files import PathLike, replace, write_whole, writing
+from florentine.envs.util.parsed import Parsed
 from florentine.training.settings import NAMES, Settings, name_of
 
 FORMAT = 3

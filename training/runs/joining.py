@@ -11,7 +11,7 @@ from pathlib import Path
 from torch import distributed
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.child_processes import environment
+from florentine.envs.util.child_processes import environment
 from florentine.training.ppo import workers
 from florentine.training.runs.processes import LocalWorkers, launcher_rank
 

@@ -12,10 +12,10 @@ from florentine.baselines import Evaluation
 from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import check_name, quote
-from florentine.envs.core.child_processes import environment
-from florentine.envs.core.extras import needs_extra
-from florentine.envs.core.files import PathLike
+from florentine.envs.util.checks import check_name, quote
+from florentine.envs.util.child_processes import environment
+from florentine.envs.util.extras import needs_extra
+from florentine.envs.util.files import PathLike
 from florentine.training.defaults import Default
 from florentine.training.runs.explaining import differences, without_effect
 from florentine.training.runs.folder import RunFolder, stored_form

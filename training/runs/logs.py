@@ -12,7 +12,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
-from florentine.envs.core.files import write_whole, writing
+from florentine.envs.util.files import write_whole, writing
 from florentine.training.ppo.hooks import METRIC_NAME
 
 Row = dict[str, float]

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from florentine.baselines import load_bot
-from florentine.baselines.arena.starts import check_starts, read_starts
+from florentine.baselines.arena.play.starts import check_starts, read_starts
 from florentine.baselines.bots.packaged import PACKAGED, find_packaged, yardstick
 from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.baselines.networks.network import bot_file
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError, Game, State
-from florentine.envs.core.checks import tidy
-from florentine.envs.core.files import write_whole
-from florentine.envs.core.parsed import Parsed
+from florentine.envs.util.checks import tidy
+from florentine.envs.util.files import write_whole
+from florentine.envs.util.parsed import Parsed
 from florentine.training.runs.folder import RunFolder
 from florentine.training.runs.starts import network_file
 from florentine.training.settings import Settings, name_of

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from florentine.envs import FlorentineError
-from florentine.envs.core.child_processes import module_command, same_imports
-from florentine.envs.core.files import write_whole
+from florentine.envs.util.child_processes import module_command, same_imports
+from florentine.envs.util.files import write_whole
 
 # Threads that spin while they wait take the core from the one that they wait for, as soon as anything else runs.
 NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0"}

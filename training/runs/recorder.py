@@ -13,7 +13,7 @@ from tqdm import tqdm
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.files import write_whole
+from florentine.envs.util.files import write_whole
 from florentine.training.networks.building import depends_on_mode
 from florentine.training.networks.files import BotWriter, load_into
 from florentine.training.ppo.algorithm import PPO

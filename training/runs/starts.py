@@ -8,7 +8,7 @@ from florentine.baselines.bots.packaged import find_packaged, weights_of
 from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.core.checks import quote, suggestion, tidy
+from florentine.envs.util.checks import quote, suggestion, tidy
 from florentine.training.defaults import Default
 from florentine.training.settings import NETWORKS, Settings, name_of
 

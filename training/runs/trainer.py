@@ -14,7 +14,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from florentine.baselines import Evaluation, evaluate
-from florentine.baselines.arena.intervals import share_interval
+from florentine.baselines.arena.measures.intervals import share_interval
 from florentine.baselines.bots.registry import BotLike, seat_bot
 from florentine.baselines.networks.network import NetworkBot, load_network_bot
 from florentine.envs import FlorentineError, Game, State

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from florentine.scripts.playing.browser.catalogue import Catalogue
-from florentine.scripts.playing.browser.folder import GameFolder
+from florentine.scripts.web.catalogue import Catalogue
+from florentine.scripts.web.folder import GameFolder
 
 SIZES = {
     "laptop": {"width": 1280, "height": 800},
@@ -18,8 +18,8 @@ class Visitor:
     """Makes the page's requests of a server that listens nowhere."""
 
     def __init__(self, path, bots=(), host="127.0.0.1", public_url=None):
-        from florentine.scripts.playing.browser.app import create_app
-        from florentine.scripts.playing.browser.guard import Guard
+        from florentine.scripts.web.app import create_app
+        from florentine.scripts.web.guard import Guard
 
         self.folder, self.guard = GameFolder(path, Catalogue(bots)), Guard(host, public_url)
         self.app = create_app(self.folder, self.guard)

@@ -13,8 +13,8 @@ from support import mid_game, random_game
 
 from florentine import baselines, envs
 from florentine.baselines.bots.packaged import PACKAGED
-from florentine.scripts.playing.browser.catalogue import Catalogue, _packaged_rungs
-from florentine.scripts.playing.keyboard import Keyboard
+from florentine.scripts.terminal.keyboard import Keyboard
+from florentine.scripts.web.catalogue import Catalogue, _packaged_rungs
 
 TABLE = {"people": [0], "bots": ["random-v0"], "seed": 0}
 

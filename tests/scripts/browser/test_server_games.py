@@ -102,7 +102,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(visitor, monkeypatch):
         raise FlorentineError("no space left")
 
     with monkeypatch.context() as patch:
-        patch.setattr("florentine.scripts.playing.browser.folder.write_whole", full_disk)
+        patch.setattr("florentine.scripts.web.folder.write_whole", full_disk)
         assert "no space" in visitor.act(name, "move", frame, 400, moves=frame["gestures"][0]["moves"])["error"]
     assert visitor.view(name) == frame
 

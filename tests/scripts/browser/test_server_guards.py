@@ -153,7 +153,7 @@ def test_a_bad_request_gets_a_message(body, visitor):
 
 
 def test_the_number_of_games_is_limited_until_one_is_deleted(visitor, monkeypatch):
-    monkeypatch.setattr("florentine.scripts.playing.browser.folder.MOST_GAMES", 2)
+    monkeypatch.setattr("florentine.scripts.web.folder.MOST_GAMES", 2)
     names = [visitor.start(), visitor.start()]
     assert "at most 2 games" in visitor.upload(json.dumps(visitor.record(names[0]))).json["error"]
     visitor.post(f"games/{names[0]}/delete")

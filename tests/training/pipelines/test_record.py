@@ -12,8 +12,8 @@ import pytest
 from support import every_game
 
 from florentine import baselines, envs
-from florentine.envs.core.files import read_text
 from florentine.envs.records.writing import print_records
+from florentine.envs.util.files import read_text
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 ENDLESS = [sys.executable, "-m", "florentine.scripts", "record", "medici", "random", "--games", "1000000000"]

@@ -1,0 +1,1 @@
+"""Seating bots, and playing their games in this process or in several."""

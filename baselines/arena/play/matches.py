@@ -1,0 +1,194 @@
+"""Playing matches in this process or in several, to the same result."""
+
+import math
+import os
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from florentine.baselines.arena.play.chunks import Match, Outcome, play_chunk
+from florentine.baselines.arena.play.fingerprints import bot_fingerprint
+from florentine.baselines.arena.play.kept_games import KeptGames
+from florentine.baselines.arena.play.workers import Portable, run_tasks
+from florentine.baselines.bots.packaged import names_packaged
+from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
+from florentine.baselines.bots.users import UserBot
+from florentine.baselines.heuristics.first_start import compile_side_by_side
+from florentine.envs import GAMES, FlorentineError, Game, load
+from florentine.envs.core.seeds import deal_seeds
+from florentine.envs.util.checks import check_integer, check_name, quote
+from florentine.envs.util.files import PathLike
+
+RESULT_FORMAT = 2  # of an evaluation, a comparison, a tournament or a score as JSON
+MOST_WORKERS = 256
+MOST_SECONDS = 1_000_000
+DEALS_AT_ONCE = 250
+SLOW_CHUNKS = 50  # a match with a slow bot is cut finer, to move the progress bar and keep all workers busy
+
+
+@dataclass
+class PlayOptions:
+    """The keywords that `evaluate`, `compare`, `tournament` and `score` share. Making it checks them."""
+
+    workers: int
+    progress: bool
+    executor: Executor | None
+    on_error: str
+    move_seconds: float | None
+    keep: PathLike | None
+
+    def __post_init__(self) -> None:
+        self.workers = check_integer("workers", self.workers, 1, MOST_WORKERS)
+        self.on_error = check_name("value of on_error", self.on_error, ("raise", "random"))
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise FlorentineError(
+                f"executor must be a concurrent.futures.Executor, such as a Dask client's get_executor(), "
+                f"not {quote(self.executor)}"
+            )
+        if self.executor is not None and self.workers > 1:
+            raise FlorentineError("give workers or an executor, not both")
+        limit = self.move_seconds
+        if limit is not None and (
+            isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 < limit <= MOST_SECONDS
+        ):
+            raise FlorentineError(f"move_seconds must be above 0 and at most {MOST_SECONDS:,}, not {quote(limit)}")
+        if self.keep is not None and not (isinstance(self.keep, str | os.PathLike) and os.fspath(self.keep)):
+            raise FlorentineError(f"keep must be the path of a folder, not {quote(self.keep)}")
+
+
+class Entrants:
+    """The bots that take part in one game at one table size. Making it checks them all."""
+
+    def __init__(self, game: Game, bots: Sequence[BotLike]) -> None:
+        self.game = game
+        self.given = list(bots)
+        self.seated = [seat_bot(bot, game, 0) for bot in bots]
+        self.names = [str(bot.name) for bot in self.seated]
+        self.portable = [Portable(name, self._source(index)) for index, name in enumerate(self.names)]
+
+    def play(self, matches: Sequence[Match], seed: int, options: PlayOptions) -> list[Outcome]:
+        """`seed` is the one that the matches were drawn from."""
+        schedule = Schedule(self, matches, seed, options)
+        play_schedules([schedule], options)
+        return schedule.outcomes()
+
+    def cut(self, match: Match) -> list[Match]:
+        """The chunks and their seeds depend on the match alone, so it does not matter who plays which."""
+        count, bots = len(match.deals), [self.seated[index] for index in np.unique(match.lineups)]
+        if asked := [bot.deals_at_once for bot in bots if bot.deals_at_once]:
+            size = min(asked)
+        elif all(bot.is_batched for bot in bots):
+            size = DEALS_AT_ONCE
+        else:
+            size = min(math.ceil(count / SLOW_CHUNKS), DEALS_AT_ONCE)
+        parts = [slice(start, start + size) for start in range(0, count, size)]
+        return [
+            Match(match.lineups[part], match.deals[part], seed, match.starts[part])
+            for part, seed in zip(parts, deal_seeds(match.seed, len(parts)).tolist(), strict=True)
+        ]
+
+    def is_all_packaged(self, match: Match) -> bool:
+        """Whether the game and the bots of a match are ours, and so play the same in every release."""
+        game, bots = self.game, [self.given[index] for index in np.unique(match.lineups)]
+        is_ours = game.name in GAMES and game.rules is load(game.name).rules
+        return is_ours and all(isinstance(bot, str) and names_packaged(bot, game) for bot in bots)
+
+    def _source(self, index: int) -> BotLike:
+        """A file is read once, so that a run that is still training stays the same bot, and workers need no copy."""
+        given, seated = self.given[index], self.seated[index]
+        return seated if weights_path(given) and not isinstance(seated, UserBot) else given
+
+
+class Schedule:
+    """The chunks of some matches, and the outcomes of those that are finished or were kept."""
+
+    def __init__(self, entrants: Entrants, matches: Sequence[Match], seed: int, options: PlayOptions) -> None:
+        self.entrants, self._options = entrants, options
+        self.chunks: list[Match] = []
+        self._numbers: list[range] = []  # of each match's chunks
+        for match in matches:
+            before = len(self.chunks)
+            self.chunks += entrants.cut(match)
+            self._numbers.append(range(before, len(self.chunks)))
+        self.done: dict[int, Outcome] = {}
+        self._kept: KeptGames | None = None
+        if options.keep is not None:
+            self._kept = kept = self._open(options.keep, seed)
+            self.done = {number: found for number, chunk in enumerate(self.chunks) if (found := kept.read(chunk))}
+            for numbers in self._numbers:
+                self._take_over_format_1(kept, [number for number in numbers if number not in self.done])
+
+    def task(self, number: int) -> tuple[Any, ...]:
+        """The arguments of `play_chunk`, with the bots as `run_tasks` takes them."""
+        chunk, options = self.chunks[number], self._options
+        bots = [self.entrants.portable[index] for index in np.unique(chunk.lineups)]
+        return bots, chunk, self.entrants.game, options.on_error, options.move_seconds
+
+    def finish(self, number: int, outcome: Outcome) -> None:
+        self.done[number] = outcome
+        if self._kept:
+            self._kept.write(self.chunks[number], outcome)
+
+    def outcomes(self) -> list[Outcome]:
+        """Of each match, once all are played."""
+        by_match = ([self.done[number] for number in numbers] for numbers in self._numbers)
+        return [Outcome(*map(np.concatenate, zip(*chunks, strict=True))) for chunks in by_match]
+
+    def _open(self, folder: PathLike, seed: int) -> KeptGames:
+        entrants, rescue = self.entrants, (self._options.on_error, self._options.move_seconds)
+        kept = KeptGames(folder, entrants.game, seed, *rescue)
+        bots = list(zip(entrants.given, entrants.seated, strict=True))
+        marks = [bot_fingerprint(*bot, entrants.game, *rescue) for bot in bots]
+        kept.enter(entrants.names, marks)
+        for name, bot, mark in zip(entrants.names, bots, marks, strict=True):
+            known = kept.known_by(name)
+            if mark in known:
+                continue
+            if bot_fingerprint(*bot, entrants.game, *rescue) != mark:  # a new bot is warned before its games, not after
+                warnings.warn(
+                    f"the bot {quote(name)} does not repeat its moves, so its kept games cannot be checked, and each "
+                    "call plays them anew; draw its chance from the seed, or give it a fingerprint attribute",
+                    stacklevel=5,
+                )
+            elif known:
+                raise kept.refusal(name)
+        return kept
+
+    def _take_over_format_1(self, kept: KeptGames, numbers: Sequence[int]) -> None:
+        """A match's games of release 0.2 stand if the first of its chunks ends the same when it is played again."""
+        found = {number: each for number in numbers if (each := kept.read_format_1(self.chunks[number]))}
+        if not found:
+            return
+        first = min(found)
+        if not all(self.entrants.is_all_packaged(self.chunks[number]) for number in found):
+            bots, *arguments = self.task(first)
+            self.finish(first, play_chunk([bot.value for bot in bots], *arguments))
+            if not np.array_equal(self.done[first].scores, found.pop(first).scores):
+                return
+        for number, outcome in found.items():
+            self.finish(number, outcome)
+
+
+def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
+    """Play all the chunks that are left, with one set of workers and one progress bar."""
+    every = [(schedule, number) for schedule in schedules for number in range(len(schedule.chunks))]
+    sizes = [schedule.chunks[number].lineups.size for schedule, number in every]
+    tasks = {task: each.task(number) for task, (each, number) in enumerate(every) if number not in each.done}
+    for schedule in schedules:
+        if len(schedule.done) < len(schedule.chunks) and options.executor is None:
+            compile_side_by_side(schedule.entrants.game, schedule.entrants.seated)
+    before = sum(size for task, size in enumerate(sizes) if task not in tasks)
+    hidden = None if options.progress else True  # None hides it unless there is a terminal
+    with tqdm(total=sum(sizes), initial=before, unit=" games", disable=hidden, leave=False) as bar:
+
+        def finish(task: int, outcome: Outcome) -> None:
+            schedule, number = every[task]
+            schedule.finish(number, outcome)
+            bar.update(sizes[task])
+
+        run_tasks(play_chunk, tasks, finish, options.workers, options.executor)

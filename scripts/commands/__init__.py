@@ -1,0 +1,1 @@
+"""One module for each subcommand, which parses, calls and prints."""
