@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,9 +19,13 @@ from florentine.envs.util.checks import quote
 from florentine.envs.util.extras import needs_extra
 from florentine.envs.util.parsed import Parsed
 
+# Unless this is set before ONNX Runtime loads, it makes a device id and reports to Microsoft.
+_wants_telemetry = os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1") == "0"
 with needs_extra("onnx"):
     import onnx
     import onnxruntime
+if not _wants_telemetry:
+    onnxruntime.disable_telemetry_events()  # for Windows builds that ignore the variable, and if it was loaded before
 
 FORMAT = 1
 ABOUT = "florentine"  # the key of our metadata, whose value is a JSON object

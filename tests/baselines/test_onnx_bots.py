@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+from support import run_python
 
 from florentine import baselines, envs
 from florentine.baselines.bots.sampling import SamplingBot
@@ -157,3 +158,20 @@ def test_an_operator_that_names_a_file_is_refused(load):
     model.graph.node.append(helper.make_node("EPContext", [], ["y"], domain="com.microsoft", ep_cache_context="x.bin"))
     with pytest.raises(FlorentineError, match="the operator 'EPContext'"):
         load(model)
+
+
+# A stand-in for ONNX Runtime, since the real one would report if this failed.
+RUNTIME = """
+import os
+print("loaded with", os.environ.get("ORT_DISABLE_TELEMETRY"))
+def disable_telemetry_events():
+    print("events off")
+"""
+
+
+@pytest.mark.parametrize(("choice", "printed"), [(None, "loaded with 1\nevents off\n"), ("0", "loaded with 0\n")])
+def test_telemetry_is_off_before_onnx_runtime_loads_unless_it_is_chosen(choice, printed, tmp_path, monkeypatch):
+    (tmp_path / "onnxruntime.py").write_text(RUNTIME)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    chosen = {"ORT_DISABLE_TELEMETRY": choice} if choice else {}
+    assert run_python("-c", "import florentine.baselines.networks.onnx", cwd=tmp_path, **chosen) == printed
