@@ -42,7 +42,7 @@ def test_only_a_games_own_folder_and_script_import_it(name):
     for layer in LAYERS:
         for file in (ROOT / layer).rglob("*.py"):
             if any(parts[:3] == ["florentine", "envs", name] for parts in imports(file)):
-                assert file.parent.name == name or file.match(f"heuristics/{name}_v*/*.py")
+                assert file.is_relative_to(ROOT / "envs" / name) or file.match(f"heuristics/{name}_v*/*.py")
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,8 @@
 from pathlib import Path
 
 from florentine.envs.core.rules import Rules
-from florentine.envs.florence import (
-    actions,
-    components,
-    deal,
-    fields,
-    legal,
-    observation,
-    raw,
-    rules,
-    scoring,
-    state,
-    view,
-)
+from florentine.envs.florence import actions, components, deal, fields, legal, observation, raw, rules, scoring, state
+from florentine.envs.florence.words import view
 
 RULES = Rules(
     name="florence",
@@ -41,6 +30,6 @@ RULES = Rules(
     write_deal=deal.write_deal,
     view=view.view,
     raw=raw.RAW,
-    story=f"{__name__}.story",
-    picture=f"{__name__}.picture",
+    story=f"{__name__}.words.story",
+    picture=f"{__name__}.picture.board",
 )

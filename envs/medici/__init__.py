@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from florentine.envs.core.rules import Rules
-from florentine.envs.medici import actions, components, deal, observation, raw, rules, scoring, state, view
+from florentine.envs.medici import actions, components, deal, observation, raw, rules, scoring, state
+from florentine.envs.medici.words import view
 
 RULES = Rules(
     name="medici",
@@ -29,6 +30,6 @@ RULES = Rules(
     write_deal=deal.write_deal,
     view=view.view,
     raw=raw.RAW,
-    story=f"{__name__}.story",
-    picture=f"{__name__}.picture",
+    story=f"{__name__}.words.story",
+    picture=f"{__name__}.picture.board",
 )

@@ -3,18 +3,8 @@
 from pathlib import Path
 
 from florentine.envs.core.rules import Rules
-from florentine.envs.princes import (
-    actions,
-    components,
-    deal,
-    fields,
-    observation,
-    raw,
-    rules,
-    scoring,
-    state,
-    view,
-)
+from florentine.envs.princes import actions, components, deal, fields, observation, raw, rules, scoring, state
+from florentine.envs.princes.words import view
 
 RULES = Rules(
     name="princes",
@@ -45,6 +35,6 @@ RULES = Rules(
     raw=raw.RAW,
     secret_actions=actions.SECRET_ACTIONS,
     seen_as=rules.seen_as,
-    story=f"{__name__}.story",
-    picture=f"{__name__}.picture",
+    story=f"{__name__}.words.story",
+    picture=f"{__name__}.picture.board",
 )

@@ -17,7 +17,7 @@ With `c` for the components' record and `s` for a state's:
 
 Write sentences with seat numbers, as in "Seat 2 bids 5." The browser turns that into "Green bids 5." or "You bid 5.",
 and labels each move with its action's name. For better labels, give the story module an attribute `labels` with any of
-these; `envs/medici/labels.py` is a short example:
+these; `envs/medici/words/labels.py` is a short example:
 
 - `label(s, c, action)` names any move in the imperative, such as "Start the auction".
 - `task(s, c)` tells the mover what to decide.
@@ -27,7 +27,7 @@ these; `envs/medici/labels.py` is a short example:
 - `UNIT` is what the scores count, and `OPTIONS` has a sentence for each option.
 - `REWORDINGS` maps patterns in the game's sentences to their replacements, as `re.sub` takes them.
 
-An attribute `guide`, like `envs/medici/guide.py`, opens the browser's rules page with how to play and a worked score.
+An attribute `guide`, like Medici's, opens the browser's rules page with how to play and a worked score.
 Without one, the page shows `game.rules_text`. It has all of these:
 
 - `HOW_TO` is a few lines of Markdown.

@@ -11,8 +11,8 @@ import pytest
 from support import aec_module, every_game, mid_game, random_game, run_python
 
 from florentine import envs
-from florentine.envs.princes.descriptions import CARD_TITLES
 from florentine.envs.princes.state import CARD_NAMES
+from florentine.envs.princes.words.descriptions import CARD_TITLES
 from florentine.envs.render.gestures import legal_gestures
 from florentine.envs.render.lettering import fit
 from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg

@@ -11,7 +11,7 @@ from varied import positions, varied_game
 
 from florentine import envs
 from florentine.envs.princes import state as princes
-from florentine.envs.princes.descriptions import card_worth, work_terms
+from florentine.envs.princes.words.descriptions import card_worth, work_terms
 from florentine.envs.render.gestures import legal_gestures
 from florentine.envs.render.pictures import LAYOUTS, draw_board
 from florentine.envs.render.shapes import Polygon, Text

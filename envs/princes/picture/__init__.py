@@ -1,0 +1,1 @@
+"""What is drawn of The Princes of Florence."""
