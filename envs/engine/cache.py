@@ -52,11 +52,6 @@ def is_compiling() -> bool:
     return not numba.config.DISABLE_JIT
 
 
-def has_kernels(game: str) -> bool:
-    """Whether the game has been compiled here before, though perhaps from other code."""
-    return any(any(folder.glob(f"{game}-*.kernel")) for folder in folders())
-
-
 def check_writable() -> None:
     """Raise an `OSError` if no folder takes a file. A game runs whether or not its kernels can be saved."""
     for folder in folders():

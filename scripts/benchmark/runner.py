@@ -38,7 +38,7 @@ MEASURES = {
     "playouts": Measure("Random playouts, without observations", f"{_HERE}:playouts"),
     "sizes": Measure("Time and memory by the size of the batch", f"{_HERE}:sizes"),
     "start": Measure("From import to the first step, with a warm cache", f"{_HERE}:start"),
-    "cold": Measure("From an empty cache to the first step, and to the end of `evaluate`", f"{_HERE}:cold", cores=2),
+    "cold": Measure("From an empty cache to the first step, and to the end of `evaluate`", f"{_HERE}:cold"),
 }
 
 

@@ -2,7 +2,6 @@
 
 import importlib.util
 
-import loky
 import numba
 import pytest
 from support import run_python
@@ -75,14 +74,3 @@ def test_a_kernel_that_was_not_saved_is_an_error(monkeypatch):
 def test_without_the_jit_it_says_so(florentine, monkeypatch):
     monkeypatch.setattr(numba.config, "DISABLE_JIT", True)
     assert "NUMBA_DISABLE_JIT" in florentine("compile")[2]
-
-
-@pytest.mark.skipif(loky.cpu_count() < 2 or not cache.is_compiling(), reason="needs two cores and the compiler")
-def test_a_first_evaluation_has_its_heuristic_compiled_by_another_process(tmp_path):
-    code = (
-        "from florentine import baselines, envs; game = envs.load('medici'); "
-        "print(baselines.evaluate(game, 'heuristic', games=4).win_share); "
-        "stats = baselines.load_bot('heuristic', game).script.choose_rows.stats; "
-        "print(stats.cache_hits.total(), stats.cache_misses.total())"
-    )
-    assert run_python("-c", code, NUMBA_CACHE_DIR=str(tmp_path)).split() == ["0.25", "1", "0"]

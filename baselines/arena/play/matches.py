@@ -18,7 +18,6 @@ from florentine.baselines.arena.play.workers import Portable, run_tasks
 from florentine.baselines.bots.packaged import names_packaged
 from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
 from florentine.baselines.bots.users import UserBot
-from florentine.baselines.heuristics.first_start import compile_side_by_side
 from florentine.envs import GAMES, FlorentineError, Game, load
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.util.checks import check_integer, check_name, quote
@@ -179,9 +178,6 @@ def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
     every = [(schedule, number) for schedule in schedules for number in range(len(schedule.chunks))]
     sizes = [schedule.chunks[number].lineups.size for schedule, number in every]
     tasks = {task: each.task(number) for task, (each, number) in enumerate(every) if number not in each.done}
-    for schedule in schedules:
-        if len(schedule.done) < len(schedule.chunks) and options.executor is None:
-            compile_side_by_side(schedule.entrants.game, schedule.entrants.seated)
     before = sum(size for task, size in enumerate(sizes) if task not in tasks)
     hidden = None if options.progress else True  # None hides it unless there is a terminal
     with tqdm(total=sum(sizes), initial=before, unit=" games", disable=hidden, leave=False) as bar:
