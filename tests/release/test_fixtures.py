@@ -66,3 +66,13 @@ def test_a_format_1_onnx_file_plays_as_the_run_that_it_was_exported_from():
     state = game.new_state(seed=1)
     assert exported.assess(state)[0] == pytest.approx(run.assess(state)[0], abs=1e-5)
     assert exported.assess(state)[1] == pytest.approx(run.assess(state)[1], abs=1e-5)
+
+
+def test_a_run_of_release_0_3_resumes_with_its_rivals_and_its_model_opens(tmp_path):
+    sb3_contrib = pytest.importorskip("sb3_contrib")
+    run = shutil.copytree(FIXTURES / "run-3-league", tmp_path / "run")
+    assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 512
+    result = training.resume(run, steps=768)
+    assert (result.steps, stored(run)["against"]) == (768, ["heuristic", "heuristic", "random"])
+    assert logged_steps(run) == event_steps(run) == [256, 512, 768]
+    assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 768
