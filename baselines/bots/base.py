@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol, TypeAlias
@@ -33,12 +34,22 @@ class PlaysRows(Protocol):
 
 
 AnyPlayer: TypeAlias = Player | SitsDown | PlaysRows
+BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
 UNNAMED = "policy"
 WAYS_TO_PLAY = "act(state), sit(seat) or choose_rows(batch, step, rows)"
 
 
 def can_play(thing: object) -> bool:
     return any(callable(getattr(thing, method, None)) for method in ("act", "sit", "choose_rows"))
+
+
+def is_list(bots: object) -> bool:
+    return isinstance(bots, list | tuple) and not can_play(bots)
+
+
+def as_list(bots: Any) -> list[Any]:
+    """One bot, or several, as a list."""
+    return list(bots) if isinstance(bots, list | tuple | Iterator) and not can_play(bots) else [bots]
 
 
 def past_decisions(state: State, start: int = 0) -> Iterator[State]:
@@ -56,6 +67,7 @@ class Bot(ABC):
     """A bot as the arena asks it: with true states, and perhaps for many games at once."""
 
     name: str
+    made_of: str | None = None  # the sha256 of the file of its network, or else its name as a packaged bot
     has_memory = False  # whether what `sit` returns depends on the seat's earlier decisions
     deals_at_once: int | None = None  # a slow bot asks for small chunks, so that they spread over the workers
 
@@ -186,7 +198,7 @@ class PolicyBot(Bot):
         self.policy, self.name = policy, name
         self.encoder, self.history = encoder, history
         if memory is not None:
-            self.memory, self.has_memory = _as_array(memory).copy(), True
+            self.memory, self.has_memory = as_array(memory).copy(), True
             if self.memory.dtype.kind not in "biuf" or not self.memory.ndim:
                 raise FlorentineError(f"memory must be an array of numbers, such as np.zeros(64), not {quote(memory)}")
 
@@ -288,7 +300,7 @@ class PolicyBot(Bot):
         answer = self.policy(observations, masks, memory)
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise FlorentineError(f"a policy with memory must return (actions, memory), not {quote(answer)}")
-        after = _as_array(answer[1])
+        after = as_array(answer[1])
         if after.shape != memory.shape or after.dtype.kind not in "biuf":
             raise FlorentineError(
                 f"a policy must return a memory of shape {memory.shape}, not {after.dtype} of shape {after.shape}"
@@ -298,7 +310,7 @@ class PolicyBot(Bot):
         return check_actions(answer[0], len(masks)), after.astype(memory.dtype, copy=False) if fits else after
 
 
-def _as_array(values: Any) -> Array:
+def as_array(values: Any) -> Array:
     if hasattr(values, "detach"):  # a torch tensor, on any device and perhaps of a type that NumPy lacks
         values = values.detach().cpu()
         values = values.float() if values.is_floating_point() and values.element_size() < 4 else values
@@ -308,7 +320,7 @@ def _as_array(values: Any) -> Array:
 
 
 def check_actions(answer: Any, count: int) -> Array:
-    actions = _as_array(answer)
+    actions = as_array(answer)
     if actions.shape != (count,) or actions.dtype.kind not in "iu":
         raise FlorentineError(
             f"a bot must return one whole number for each of the {count} games that it is asked about, "

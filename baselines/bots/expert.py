@@ -7,7 +7,7 @@ import tomllib
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import check_integer, check_seed, quote
 
 MOST_ROLLOUTS = 100_000
+MOST_DEPTH = 10_000
 GUIDES = (1, 2)  # for each version of the expert, that of the `pretrained` which guides the packaged one
 ONE_WORLD_VARIANCE = 0.01  # one world shows no variance, so this usual one stands in
 
@@ -56,12 +57,20 @@ def read_settings(game: Game, version: int = 0) -> ExpertSettings:
     return ExpertSettings(**values)
 
 
+class Found(NamedTuple):
+    """What `ExpertBot.search` found in each game of a batch."""
+
+    actions: Array  # [size], which it would play; -1 in a finished game
+    values: Array  # [size, num_actions], each move's return to come; NaN for a move that it did not try
+
+
 class Race:
     """The moves of one decision that are still in the running, and their returns in the same worlds."""
 
     def __init__(self, row: int, actions: Array, probabilities: Array, seed: int, budget: int) -> None:
         self.row, self.actions, self.log_priors, self.seed = row, actions, np.log(probabilities), seed
         self.left, self.returns, self.best = budget, np.zeros((len(actions), 0)), int(actions[0])
+        self.tried: dict[int, Array] = {}  # each move's returns, also once it has dropped out
 
     def next_worlds(self, first: int, growth: int) -> Array:
         """The seeds of the worlds for the next stretch; none if the race is over."""
@@ -74,6 +83,7 @@ class Race:
     def add(self, returns: Array, settings: ExpertSettings) -> None:
         """The network's opinion stands until the rollouts outweigh it, which takes more where they are noisy."""
         self.returns = returns = np.hstack([self.returns, returns.reshape(len(self.actions), -1)])
+        self.tried.update(zip(self.actions.tolist(), returns, strict=True))
         worlds = returns.shape[1]
         luck = returns - returns.mean(axis=0)  # what a world does to every move says nothing about any
         variance = 2 * luck.var(axis=1).sum() / (len(returns) - 1) / (worlds - 1) if worlds > 1 else ONE_WORLD_VARIANCE
@@ -83,6 +93,11 @@ class Race:
         running = hopes + settings.reach * variance**0.5 >= hopes[merits.argmax()] + settings.least_gain
         running[merits.argmax()] = True
         self.actions, self.log_priors, self.returns = self.actions[running], self.log_priors[running], returns[running]
+
+    def values(self) -> list[float]:
+        """Of the moves in `tried`. One that dropped out is set against the best in the worlds that both met."""
+        best = self.tried[self.best]
+        return [best.mean() + (own - best[: len(own)]).mean() for own in self.tried.values()]
 
 
 class ExpertBot(Bot):
@@ -94,7 +109,8 @@ class ExpertBot(Bot):
     Args:
         game: From `envs.load`.
         network: A network bot from `load_bot`, or the path of one. Or else a function from observations of `game` and
-            masks to probabilities and values, such as a bot's `assess_many`.
+            masks to probabilities and values, such as a bot's `assess_many`. It gets arrays, and may return tensors.
+            It is called afresh for every search, so it may read a network that is still learning.
         rollouts: The most rollouts for a decision, from 1 to 100,000. None is the game's default, and 1 is the bare
             network. A larger budget also tries more moves and looks further ahead.
         seed: Decides the worlds that it imagines. None takes one from the system.
@@ -102,6 +118,10 @@ class ExpertBot(Bot):
             `pretrained-v0`, and a function to have 0.
         score_weight: The same for the score.
         version: 0 searches as `expert-v0` does, and 1 as `expert-v1`, whose rivals in Medici draw their moves.
+        moves: How many of the network's likeliest moves it tries, however unlikely. They share the `rollouts`. By
+            default that follows from the budget, and very unlikely moves are left out.
+        depth: A rollout ends at its mover's first decision after this many further decisions, by anyone. So 0 is a
+            search of one turn. By default it follows from the budget.
 
     Raises:
         FlorentineError: The network gives no values, is of another game, or has a memory. A rollout would need the
@@ -120,6 +140,8 @@ class ExpertBot(Bot):
         lead_weight: float | None = None,
         score_weight: float | None = None,
         version: int = 0,
+        moves: int | None = None,
+        depth: int | None = None,
     ) -> None:
         self.seed = check_seed(seed)
         super().__init__(self.seed)
@@ -131,7 +153,9 @@ class ExpertBot(Bot):
         self.game, self.settings = game, settings
         budget = settings.rollouts if rollouts is None else rollouts
         self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
-        self.name = f"expert-v{version}:{self.rollouts}@{getattr(network, 'name', 'policy')}"
+        chosen = "".join(f",{name}={own}" for name, own in [("moves", moves), ("depth", depth)] if own is not None)
+        self.name = f"expert-v{version}:{self.rollouts}{chosen}@{getattr(network, 'name', 'policy')}"
+        self.made_of = network.made_of if isinstance(network, NetworkBot) else None
         self._view, assess, design = _parts_of(network, game)
         lead_weight = _weight("lead_weight", lead_weight, design, game)
         score_weight = _weight("score_weight", score_weight, design, game)
@@ -142,21 +166,65 @@ class ExpertBot(Bot):
         self._breadth = min(max(round(settings.breadth * scale**0.25), 2), self.rollouts)
         self._least_odds = settings.least_odds / scale
         self._first_worlds = max(round(settings.first_worlds * scale), settings.first_worlds)
-        depth = round(settings.depth * scale**0.25)
+        if moves is not None:
+            self._breadth, self._least_odds = check_integer("moves", moves, 1, self.rollouts), 0.0
+        depth = round(settings.depth * scale**0.25) if depth is None else check_integer("depth", depth, 0, MOST_DEPTH)
         self._rollouts = Rollouts(assess, lead_weight, score_weight, depth, settings.fade, settings.temperature)
-        start = Batch(self._view, 2).reset()
+        start = Batch(self._view, 2, seed=0).reset()
         self._rollouts.ask(start.observation, start.action_mask)  # a network without values is refused now
 
     def reseed(self, seed: int) -> None:
         self.seed = seed
 
     def choose(self, state: State) -> int:
-        return int(self._search(Batch.from_states([state], game=self._view))[0])
+        return int(self._race(Batch.from_states([state], seed=0, game=self._view))[0][0])
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:
-        return self._search(batch.take(rows, game=self._view, redeal=False, keep_history=False))
+        return self._race(self._roots(batch, rows))[0]
 
-    def _search(self, roots: Batch) -> Array:
+    def search(self, batch: Batch) -> Found:
+        """Search in every game of a batch at once. The games do not move, and need no history.
+
+        Args:
+            batch: Games of the bot's rules, at any table sizes.
+
+        Returns:
+            A named tuple. `actions` is `[size]`: what the bot would play, or -1 in a finished game. That is the
+            network's likeliest move unless the rollouts outweigh it, so it need not have the highest value. `values` is
+            float32 `[size, num_actions]`: each move's mean return to come, in the units of the network's value, with
+            NaN for a move that it did not try. The move that it would play always has one.
+
+        Raises:
+            FlorentineError: The batch is of another game.
+        """
+        if not isinstance(batch, Batch):
+            raise FlorentineError(f"search takes an envs.Batch, not {quote(batch)}; Batch.from_states makes one")
+        found = Found(np.full(batch.size, -1), np.full(batch.legal.shape, np.nan, np.float32))
+        going = np.flatnonzero(batch.legal.any(axis=1))
+        if not len(going):
+            return found
+        roots = self._roots(batch, going)
+        actions, races = self._race(roots)
+        found.actions[going] = actions
+        for race in races:
+            found.values[going[race.row], list(race.tried)] = self._unit * np.array(race.values())
+        if len(alone := np.setdiff1d(np.arange(roots.size), [race.row for race in races])):
+            found.values[going[alone], actions[alone]] = self._value_alone(roots, alone, actions[alone])
+        return found
+
+    def _roots(self, batch: Batch, rows: Array) -> Batch:
+        return batch.take(rows, game=self._view, redeal=False, keep_history=False)
+
+    def _value_alone(self, roots: Batch, rows: Array, actions: Array) -> Array:
+        """Of moves that had no other to race, each with one move's share of the budget."""
+        count, seen = self.rollouts // self._breadth, roots.latest.observation
+        worlds = np.concatenate([deal_seeds(decision_seed(self.seed, seen[row]), count) for row in rows])
+        return (
+            self._rollouts.returns(roots, rows.repeat(count), worlds, actions.repeat(count)).reshape(-1, count).mean(1)
+        )
+
+    def _race(self, roots: Batch) -> tuple[Array, list[Race]]:
+        """The best move in each game, and the races of those in which several were worth trying."""
         step = roots.latest
         probabilities, _ = self._rollouts.ask(step.observation, step.action_mask)
         actions = probabilities.argmax(axis=1)
@@ -171,7 +239,7 @@ class ExpertBot(Bot):
         while running:
             running = self._run_on(roots, running)
         actions[[race.row for race in races]] = [race.best for race in races]
-        return actions
+        return actions, races
 
     def _run_on(self, roots: Batch, races: list[Race]) -> list[Race]:
         """Run one stretch of all the races in one batch, and return those that took part."""

@@ -107,7 +107,9 @@ def find_packaged(name: str, game: Game, seed: int) -> Bot | None:
     budget = int(parts.number) if parts.number else None
     if parts.network:
         return ExpertBot(game, _network(parts, game), budget, seed, version=parts.version)
-    return PACKAGED[parts.bot].make(game, parts.version, seed, budget)
+    bot = PACKAGED[parts.bot].make(game, parts.version, seed, budget)
+    bot.made_of = bot.made_of or f"{parts.bot}-v{parts.version}"
+    return bot
 
 
 def _network(parts: BotName, game: Game) -> NetworkBot:

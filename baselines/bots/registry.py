@@ -7,31 +7,30 @@ import importlib
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-from florentine.baselines.bots.base import UNNAMED, WAYS_TO_PLAY, AnyPlayer, Bot, PolicyBot, RandomBot, can_play
+from florentine.baselines.bots.base import UNNAMED, WAYS_TO_PLAY, Bot, BotLike, PolicyBot, RandomBot, can_play
 from florentine.baselines.bots.expert import ExpertBot
 from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.packaged import (
     PACKAGED,
     TAKES_BUDGET,
     find_packaged,
+    read_name,
     versions_of,
+    weights_of,
     wrong_number,
     yardstick,
 )
 from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.bots.users import BatchedUserBot, UserBot, playing_class, wrap_player
 from florentine.baselines.heuristics.script import HeuristicBot
-from florentine.baselines.networks.network import load_network_bot
+from florentine.baselines.networks.network import load_network_bot, network_digest
 from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.util.checks import check_seed, quote, suggestion, tidy
-
-BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
 
 # These are handed true states, since they use only what the mover knows. So is a subclass that plays as they do.
 TRUSTED = (RandomBot, NoviceBot, HeuristicBot, SearchBot, ExpertBot, PolicyBot, TextBot, UserBot, BatchedUserBot)
@@ -124,9 +123,18 @@ def bot_files(name: str) -> list[str]:
     return [f"{folder or '.'}/{module}.py" for folder in sys.path] if ":" in name else []
 
 
-def as_list(bots: BotLike | Sequence[BotLike]) -> list[Any]:
-    """One bot, or several, as a list."""
-    return list(bots) if isinstance(bots, list | tuple | Iterator) and not can_play(bots) else [bots]
+def made_of(bot: BotLike, game: Game) -> str | None:
+    """The sha256 of the file of a bot's network, or else its versioned name as a packaged bot, or else None.
+
+    So `search-v0:50` is made of `search-v0`, and `sample@PATH` of the same as `PATH`. No bot is loaded or imported.
+    """
+    if not isinstance(bot, str | os.PathLike):
+        return bot.made_of if isinstance(bot, Bot) else None
+    if isinstance(bot, str) and (parts := read_name(bot, game)):
+        weights = weights_of(bot, game)
+        return network_digest(weights) if weights else f"{parts.bot}-v{parts.version}"
+    path = existing_path(bot)
+    return network_digest(path) if path else None
 
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from florentine.baselines.bots.base import as_array
 from florentine.envs import Batch, FlorentineError
 from florentine.envs.engine.jit import Array
 
@@ -49,7 +50,9 @@ class Rollouts:
             estimate = ahead[is_over | is_own] + (self._points(forks, seats) - start)[judged]
             returns[judged] += weights[judged] * (estimate - estimates[judged])
             estimates[judged] = estimate
-            weights[judged] = min(max(self.depth - decisions, 0) / (self.fade * self.depth), 1.0)
+            weights[judged] = (
+                min((self.depth - decisions) / (self.fade * self.depth), 1) if decisions < self.depth else 0
+            )
 
             unfinished = weights[going] > 0
             if self.temperature:
@@ -78,7 +81,7 @@ class Rollouts:
                 f"expert needs probabilities {list(masks.shape)} and values [{len(masks)}] from its network, "
                 f"not {' and '.join(str(list(shape)) for shape in shapes[:3])}"
             )
-        probabilities, values = np.where(masks, answer[0], -1), np.asarray(answer[1])
+        probabilities, values = np.where(masks, as_array(answer[0]), -1), as_array(answer[1])
         if not np.isfinite(values).all() or np.isnan(probabilities).any():
             raise FlorentineError("expert needs a network that gives a finite value beside its probabilities")
         return probabilities, values

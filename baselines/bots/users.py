@@ -38,7 +38,7 @@ class UserBot(Bot):
     def __init__(self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> None:
         super().__init__(seed)
         self.player: Any = player
-        self.name = name
+        self.name, self.made_of = name, player.made_of if isinstance(player, Bot) else None
         self.has_memory = callable(getattr(player, "sit", None))
         self._remake = remake
 

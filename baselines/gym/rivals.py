@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.play.seating import LEARNER
-from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.registry import BotLike, as_list, seat_bot
+from florentine.baselines.bots.base import Bot, as_list
+from florentine.baselines.bots.registry import BotLike, seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.threads import Guarded, locked
 from florentine.envs.engine.jit import Array

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -128,10 +129,18 @@ def bot_file(path: Path) -> Path:
     return path / (ONNX_NAME if (path / ONNX_NAME).exists() and not (path / FILE_NAME).exists() else FILE_NAME)
 
 
+def network_digest(path: Path) -> str:
+    """The sha256 of that file."""
+    return hashlib.sha256(bot_file(path).read_bytes()).hexdigest()
+
+
 def load_network_bot(path: Path, game: Game, name: str) -> NetworkBot:
     """From weights, an ONNX file, or a run or checkpoint that holds either."""
     if (file := bot_file(path)).suffix.lower() == ".onnx":
         from florentine.baselines.networks.onnx import load_onnx_bot  # which builds on this module
 
-        return load_onnx_bot(file, game, name)
-    return NetworkBot(load_network(path, game), name)
+        bot = load_onnx_bot(file, game, name)
+    else:
+        bot = NetworkBot(load_network(path, game), name)
+    bot.made_of = network_digest(path)
+    return bot

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import compare
 from florentine.baselines.arena.reports.curves import read_curves, write_comparison_plot
-from florentine.baselines.bots.registry import as_list
+from florentine.baselines.bots.base import as_list
 from florentine.baselines.notices import notice
 from florentine.scripts.commands.arguments import (
     BOT_HELP,

@@ -187,3 +187,29 @@ def test_what_it_cannot_search_is_refused():
         baselines.ExpertBot(MEDICI, even, lead_weight="1")
     with pytest.raises(FlorentineError, match="florence"):
         baselines.ExpertBot(MEDICI, even).act(envs.load("florence").new_state(seed=0))
+
+
+@pytest.mark.parametrize("rollouts", [1, 16])
+def test_a_search_gives_the_moves_that_it_plays_with_a_value_for_each_that_it_tried(rollouts):
+    *_, ended = random_game(MEDICI, 0)
+    states = [*positions(MEDICI, 7), *positions(MEDICI.with_players(2), 7)]
+    batch, bot = envs.Batch.from_states([*states, ended]), baselines.ExpertBot(MEDICI, telltale, rollouts)
+    before, found = batch.data.copy(), bot.search(batch)
+    assert found.actions.tolist() == [*map(bot.act, states), -1]
+    assert np.isfinite(found.values[np.arange(len(states)), found.actions[:-1]]).all()
+    assert np.isnan(found.values[~batch.legal]).all()
+    assert batch.data.tobytes() == before.tobytes()
+
+
+def test_a_search_of_one_turn_values_a_move_by_the_network_at_the_movers_next_decision():
+    value = 0.25
+
+    def learning(observations, masks):
+        return even(observations, masks)[0], np.full(len(masks), value)
+
+    batch = envs.Batch.from_states(positions(MEDICI, 3, 4))
+    bot = baselines.ExpertBot(MEDICI, learning, rollouts=6, moves=3, depth=0)
+    for value in (0.25, 0.75):  # nobody wins within a turn of the start
+        tried = ~np.isnan(values := bot.search(batch).values)
+        assert tried.sum(axis=1).tolist() == np.minimum(batch.legal.sum(axis=1), 3).tolist()
+        assert values[tried] == pytest.approx(value)

@@ -16,6 +16,7 @@ from florentine.baselines.arena.measures.suite import load_suite, packaged_suite
 from florentine.baselines.arena.play.chunks import Outcome
 from florentine.baselines.arena.play.fingerprints import checksum, file_digest
 from florentine.baselines.arena.play.setups import drawn_match
+from florentine.baselines.bots.registry import made_of
 
 SMALL = ROOT / "tests/fixtures/suite-1/small.toml"
 FIELD = ["heuristic-v0", "sample:0.5@pretrained-v0"]
@@ -137,7 +138,14 @@ def test_all_is_the_mean_of_the_games_and_fills_in_each_name(folder, florentine)
 @pytest.mark.parametrize(
     ("stored", "note"),
     [
-        ({"settings": {"against": ["heuristic", "novice"]}}, "trained against what plays in the field as heuristic-v0"),
+        (
+            {"format": 1, "settings": {"against": ["heuristic", "novice"]}},
+            "trained against what plays in the field as heuristic-v0",
+        ),
+        (
+            {"settings": {}, "pins": {"earlier_against": [{"kind": "object", "name": "x", "sha256": "heuristic-v0"}]}},
+            "trained against what plays in the field as heuristic-v0",
+        ),
         (
             {"settings": {}, "pins": {"against": [{"kind": "packaged", "name": "pretrained-v0"}]}},
             f"trained against what plays in the field as {FIELD[1]}",
@@ -145,17 +153,29 @@ def test_all_is_the_mean_of_the_games_and_fills_in_each_name(folder, florentine)
         (
             {
                 "settings": {},
-                "pins": {"start_from": [{"kind": "file", "sha256": file_digest(WEIGHTS / "medici-v0.npz")}]},
+                "pins": {
+                    "start_from": [{"kind": "file", "name": "a", "sha256": file_digest(WEIGHTS / "medici-v0.npz")}]
+                },
             },
             f"started from what plays in the field as {FIELD[1]}",
         ),
         ({"settings": {"imitate": 100}}, "imitated what plays in the field as heuristic-v0"),
-        ({"settings": {"against": ["pretrained-v1", "heuristic-v9", "os:abort"]}}, None),
+        ({"format": 1, "settings": {"against": ["pretrained-v1", "heuristic-v9", "os:abort"]}}, None),
     ],
 )
 def test_a_run_that_has_met_the_field_is_named(folder, stored, note):
-    Path("medici-1/settings.json").write_text(json.dumps({"format": 3, **stored}))
+    Path("medici-1/settings.json").write_text(json.dumps({"format": 4, **stored}))
     assert score("medici", "medici-1", SMALL, players=2).notes == ((f"'medici-1' {note}",) if note else ())
+
+
+@pytest.mark.parametrize(
+    "name", ["heuristic", "search:5", "pretrained-v1", "medici-1", "sample@medici-1", "expert-v0:4"]
+)
+def test_a_bot_is_made_of_the_same_by_name_and_as_an_object(folder, name):
+    game = envs.load("medici")
+    wanted = {"heuristic": "heuristic-v0", "search:5": "search-v0"}.get(name, file_digest(WEIGHTS / "medici-v1.npz"))
+    assert made_of(name, game) == made_of(baselines.load_bot(name, game), game) == wanted
+    assert made_of("os:abort", game) is made_of(baselines.PolicyBot(max), game) is None
 
 
 def test_a_suite_takes_files_from_its_own_folder_and_shows_no_rows_of_an_earlier_self(folder, monkeypatch, florentine):

@@ -22,7 +22,8 @@ from florentine.baselines.arena.measures.tables import Table, html_lines, share_
 from florentine.baselines.arena.play.matches import RESULT_FORMAT, PlayOptions
 from florentine.baselines.arena.play.setups import USUAL_GAMES, Setup
 from florentine.baselines.arena.play.variants import game_fields
-from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list
+from florentine.baselines.bots.base import as_list
+from florentine.baselines.bots.registry import HEURISTIC, BotLike
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.util.checks import printable
 from florentine.envs.util.files import PathLike

@@ -1,10 +1,10 @@
-"""What the training run behind a bot says of itself. It is read without torch, and nothing in it is imported."""
+"""The training runs behind some bots: how their settings differ, and which of them share a training seed."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,21 +12,14 @@ from numpy.typing import ArrayLike
 from florentine.baselines.arena.play.chunks import Outcome
 from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.baselines.bots.registry import BotLike, weights_path
+from florentine.baselines.stored_runs import SETTINGS, StoredRun, read_stored_run
 from florentine.envs import FlorentineError
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import quote
-from florentine.envs.util.parsed import read_json
 
 MOST_RUNS = 100
 LENGTHS = ("steps", "minutes")  # a run that is resumed for longer is still one training seed
 NOT_RECORDED = "not recorded"
-
-
-class Run(NamedTuple):
-    """The contents of a `settings.json`, in any format."""
-
-    settings: dict[str, Any]
-    pins: dict[str, Any]  # what the settings named when the run began; empty in format 1
 
 
 @dataclass(frozen=True)
@@ -46,22 +39,20 @@ def run_folder(bot: BotLike) -> Path | None:
     return folder.parents[1] if folder.parent.name == "checkpoints" else folder
 
 
-def read_run(bot: BotLike) -> Run | None:
+def read_run(bot: BotLike) -> StoredRun | None:
     """None for a bot that is no run. A run plays without its settings, so unreadable ones are no error."""
-    if (folder := run_folder(bot)) is None or not (folder / "settings.json").is_file():
+    if (folder := run_folder(bot)) is None or not (folder / SETTINGS).is_file():
         return None
     try:
-        parts = read_json(folder / "settings.json").mapping(["settings"], ["components", "pins"], strict=False)
-        settings = {name: entry.value for name, entry in parts["settings"].fields().items()}
-        pins = {name: entry.value for name, entry in parts["pins"].fields().items()} if "pins" in parts else {}
+        run = read_stored_run(folder)
     except FlorentineError:
         return None
-    if "components" in parts and parts["components"].value:  # one path may have held other contents
-        settings["components"] = checksum(parts["components"].value)[:12]
-    return Run(settings, pins)
+    if run.components:  # one path may have held other contents
+        run.settings["components"] = checksum(run.components)[:12]
+    return run
 
 
-def differences(first: Sequence[Run | None], second: Sequence[Run | None]) -> tuple[Difference, ...]:
+def differences(first: Sequence[StoredRun | None], second: Sequence[StoredRun | None]) -> tuple[Difference, ...]:
     """Empty unless both sides have runs. The seed is left out."""
     sides = [[run.settings for run in side if run] for side in (first, second)]
     if not all(sides):
@@ -76,7 +67,7 @@ def _values(side: Sequence[dict[str, Any]], name: str) -> tuple[str, ...]:
     return tuple(sorted(set(shown)))
 
 
-def group_seeds(runs: Sequence[Run | None], outcomes: Sequence[Sequence[Outcome]]) -> list[list[int]]:
+def group_seeds(runs: Sequence[StoredRun | None], outcomes: Sequence[Sequence[Outcome]]) -> list[list[int]]:
     """The indices of the bots, by training seed. `outcomes` holds each one's matches, on the same deals.
 
     Bots share a seed if all their games ended alike, as those of copies do, or if their runs have the same settings

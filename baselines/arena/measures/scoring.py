@@ -20,7 +20,8 @@ from florentine.baselines.arena.measures.suite import Part, Suite, load_suite
 from florentine.baselines.arena.play.chunks import Outcome, agents_part
 from florentine.baselines.arena.play.matches import Entrants, PlayOptions, Schedule, play_schedules
 from florentine.baselines.arena.play.setups import drawn_match
-from florentine.baselines.bots.registry import BotLike, as_list
+from florentine.baselines.bots.base import as_list
+from florentine.baselines.bots.registry import BotLike
 from florentine.envs import Encoder, FlorentineError, Game
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import quote, tidy

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from florentine.baselines.arena.play.seating import Seating
-from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.registry import HEURISTIC, BotLike, as_list, seat_bot
+from florentine.baselines.bots.base import Bot, as_list
+from florentine.baselines.bots.registry import HEURISTIC, BotLike, seat_bot
 from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from florentine.baselines.arena.play.league import LEARNER
 from florentine.baselines.arena.play.starts import record_of
 from florentine.baselines.arena.play.time_limit import TooSlow, call_within
 from florentine.baselines.bots.base import Bot, past_decisions
@@ -16,7 +17,6 @@ from florentine.envs import Batch, FlorentineError, IllegalActionError, State, S
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import printable
 
-LEARNER = -1  # in place of a bot's index, for a seat that the caller plays
 MOST_BATCH_SECONDS = 60  # many moves at once get the time of them all, but a bot that hangs is soon noticed
 FAILURES = (Exception, SystemExit, TooSlow)
 

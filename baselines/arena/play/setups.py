@@ -8,7 +8,8 @@ import numpy as np
 from florentine.baselines.arena.play.chunks import Match
 from florentine.baselines.arena.play.matches import Entrants
 from florentine.baselines.arena.play.starts import check_starts, record_of
-from florentine.baselines.bots.registry import BotLike, DefaultBot, as_list
+from florentine.baselines.bots.base import as_list
+from florentine.baselines.bots.registry import BotLike, DefaultBot
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.util.checks import check_integer, check_seed, quote
