@@ -3,11 +3,11 @@
 from florentine.envs.core.events import Kind, event
 from florentine.envs.core.layout import Column, Field, Layout, Link, table
 from florentine.envs.core.rules import Encoding
+from florentine.envs.drawing.canvas import Canvas, Chip
+from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import NOBODY, Array, Record, jit, record_dtype, scratch
 from florentine.envs.engine.rng import below, shuffle_range
-from florentine.envs.render.canvas import Canvas, Chip
 from florentine.envs.render.gestures import Gesture
-from florentine.envs.render.shapes import Rect
 from florentine.envs.util.parsed import Parsed
 
 __all__ = ["NOBODY", "Array", "Column", "Encoding", "Field", "Layout", "Link", "Parsed", "Record"]

@@ -1,1 +1,1 @@
-"""A game in pictures."""
+"""A state as people are shown it: in a picture, a window, an animation or the browser."""

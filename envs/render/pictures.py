@@ -29,10 +29,10 @@ from typing import Any
 from florentine.envs.core import presenters
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
+from florentine.envs.drawing.canvas import ACCENT, FAINT, INK, Canvas
+from florentine.envs.drawing.shapes import GAP, Rect
+from florentine.envs.drawing.svg import lines_to_svg, to_svg
 from florentine.envs.engine.jit import NOBODY, Array, Record
-from florentine.envs.render.canvas import ACCENT, FAINT, INK, Canvas
-from florentine.envs.render.shapes import GAP, Rect
-from florentine.envs.render.svg import lines_to_svg, to_svg
 from florentine.envs.util.checks import check_integer
 from florentine.envs.util.errors import FlorentineError
 from florentine.envs.words.story import Move, Story, result
@@ -192,7 +192,7 @@ def _past(story: Story, state: State) -> list[Move]:
 
 
 def _pixels(game: Game, position: Record, viewer: int | None, moves: Sequence[Move]) -> Array:
-    from florentine.envs.render.pixels import lines_to_pixels, to_pixels
+    from florentine.envs.drawing.pixels import lines_to_pixels, to_pixels
 
     if picture_module(game) is None:
         return lines_to_pixels(game.rules.view(position, game.components[0], viewer), PICTURE)

@@ -11,8 +11,8 @@ from typing import Any
 
 from florentine.envs.core.game import Game
 from florentine.envs.core.rules import Rules
+from florentine.envs.drawing.canvas import Region, seat_name
 from florentine.envs.engine.jit import Record
-from florentine.envs.render.canvas import Region, seat_name
 
 IRREGULAR_VERBS = {"is": "are", "has": "have", "was": "were", "does": "do", "goes": "go"}
 

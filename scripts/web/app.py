@@ -13,10 +13,10 @@ from werkzeug.exceptions import HTTPException
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.records.replaying import MOST_MOVES
+from florentine.envs.render.guide import guide
 from florentine.envs.render.pictures import LAYOUTS, check_viewer
 from florentine.envs.util.checks import check_integer, check_name, check_seed
 from florentine.envs.util.parsed import Parsed
-from florentine.envs.words.guide import guide
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.web import forecast
 from florentine.scripts.web.analysis import analyse, hint

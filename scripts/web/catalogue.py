@@ -11,7 +11,7 @@ from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
 from florentine.envs.core.rules import Rules, usual_players
-from florentine.envs.render.canvas import seat_colour, seat_initial, seat_name
+from florentine.envs.drawing.canvas import seat_colour, seat_initial, seat_name
 from florentine.envs.util.checks import printable, quote
 from florentine.envs.words.voice import Voice
 from florentine.scripts.playing.bot_names import identity, loadable_name

@@ -3,11 +3,11 @@
 from typing import Any
 
 from florentine.envs import Game, State
+from florentine.envs.drawing.canvas import Region
+from florentine.envs.drawing.svg import to_svg
 from florentine.envs.engine.jit import NOBODY
-from florentine.envs.render.canvas import Region
 from florentine.envs.render.gestures import gestures_of, legal_gestures
 from florentine.envs.render.pictures import draw_board, picture_module, stage
-from florentine.envs.render.svg import to_svg
 from florentine.envs.words.story import Move, result
 from florentine.envs.words.voice import Voice
 from florentine.envs.words.words import words_of

@@ -11,12 +11,12 @@ import pytest
 from support import aec_module, every_game, mid_game, random_game, run_python
 
 from florentine import envs
+from florentine.envs.drawing.lettering import fit
+from florentine.envs.drawing.shapes import Text
 from florentine.envs.princes.state import CARD_NAMES
 from florentine.envs.princes.words.descriptions import CARD_TITLES
 from florentine.envs.render.gestures import legal_gestures
-from florentine.envs.render.lettering import fit
 from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
-from florentine.envs.render.shapes import Text
 from florentine.envs.words.story import Story
 from florentine.envs.words.voice import Voice
 
@@ -57,7 +57,7 @@ def test_no_text_overlaps_is_cut_short_or_leaves_the_picture(name, size, monkeyp
         assert fitted[0] == text or text.startswith("runs/")
         return fitted
 
-    monkeypatch.setattr("florentine.envs.render.canvas.fit", fit_whole)
+    monkeypatch.setattr("florentine.envs.drawing.canvas.fit", fit_whole)
     game = envs.load(name, envs.load(name).rules.player_counts[size])
     *_, state = random_game(game, 0)
     moves = Story().follow(state)
@@ -214,7 +214,7 @@ def test_record_video_records_a_game(tmp_path):
 
 def test_without_pygame_an_env_plays_until_its_first_picture(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygame", None)
-    monkeypatch.delitem(sys.modules, "florentine.envs.render.pixels", raising=False)
+    monkeypatch.delitem(sys.modules, "florentine.envs.drawing.pixels", raising=False)
     env = gymnasium.make("florentine/Medici-v0", opponent="random", render_mode="rgb_array")
     _, info = env.reset(seed=0)
     env.step(info["action_mask"].argmax())

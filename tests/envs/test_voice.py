@@ -10,12 +10,12 @@ from support import every_game
 from varied import positions, varied_game
 
 from florentine import envs
+from florentine.envs.drawing.shapes import Polygon, Text
 from florentine.envs.princes import state as princes
 from florentine.envs.princes.words.descriptions import card_worth, work_terms
 from florentine.envs.render.gestures import legal_gestures
+from florentine.envs.render.guide import guide
 from florentine.envs.render.pictures import LAYOUTS, draw_board
-from florentine.envs.render.shapes import Polygon, Text
-from florentine.envs.words.guide import guide
 from florentine.envs.words.voice import Voice
 from florentine.envs.words.words import words_of
 

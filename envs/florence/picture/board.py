@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from florentine.envs.drawing.canvas import FAINT, INK, PANEL, SHADE, Canvas, Chip
+from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import state as game
 from florentine.envs.florence.actions import ACTIONS
@@ -13,9 +15,7 @@ from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.words.descriptions import NOBLES, effect, scheme_places, stop_pay
 from florentine.envs.florence.words.moves import rounds_shown
-from florentine.envs.render.canvas import FAINT, INK, PANEL, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
-from florentine.envs.render.shapes import Rect
 from florentine.envs.words.story import counted
 from florentine.envs.words.voice import capitalised
 

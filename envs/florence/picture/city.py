@@ -3,6 +3,8 @@
 import itertools
 import math
 
+from florentine.envs.drawing.canvas import FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
+from florentine.envs.drawing.shapes import Point, Rect, around
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import state as game
 from florentine.envs.florence.actions import STREET_NAMES
@@ -14,8 +16,6 @@ from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES
 from florentine.envs.florence.words.descriptions import NOBLES, weights_text
 from florentine.envs.florence.words.moves import features_of, rounds_shown
 from florentine.envs.florence.words.view import journey
-from florentine.envs.render.canvas import FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
-from florentine.envs.render.shapes import Point, Rect, around
 from florentine.envs.words.story import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")

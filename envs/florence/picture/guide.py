@@ -1,5 +1,6 @@
 """The opening of Florence's rules in the browser. envs/words/words.py describes the names."""
 
+from florentine.envs.drawing.canvas import Canvas
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import state as game
 from florentine.envs.florence.board import LOCATIONS
@@ -9,7 +10,6 @@ from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.words import rulebook
 from florentine.envs.florence.words.descriptions import noble_pay
 from florentine.envs.florence.words.explanations import PLACES
-from florentine.envs.render.canvas import Canvas
 from florentine.envs.words.rulebook import fill_browser_rules
 from florentine.envs.words.story import counted, listing
 

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
+from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import state as game
 from florentine.envs.medici.actions import DRAW, STOP
 from florentine.envs.medici.picture import pointing
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.medici.words.rulebook import place_pays
-from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
 from florentine.envs.render.gestures import Gesture
-from florentine.envs.render.shapes import Rect
 from florentine.envs.words.story import counted
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")

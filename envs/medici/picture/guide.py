@@ -1,9 +1,9 @@
 """The opening of Medici's rules in the browser. envs/words/words.py describes the names."""
 
+from florentine.envs.drawing.canvas import Canvas
 from florentine.envs.engine.jit import Record
 from florentine.envs.medici.picture import board, pointing
 from florentine.envs.medici.words import rulebook
-from florentine.envs.render.canvas import Canvas
 from florentine.envs.words.rulebook import fill_browser_rules
 
 HOW_TO = """\

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
+from florentine.envs.drawing.shapes import Rect, around
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
 from florentine.envs.princes import state as game
@@ -16,9 +18,7 @@ from florentine.envs.princes.picture.estate import PIECE_COLOURS, draw_estate, d
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
 from florentine.envs.princes.turn import price_of
 from florentine.envs.princes.words.descriptions import CARD_TITLES, price_text, thing_name
-from florentine.envs.render.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
 from florentine.envs.render.gestures import Gesture
-from florentine.envs.render.shapes import Rect, around
 from florentine.envs.words.story import counted
 
 WORK_COLOUR = "#d8e8c8"

@@ -1,13 +1,13 @@
 """Drawing the cards of The Princes of Florence: a hand, or an offer to choose from."""
 
+from florentine.envs.drawing.canvas import ACCENT, FAINT, INK, PANEL, RULE, Canvas
+from florentine.envs.drawing.lettering import text_width
+from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.princes.words.descriptions import CARD_TITLES, card_text, card_worth, work_terms
-from florentine.envs.render.canvas import ACCENT, FAINT, INK, PANEL, RULE, Canvas
-from florentine.envs.render.lettering import text_width
-from florentine.envs.render.shapes import Rect
 from florentine.envs.words.voice import capitalised
 
 DECK_COLOURS = ("#f6e3c0", "#cfe3f2", "#e6d5f0")

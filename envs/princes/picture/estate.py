@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
+from florentine.envs.drawing.canvas import FAINT, INK, RULE, Canvas
+from florentine.envs.drawing.shapes import Point, Rect
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CELL_NAMES, SIDE, THING_NAMES
-from florentine.envs.render.canvas import FAINT, INK, RULE, Canvas
-from florentine.envs.render.shapes import Point, Rect
 
 BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
 PIECE_COLOURS = {

@@ -1,5 +1,6 @@
 """The opening of the rules of The Princes of Florence in the browser. envs/words/words.py describes the names."""
 
+from florentine.envs.drawing.canvas import Canvas
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import listed
@@ -9,7 +10,6 @@ from florentine.envs.princes.picture.cards import draw_card
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT
 from florentine.envs.princes.words import rulebook
 from florentine.envs.princes.words.descriptions import card_worth, work_sum
-from florentine.envs.render.canvas import Canvas
 from florentine.envs.words.rulebook import fill_browser_rules
 
 HOW_TO = """\

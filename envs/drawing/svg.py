@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from florentine.envs.render.canvas import INK, PAPER
-from florentine.envs.render.lettering import BASELINE
-from florentine.envs.render.shapes import Box, Line, Polygon, Rect, Shape, Text
+from florentine.envs.drawing.canvas import INK, PAPER
+from florentine.envs.drawing.lettering import BASELINE
+from florentine.envs.drawing.shapes import Box, Line, Polygon, Rect, Shape, Text
 from florentine.envs.util.checks import printable
 
 FONT = 'font-family="Helvetica, Arial, Liberation Sans, FreeSans, sans-serif" font-weight="bold"'

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from florentine.envs.drawing.canvas import INK, PAPER
+from florentine.envs.drawing.lettering import BASELINE
+from florentine.envs.drawing.shapes import Box, Line, Point, Polygon, Rect, Shape, Text
 from florentine.envs.engine.jit import Array
-from florentine.envs.render.canvas import INK, PAPER
-from florentine.envs.render.lettering import BASELINE
-from florentine.envs.render.shapes import Box, Line, Point, Polygon, Rect, Shape, Text
 from florentine.envs.util.extras import needs_extra
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its greeting would spoil a command's output

@@ -6,9 +6,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from florentine.envs.drawing.lettering import SMALLEST, fit, text_width, wrap
+from florentine.envs.drawing.shapes import GAP, Box, Line, Point, Polygon, Rect, Shape, Text, around
 from florentine.envs.engine.jit import NOBODY
-from florentine.envs.render.lettering import SMALLEST, fit, text_width, wrap
-from florentine.envs.render.shapes import GAP, Box, Line, Point, Polygon, Rect, Shape, Text, around
 
 PAPER, PANEL, SHADE, RULE = "#ece4d2", "#fcf9f1", "#e9e2d0", "#bfb49c"
 INK, FAINT, ACCENT, GLOW = "#2a2522", "#6f6556", "#9c2f24", "#fbeab0"

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from florentine.envs.core.game import Game
+from florentine.envs.drawing.canvas import Canvas
+from florentine.envs.drawing.shapes import Rect
+from florentine.envs.drawing.svg import to_svg
 from florentine.envs.engine.jit import Record
-from florentine.envs.render.canvas import Canvas
-from florentine.envs.render.shapes import Rect
-from florentine.envs.render.svg import to_svg
 from florentine.envs.words.voice import Voice
 
 PICTURE_WIDTH = 380
