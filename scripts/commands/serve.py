@@ -54,9 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--public-url", metavar="URL", help="the page's address behind a proxy, such as https://hub.example/proxy/8000/"
     )
-    parser.add_argument(
-        "--against", "--bots", nargs="+", default=[], metavar="BOT", help=f"more bots to offer, each {BOT_HELP}"
-    )
+    parser.add_argument("--against", nargs="+", default=[], metavar="BOT", help=f"more bots to offer, each {BOT_HELP}")
     parser.add_argument(
         "--folder", type=Path, default="florentine-games", help="where games are kept (default: florentine-games)"
     )

@@ -23,19 +23,18 @@ def loadable_name(given: str, bot: Bot) -> str:
 def names_code(name: str) -> bool:
     """Return whether loading the bot of this name could import a module, as `mine:make` does."""
     last = name.rpartition("@")[2]
-    return ":" in last and not re.search(r"[/\\]", last) and not packaged_name(last)  # a path can have a colon too
+    return ":" in last and not re.search(r"[/\\]", last) and not _is_packaged(last)  # a path can have a colon too
 
 
-def packaged_name(name: str) -> str | None:
-    """Return a packaged bot's name without its version, as in `search:100`, or None for any other bot's."""
-    head, at, path = name.partition("@")
-    match = re.fullmatch(r"([a-z-]+?)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(head).replace(" ", ""))
-    return match[1] + (match[2] or "") + at + path if match and match[1] in PACKAGED else None
+def _is_packaged(name: str) -> bool:
+    """Whether a name with no `@` is a packaged bot's, as `search-v0:100` is."""
+    match = re.fullmatch(r"([a-z-]+?)(?:-v[0-9]+)?(:[0-9]{1,18})?", tidy(name).replace(" ", ""))
+    return match is not None and match[1] in PACKAGED
 
 
 def identity(name: str) -> tuple[str, ...]:
     """Return what all spellings of a bot's name share, such as `run`, `run/` and `./run`. No file is looked at."""
-    return tuple(part if packaged_name(part) or names_code(part) else _full_path(part) for part in name.split("@"))
+    return tuple(part if _is_packaged(part) or names_code(part) else _full_path(part) for part in name.split("@"))
 
 
 def _full_path(name: str) -> str:

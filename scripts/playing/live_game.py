@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from florentine.envs.util.checks import check_integer, check_seed, quote
 from florentine.envs.util.files import STANDARD_STREAM, PathLike, write_whole
 from florentine.envs.util.parsed import Parsed
 from florentine.envs.words.story import Move
-from florentine.scripts.playing.bot_names import identity, loadable_name, names_code, packaged_name
+from florentine.scripts.playing.bot_names import identity, loadable_name, names_code
 
 DEFAULT_RIVAL = HEURISTIC
 MOST_SEATS = 64  # in a saved game, whatever its rules allow
@@ -104,8 +104,6 @@ class LiveGame:
         rivals: Sequence[str] | None = None,
         seed: int | None = None,
         *,
-        moves: int | None = None,
-        allowed: Collection[str] | None = None,
         observed: Callable[[Game], Game] = lambda game: game,
     ) -> "LiveGame":
         """Return a game that goes on from a record.
@@ -113,8 +111,6 @@ class LiveGame:
         Args:
             record: A saved game, or any other record.
             people, rivals, seed: As for the class. Those that are None come from the record.
-            moves: Go on from this many decisions, and not from the end.
-            allowed: If given, no bot is loaded that is not named here.
             observed: Gives the record's game another encoder.
 
         Raises:
@@ -122,15 +118,11 @@ class LiveGame:
                 code.
         """
         state, saved = replay(record), saved_seating(record)
-        count = len(state.moves) if moves is None else check_integer("moves", moves, 0, len(state.moves))
-        state = replayed(observed(state.game), state, count)
+        state = replayed(observed(state.game), state, len(state.moves))
         if saved and not rivals:
             rivals = saved.bots[:1] if len(set(map(identity, saved.bots))) == 1 else saved.bots
-            for name in rivals if allowed is None else ():
+            for name in rivals:
                 _check_harmless(name)
-        for name in rivals or ():
-            if allowed is not None and name not in allowed and packaged_name(name) not in allowed:
-                raise FlorentineError(f"the bot {quote(name)} cannot play here; choose from {', '.join(allowed)}")
         if people is None:
             people = saved.people if saved else [state.player or 0]
         live = cls(state, people, rivals or [DEFAULT_RIVAL], check_seed(saved.seed if saved and seed is None else seed))

@@ -8,7 +8,6 @@ from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.pictures import stage
 from florentine.envs.words.voice import Voice
-from florentine.scripts.playing.bot_names import loadable_name
 from florentine.scripts.playing.review import Advice, advise, advise_each
 from florentine.scripts.web.open_game import OpenGame
 
@@ -25,7 +24,7 @@ def hint(opened: OpenGame, name: str) -> dict[str, Any]:
         name: One of the bots on offer.
 
     Returns:
-        The `bot`, its `choice`, its `likeliest` moves with their places on the board, and the `moves` of its gesture.
+        The bot's `choice`, its `likeliest` moves with their places on the board, and the `moves` of its gesture.
 
     Raises:
         FlorentineError: The bot is not on offer, or failed.
@@ -33,8 +32,7 @@ def hint(opened: OpenGame, name: str) -> dict[str, Any]:
     bot, state = opened.adviser(name), opened.state
     actions = opened.hint(bot)
     shown = _shown(opened.voice, state.data[0], advise(bot, state, actions[0]))
-    moves = [opened.game.action_name(action) for action in actions]
-    return {**shown, "bot": loadable_name(opened.catalogue.check_bot(opened.game, name), bot), "moves": moves}
+    return {**shown, "moves": [opened.game.action_name(action) for action in actions]}
 
 
 def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[str, Any]:
@@ -81,4 +79,4 @@ def _shown(voice: Voice, position: Record, advice: Advice, played: str | None = 
         place = {"picks": [gesture.turned]} if gesture.turned else {"picks": gesture.picks, "covers": gesture.covers}
         label = voice.label(position, game.action_id(name))
         moves.append({"name": name, "label": label, "chance": chances.get(name), "colour": gesture.colour, **place})
-    return {"choice": advice.choice, "likeliest": moves, "value": advice.value}
+    return {"choice": advice.choice, "likeliest": moves}

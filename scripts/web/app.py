@@ -148,9 +148,8 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
         body = _body(["seat", "position"], ["layout"])
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
-            others = opened.live.people_since(seat, opened.moves)
-            undone = {"undone": opened.undo(seat), **({"also_undone": others} if others else {})}
-            return {**play_frame(opened, seat, len(opened.moves), layout), **undone}
+            opened.undo(seat)
+            return play_frame(opened, seat, len(opened.moves), layout)
 
     @app.post("/api/games/<name>/hint")
     def give_hint(name: str) -> Any:
@@ -246,10 +245,8 @@ def _seating(body: dict[str, Parsed], game: Game, folder: GameFolder) -> tuple[l
 
 
 def _rules(game: Game) -> dict[str, str]:
-    """`html` has the rules as the terminal prints them. The page shows the other parts, which are for a player."""
     how_to, picture, rules = guide(game)
-    parts = {"html": game.rules_text, "how_to": how_to, "rules": rules}
-    return {"title": game.rules.title, "picture": picture, **{name: _html(text) for name, text in parts.items()}}
+    return {"title": game.rules.title, "how_to": _html(how_to), "picture": picture, "rules": _html(rules)}
 
 
 def _html(text: str) -> str:

@@ -117,7 +117,6 @@ class Catalogue:
             "player_counts": list(rules.player_counts),
             "colours": [describe_colour(seat) for seat in range(max(rules.player_counts))],
             "options": voice.options(),
-            "bots": self.bots(game),
             "ladder": self._ladder(game),
             "rival": [*named, *heuristic, first][0],
             "adviser": [*named, *network, *heuristic, first][0],

@@ -20,7 +20,7 @@ from florentine.envs.util.files import COMPRESSIONS, write_whole, writing
 from florentine.scripts.playing.live_game import saved_seating
 from florentine.scripts.web.catalogue import Catalogue, title_of
 from florentine.scripts.web.open_game import OpenGame, StaleError
-from florentine.scripts.web.seats import describe_seats, recorded_bots, sitters
+from florentine.scripts.web.seats import describe_seats, sitters
 
 MOST_GAMES = 200
 MOST_OPEN = 16  # in memory, with their bots; the others are read again when they are wanted
@@ -206,9 +206,7 @@ def _summary(file: Path, stamp: Stamp) -> dict[str, Any]:
         "name": _name_of(file),
         "file": printable(file.name),
         "title": title_of(game.rules),
-        "players": game.players,
         "people": seats.people if seats else None,
-        "bots": seats.bots if seats else recorded_bots(record),
         "seats": describe_seats(game, names),
         "stage": stage(game, state.data[0]),
         "scores": state.scores,

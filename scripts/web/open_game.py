@@ -175,23 +175,20 @@ class OpenGame:
         """Return a seat's last move that was not forced, among the first `at`, or None."""
         return next((move for move in reversed(self.moves[:at]) if move.seat == seat and move.index is not None), None)
 
-    def undo(self, seat: int) -> str:
+    def undo(self, seat: int) -> None:
         """Take back a seat's last gesture, and all that followed it.
 
         Args:
             seat: Whose gesture.
 
-        Returns:
-            The names of its moves, with a comma between them.
-
         Raises:
             FlorentineError: The seat has made none.
         """
-        name = self.live.undo(seat)
+        self.live.undo(seat)
         self._follow()
-        if self.moves and (last := self.moves[-1]).seat == seat and self.has_sequel(last.before, last.action):
-            return f"{self.undo(seat)}, {name}" if last.index is not None else name
-        return name
+        last = self.moves[-1] if self.moves else None
+        if last and last.seat == seat and last.index is not None and self.has_sequel(last.before, last.action):
+            self.undo(seat)
 
     def has_sequel(self, position: Record, action: int) -> bool:
         """Return whether an action's gestures at a position make the next decision too."""

@@ -303,15 +303,12 @@ def test_bots_play_alone_and_a_person_takes_over_from_any_position(tmp_path):
     live.save(tmp_path / "bots.json")
     resumed = LiveGame.resume(tmp_path / "bots.json", None, None)
     assert (resumed.people, len(resumed.bots)) == ([live.state.player], 3)
-    live.play_bots()
-    again = LiveGame.from_record(live.to_record(), moves=10, allowed=["random"])
-    assert again.state.moves == live.state.moves[:10]
+    again = LiveGame.from_record(live.to_record())
     with pytest.raises(envs.FlorentineError, match="a bot plays it"):
         again.play(again.state.legal_actions()[0])
+    live.play_bots()
     again.play_bots()
     assert again.state == live.state
-    with pytest.raises(envs.FlorentineError, match="'random-v0' cannot play here"):
-        LiveGame.from_record(live.to_record(), allowed=["heuristic"])
 
 
 def test_a_game_with_no_words_of_its_own_can_be_played(play, monkeypatch, florentine):
@@ -331,4 +328,3 @@ def test_a_game_with_no_words_of_its_own_can_be_played(play, monkeypatch, floren
 def test_a_packaged_bot_with_a_budget_is_resumed(bot):
     live = LiveGame.deal(envs.load("medici"), None, [bot], 1)
     assert LiveGame.from_record(live.to_record()).names == live.names
-    assert LiveGame.from_record(live.to_record(), allowed=[bot]).names == live.names

@@ -218,7 +218,7 @@ class Play {
   takeBack({ seat, position, undo }) {
     const isOwn = this.frame?.seat === seat;
     const then = (frame) => {
-      const others = listing((frame.also_undone ?? []).map((other) => this.table.who(other)));
+      const others = listing(undo.others.map((other) => this.table.who(other)));
       this.heard = frame.at;
       if (isOwn) this.show(frame);
       else this.handOver(seat);

@@ -36,7 +36,7 @@ def test_a_users_bot_plays_hints_and_reviews_whatever_it_calls_itself(visitor, o
     page.wait_for_selector(TURN)
     page.get_by_role("link", name="Review").click()
     page.wait_for_selector('.progress:has-text("agrees with 1 of 1")')
-    assert visitor.folder.summaries()[0]["bots"] == ["mine:make"] * 3
+    assert visitor.record(visitor.folder.summaries()[0]["name"])["table"]["bots"] == ["mine:make"] * 3
 
 
 def test_the_bots_come_in_order_of_strength_each_with_its_line(open_page):

@@ -143,6 +143,7 @@ def test_the_rules_open_with_how_to_play_and_a_picture(name, visitor, open_page)
     page.get_by_role("button", name="Rules").click()
     assert page.inner_text(".rules > :first-child") == "How to play here"
     assert page.locator(".rules svg").count() == 1
+    assert page.locator(".rules table").count() > 0
 
 
 def test_a_review_shows_the_move_that_lost_the_game(visitor, open_page):

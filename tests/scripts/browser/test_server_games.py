@@ -65,8 +65,7 @@ def test_the_terminal_goes_on_with_a_game_and_the_server_follows(visitor, floren
 def test_undo_goes_back_to_the_same_position_and_a_hint_changes_nothing(visitor):
     frame, _ = first_move(visitor, name := visitor.start())
     later = visitor.view(name)
-    undone = visitor.act(name, "undo", later)
-    assert undone == {**frame, "undone": frame["gestures"][0]["moves"][0]}
+    assert visitor.act(name, "undo", later) == frame
     assert "no move to take back" in visitor.act(name, "undo", frame, 400)["error"]
     assert visitor.act(name, "hint", frame, bot="random")["moves"][0] in frame["actions"]
     first_move(visitor, name)
@@ -160,7 +159,7 @@ def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_p
     weights = str(shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
     visitor = new_visitor(bots=[weights])
     kinds = visitor.client.get("/api/lobby").json["kinds"]
-    assert [kind["game"] for kind in kinds if weights in kind["bots"]] == ["medici"]
+    assert [kind["game"] for kind in kinds if weights in (rung["name"] for rung in kind["ladder"])] == ["medici"]
     first_move(visitor, name := visitor.start(bots=[weights]))
     assert visitor.view(name)["next"] == "turn"
     spelled = {**visitor.record(name), "table": {"people": [0], "bots": [f"{tmp_path}/./mine.npz"], "seed": 0}}
@@ -185,8 +184,7 @@ def test_a_review_gives_the_networks_own_numbers_and_play_goes_on_from_any_posit
         decisions += visitor.post(f"games/{name}/analysis", bot="pretrained-v0", start=len(decisions))["decisions"]
     assert [[decision["seat"], decision["played"]] for decision in decisions] == state.to_record()["moves"]
     earlier, decision = mid_game(game, moves=12), decisions[12]
-    chances, value = baselines.load_bot("pretrained-v0", game).assess(earlier)
-    assert decision["value"] == pytest.approx(value)
+    chances, _ = baselines.load_bot("pretrained-v0", game).assess(earlier)
     assert (decision["choice"], decision["likeliest"][0]["chance"]) == (
         game.action_name(chances.argmax()),
         chances.max(),
@@ -195,9 +193,3 @@ def test_a_review_gives_the_networks_own_numbers_and_play_goes_on_from_any_posit
     assert envs.replay(visitor.record(branch)) == earlier
     assert visitor.view(branch, earlier.player)["next"] == "turn"
     assert visitor.record(name) == state.to_record()
-
-
-def test_the_rules_come_as_html_with_their_tables(visitor):
-    html = visitor.client.get("/api/rules/medici").json["html"]
-    assert html.startswith("<h1>Medici</h1>")
-    assert "<table>" in html
