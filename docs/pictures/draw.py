@@ -36,13 +36,14 @@ def photograph_browser(path: Path, state: envs.State) -> None:
     with tempfile.TemporaryDirectory() as games, sync_playwright() as playwright:
         folder = GameFolder(Path(games), Catalogue())
         name = folder.add(LiveGame(state, [state.player or 0], ["heuristic-v0"], SEED).to_record())
-        server = make_server("127.0.0.1", 0, create_app(folder, Guard()), threaded=True)
+        guard = Guard()
+        server = make_server("127.0.0.1", 0, create_app(folder, guard), threaded=True)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         arguments = ["--disable-background-networking"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(300_000)
-        page.goto(f"http://127.0.0.1:{server.port}/#play/{name}")
+        page.goto(f"{guard.address(server.port)}#play/{name}")
         page.get_by_role("button", name="Hint").click()
         page.wait_for_selector(".outline.best")
         page.screenshot(path=path)

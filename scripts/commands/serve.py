@@ -2,12 +2,12 @@
 
 Who is let in:
 
-- On a loopback address, the server answers only to `localhost` and to loopback addresses. Every user of that machine
-  can reach it.
-- Anywhere else it also answers to its `--host`, the machine's name and bare addresses, and every request needs the
-  token in the address that it prints. Each start makes a new token, and the connection is not encrypted.
-- With `--public-url` it also answers to that address, and needs the token on loopback too. The proxy may use HTTPS, may
-  pass on its own host name or the server's, and may strip its path or leave it on.
+- Every request needs the token in the address that the server prints, which a cookie then keeps. Each start makes a new
+  token.
+- On a loopback address, the server answers only to `localhost` and to loopback addresses. Anywhere else it also answers
+  to its `--host`, the machine's name and bare addresses, and the connection is not encrypted.
+- With `--public-url` it also answers to that address. The proxy may use HTTPS, may pass on its own host name or the
+  server's, and may strip its path or leave it on.
 - Requests from other sites are refused, and no page can frame this one.
 
 What a request can do:
@@ -47,9 +47,7 @@ THREADS = 8  # so that a game that is compiling or thinking holds up no other
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Give the command's parser its flags."""
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="where to listen; elsewhere needs a token (default: 127.0.0.1)"
-    )
+    parser.add_argument("--host", default="127.0.0.1", help="where to listen (default: 127.0.0.1)")
     parser.add_argument("--port", type=int, default=8000, help="0 takes any free one (default: 8000)")
     parser.add_argument(
         "--public-url", metavar="URL", help="the page's address behind a proxy, such as https://hub.example/proxy/8000/"
@@ -92,9 +90,11 @@ def run(arguments: Namespace) -> None:
     )
     port = sockets[0].getsockname()[1]
     print(f"Open {guard.address(port)}", flush=True)
-    if guard.token:
-        print("Whoever has that token can play, read and delete the games.")
-        print(f"The proxy must pass it to port {port}." if guard.public else "The connection is not encrypted.")
+    print("Whoever has that token can play, read and delete the games.")
+    if guard.public:
+        print(f"The proxy must pass it to port {port}.")
+    elif not guard.is_local:
+        print("The connection is not encrypted.")
     print(f"Games are kept in {folder.path}. Ctrl-C stops the server.", flush=True)
     gc.freeze()  # or a click would now and then wait while all of Numba is searched for garbage
     with contextlib.closing(server):

@@ -1,7 +1,7 @@
 """Who may talk to the server, and what its pages may do."""
 
-import hashlib
 import ipaddress
+import re
 import secrets
 import socket
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -28,10 +28,10 @@ class Guard:
 
     Args:
         host: Where the server listens.
-        public_url: Where a proxy shows it. A proxy lets others reach even a loopback address, so this brings a token.
+        public_url: Where a proxy shows it.
 
     Attributes:
-        token: What every request must show, or nothing if none is needed.
+        token: What every request must show. Even a loopback address is open to all users of a machine.
 
     Raises:
         FlorentineError: The host is empty, or the public address is not a plain HTTP or HTTPS one.
@@ -42,9 +42,12 @@ class Guard:
         if not self.host:
             raise FlorentineError("the host must be a name or an address, such as 127.0.0.1")
         self.public = None if public_url is None else _read_public_url(public_url)
-        self.token = "" if _is_loopback(self.host) and not self.public else secrets.token_urlsafe(24)
-        # Servers on one machine share their cookies, so each needs a name of its own.
-        self._cookie = f"florentine-{hashlib.sha256(self.token.encode()).hexdigest()[:8]}"
+        self.token = secrets.token_urlsafe(24)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the server listens on a loopback address."""
+        return _is_loopback(self.host)
 
     @property
     def prefix(self) -> str:
@@ -55,7 +58,7 @@ class Guard:
         """Return what to open in a browser, with the token, if the server listens on this port."""
         host = socket.gethostname() if self.host in ("0.0.0.0", "::", "*") else self.host
         page = self.public.geturl() if self.public else f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-        return f"{page}?token={self.token}" if self.token else page
+        return f"{page}?token={self.token}"
 
     def check(self, request: Request) -> None:
         """Let a request in, or refuse it.
@@ -66,33 +69,40 @@ class Guard:
         host = request.headers.get("Host", "").lower()
         if not self._is_own_name(host):
             abort(403, f"this server does not answer to that host name; open the address that it printed. {PROXY}")
-        origins = self._origins(host)
-        if request.path != "/" or request.headers.get("Sec-Fetch-Dest", "document") != "document":
-            # Any site may link to the first page, which holds no data.
-            referrer = request.headers.get("Referer", f"{origins[0]}/").lower()
-            is_own = any(referrer.startswith(f"{origin}/") for origin in origins)
-            if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none") or not is_own:
-                abort(403, f"this server takes no requests from other sites. {PROXY}")
-        if request.headers.get("Origin", origins[0]).lower() not in origins:
+        # Any site may link to the first page, which holds no data.
+        is_first_page = request.path == "/" and request.headers.get("Sec-Fetch-Dest", "document") == "document"
+        if not is_first_page and not self._is_from_own_page(request, host):
             abort(403, f"this server takes no requests from other sites. {PROXY}")
-        if self.token and not any(map(self._is_token, (request.args.get("token"), request.cookies.get(self._cookie)))):
-            abort(403, "this server needs its token; open the whole address that it printed when it started")
+        if not any(map(self._is_token, (request.args.get("token"), request.cookies.get(_cookie_name(request))))):
+            abort(403, "this server needs its token; open the whole address that it printed when it last started")
 
     def finish(self, request: Request, response: Response) -> Response:
         """Return the response with `HEADERS`, and a cookie that keeps the token if the request's address held it."""
         response.headers.update(HEADERS)
-        if self.token and self._is_token(request.args.get("token")):
-            # With no path, a browser sends the cookie only under the page's own, and not to the proxy's other users.
-            path, is_secure = (None, self.public.scheme == "https") if self.public else ("/", False)
-            response.set_cookie(self._cookie, self.token, path=path, secure=is_secure, httponly=True, samesite="Strict")
+        if self._is_token(request.args.get("token")):
+            # With no path, a browser sends the cookie only under the page's own, and not to a proxy's other users.
+            is_secure = self.public is not None and self.public.scheme == "https"
+            name = _cookie_name(request)
+            response.set_cookie(name, self.token, path=None, secure=is_secure, httponly=True, samesite="Lax")
         return response
+
+    def _is_from_own_page(self, request: Request, host: str) -> bool:
+        """The browser's own word counts first, since a proxy may rewrite `Origin`, as that of Codespaces does.
+
+        A browser gives that word only to loopback addresses and over HTTPS.
+        """
+        if site := request.headers.get("Sec-Fetch-Site"):
+            return site in ("same-origin", "none")
+        pages = tuple(f"{origin}/" for origin in self._origins(host))
+        sources = (request.headers[name] for name in ("Origin", "Referer") if name in request.headers)
+        return all(f"{source.lower()}/".startswith(pages) for source in sources)
 
     def _origins(self, host: str) -> list[str]:
         """Where the page may have been opened. A proxy passes on either its own host name or ours."""
         if self.public is None:
             return [f"http://{host}"]
         public = f"{self.public.scheme}://{self.public.netloc}"
-        return [public] if host == self.public.netloc else [public, f"http://{host}"]
+        return [public] if host == self.public.netloc else [public, f"http://{host}", f"https://{host}"]
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), self.token.encode())
@@ -108,9 +118,14 @@ class Guard:
             return False
         if self.public and name == self.public.hostname:
             return True
-        if _is_loopback(self.host):
+        if self.is_local:
             return _is_loopback(name)
         return name in ("localhost", self.host, socket.gethostname().lower()) or _address(name) is not None
+
+
+def _cookie_name(request: Request) -> str:
+    """A browser shares its cookies among a machine's ports, so each server needs a name of its own."""
+    return "florentine-" + re.sub(r"[^a-z0-9]", "-", request.headers.get("Host", "").lower())
 
 
 def _read_public_url(text: str) -> SplitResult:

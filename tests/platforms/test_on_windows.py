@@ -134,18 +134,20 @@ def test_a_path_with_a_drive_is_no_module_and_a_star_is_expanded(start, tmp_path
 
 
 def serve(start):
+    """The server, its port, and a function that asks it."""
     server = start("serve", "--port", 0)
-    return server, int(re.fullmatch(r"Open http://127\.0\.0\.1:(\d+)/\n", server.stdout.readline())[1])
+    port, token = re.fullmatch(r"Open http://127\.0\.0\.1:(\d+)/\?token=(.+)\n", server.stdout.readline()).groups()
 
+    def ask(path, **body):
+        address, data = f"http://127.0.0.1:{port}/api/{path}?token={token}", json.dumps(body).encode() if body else None
+        with urlopen(Request(address, data, {"Content-Type": "application/json"})) as reply:
+            return json.load(reply)
 
-def ask(port, path, **body):
-    data = json.dumps(body).encode() if body else None
-    with urlopen(Request(f"http://127.0.0.1:{port}/api/{path}", data, {"Content-Type": "application/json"})) as reply:
-        return json.load(reply)
+    return server, port, ask
 
 
 def test_a_second_server_refuses_a_busy_port_and_ctrl_c_stops_the_first(start):
-    server, port = serve(start)
+    server, port, _ = serve(start)
     second = start("serve", "--port", port)
     assert second.stdout.readline() == ""
     assert f"cannot listen on '127.0.0.1', port {port}" in second.stderr.read()
@@ -153,22 +155,22 @@ def test_a_second_server_refuses_a_busy_port_and_ctrl_c_stops_the_first(start):
 
 
 def test_every_move_is_saved_while_other_requests_read_the_game(start):
-    _, port = serve(start)
-    game = "games/" + ask(port, "games", game="medici", players=3, people=[0, 1, 2], bots=["random"], seed=1)["name"]
+    *_, ask = serve(start)
+    game = "games/" + ask("games", game="medici", players=3, people=[0, 1, 2], bots=["random"], seed=1)["name"]
 
     def play():
         for _ in range(23):
-            state = envs.replay(ask(port, f"{game}/record"))
-            position = ask(port, f"{game}/view", seat=state.player)["position"]
+            state = envs.replay(ask(f"{game}/record"))
+            position = ask(f"{game}/view", seat=state.player)["position"]
             move = state.game.action_name(state.legal_actions()[-1])
-            ask(port, f"{game}/move", seat=state.player, position=position, moves=[move])
+            ask(f"{game}/move", seat=state.player, position=position, moves=[move])
 
     with ThreadPoolExecutor(1) as pool:
         player = pool.submit(play)
         while not player.done():
-            ask(port, f"{game}/record")
+            ask(f"{game}/record")
         player.result()
-    assert len(ask(port, f"{game}/record")["moves"]) == 23
+    assert len(ask(f"{game}/record")["moves"]) == 23
 
 
 @contextmanager

@@ -5,7 +5,7 @@ export async function ask(signal, path, body) {
   const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
   const sending = body && { method: "POST", headers, body: isFile || typeof body === "string" ? body : JSON.stringify(body) };
   let status = 0;
-  let answer = { error: "the server does not answer; your games are kept, so start it again and then try again" };
+  let answer = { error: "the server does not answer; your games are kept, so start it again and open the address that it prints" };
   try {
     const response = await fetch(`api/${path}`, { signal, ...sending });
     answer = await response.json();

@@ -23,8 +23,14 @@ class Visitor:
 
         self.folder, self.guard = GameFolder(path, Catalogue(bots)), Guard(host, public_url)
         self.app = create_app(self.folder, self.guard)
-        self.client = self.app.test_client()
+        self.client = self.new_client()
         self.heard = []
+
+    def new_client(self):
+        """One that has opened the printed address."""
+        client = self.app.test_client()
+        client.get(f"/?token={self.guard.token}")
+        return client
 
     def post(self, path, status=200, **body):
         response = self.client.post(f"/api/{path}", json=body)
@@ -99,7 +105,7 @@ def listen():
 def open_page(chromium, visitor, listen):
     """Opens a tab, by default on the visitor's server. A script's error, or a request elsewhere, fails the test."""
     faults, contexts = [], []
-    own = f"http://127.0.0.1:{listen(visitor.app).port}/"
+    own = visitor.guard.address(listen(visitor.app).port)
 
     def open_(place="", size="laptop", pace=0, address=own):
         is_phone = size != "laptop"

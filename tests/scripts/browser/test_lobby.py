@@ -176,9 +176,8 @@ def test_the_command_serves_a_game_behind_a_proxy(scheme, settings, proxy, open_
             server.terminate()
 
 
-def test_a_page_whose_scripts_are_refused_says_why(proxy, visitor, listen, open_page):
-    public, pass_to = proxy("http", remove_prefix=True)  # which the server has not been told of
-    pass_to(listen(visitor.app).port)
-    page = open_page(address=public)
-    assert page.is_visible("#unloaded")
-    assert "--public-url" in page.inner_text("#unloaded")
+def test_a_page_whose_scripts_do_not_load_says_why(open_page):
+    page = open_page()
+    page.route("**/*.js", lambda route: route.abort())
+    page.reload()
+    assert "--public-url" in page.text_content("#unloaded")

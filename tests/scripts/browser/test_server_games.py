@@ -89,7 +89,7 @@ def test_of_equal_requests_at_once_one_is_played(visitor):
     frame = visitor.view(name, frame["player"])
     body = {"seat": frame["seat"], "position": frame["position"], "moves": ["draw"]}
     with ThreadPoolExecutor(4) as pool:
-        answers = pool.map(lambda _: visitor.app.test_client().post(f"/api/games/{name}/move", json=body), range(4))
+        answers = pool.map(lambda _: visitor.new_client().post(f"/api/games/{name}/move", json=body), range(4))
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
     assert len(visitor.record(name)["moves"]) == 1
 

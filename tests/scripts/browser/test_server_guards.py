@@ -16,7 +16,8 @@ from florentine import envs
 
 @pytest.mark.parametrize("host", ["localhost", "localhost:9000", "127.0.0.1:8000", "[::1]:8000", "LOCALHOST"])
 def test_the_machines_own_names_are_answered(host, visitor):
-    assert visitor.client.get("/api/lobby", headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
+    headers = {"Host": host, "Origin": f"http://{host}"}
+    assert visitor.client.get(f"/api/lobby?token={visitor.guard.token}", headers=headers).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -31,10 +32,10 @@ def test_the_machines_own_names_are_answered(host, visitor):
     ids=str,
 )
 def test_other_hosts_names_and_other_sites_are_refused(headers, visitor):
-    name = visitor.start()
+    name, sent = visitor.start(), {"headers": headers, "query_string": {"token": visitor.guard.token}}
     for path in ("/api/lobby", f"/api/games/{name}/record", "/static/main.js"):
-        assert visitor.client.get(path, headers=headers).status_code == 403
-    assert visitor.client.post(f"/api/games/{name}/delete", json={}, headers=headers).status_code == 403
+        assert visitor.client.get(path, **sent).status_code == 403
+    assert visitor.client.post(f"/api/games/{name}/delete", json={}, **sent).status_code == 403
     assert len(visitor.folder.summaries()) == 1
 
 
@@ -48,16 +49,16 @@ def test_another_site_may_link_to_the_page_but_not_frame_it_or_send_a_form(visit
         assert visitor.client.post(f"/api/{path}", data="{}", content_type="text/plain").status_code == 415
 
 
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.1", "workstation.test"])
-def test_anywhere_but_on_loopback_everything_needs_the_token(host, new_visitor):
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0", "::", "192.0.2.1", "workstation.test"])
+def test_everything_needs_the_token(host, new_visitor):
     visitor = new_visitor(host=host)
-    get, token = visitor.client.get, visitor.guard.address(8000).partition("?token=")[2]
+    get, token = visitor.app.test_client().get, visitor.guard.address(8000).partition("?token=")[2]
     assert len(token) >= 32
     assert token != new_visitor(host=host).guard.token
     for path in ("/", "/static/main.js", "/api/lobby", "/?token=", "/?token=é", f"/?token={token[:-1]}"):
         assert (get(path).status_code, "Set-Cookie" in get(path).headers) == (403, False)
     assert get(f"/?token={token}", headers={"Host": "other.test"}).status_code == 403
-    assert "HttpOnly; Path=/; SameSite=Strict" in get(f"/?token={token}").headers["Set-Cookie"]
+    assert "HttpOnly; SameSite=Lax" in get(f"/?token={token}").headers["Set-Cookie"]
     assert get("/api/lobby").status_code == 200
     assert get("/api/lobby", headers={"Origin": "http://other.test"}).status_code == 403
 
@@ -76,6 +77,15 @@ def test_a_public_address_keeps_the_token_and_the_checks_of_origin(new_visitor):
         for origin in ("http://hub.test", "https://hub.test.other.test", "https://hub.test:8443"):
             assert status(Host=host, Origin=origin) == status(Host=host, Referer=f"{origin}/") == 403
     assert status(Host="other.test") == 403
+
+
+@pytest.mark.parametrize("host", ["space-8000.test", "localhost:8000"])
+def test_a_move_is_taken_from_behind_a_proxy_that_rewrites_the_origin(host, new_visitor):
+    visitor = new_visitor(public_url="https://space-8000.test/")
+    path = f"/api/games/{visitor.start(people=[])}/view?token={visitor.guard.token}"
+    for site, status in (("same-origin", 200), ("same-site", 403)):
+        headers = {"Host": host, "Origin": "https://localhost:8000", "Sec-Fetch-Site": site}
+        assert visitor.client.post(path, json={}, headers=headers).status_code == status
 
 
 def test_neither_a_request_nor_a_record_can_name_a_path_or_a_module(visitor, tmp_path, monkeypatch):
@@ -166,8 +176,9 @@ def test_the_command_listens_on_loopback_and_stops_quietly(tmp_path):
     command = [sys.executable, "-m", "florentine.scripts", "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = re.fullmatch(r"Open (http://127\.0\.0\.1:\d+/)\n", server.stdout.readline())[1]
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}api/lobby") as response:
+            printed = re.fullmatch(r"Open (http://127\.0\.0\.1:\d+/)(\?token=.+)\n", server.stdout.readline())
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(f"{printed[1]}api/lobby{printed[2]}") as response:
                 assert {kind["game"] for kind in json.load(response)["kinds"]} >= set(envs.GAMES)
         finally:
             server.terminate()
