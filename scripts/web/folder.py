@@ -28,6 +28,9 @@ SUFFIXES = tuple(plain + packed for plain in (".json", ".jsonl") for packed in (
 
 Stamp: TypeAlias = tuple[int, int, int]
 
+# Held for every touch of the disk, since Windows lets nobody open a file while it is being replaced.
+_DISK = threading.Lock()
+
 
 class NoSuchGameError(FlorentineError):
     """A request named a game that is not in the folder."""
@@ -93,7 +96,7 @@ class GameFolder:
         """
         with self._lock_of(name):
             file = self._game_file(name)
-            with writing(file.name):
+            with _DISK, writing(file.name):
                 file.unlink()
 
     def record(self, name: str) -> dict[str, Any]:
@@ -146,7 +149,8 @@ class GameFolder:
 
     def _files(self) -> dict[str, Path]:
         """By their games' names. A request can only choose among these, so it cannot name a path."""
-        files = (file for file in self.path.glob("[!.]*") if file.name.lower().endswith(SUFFIXES))
+        with _DISK:
+            files = [file for file in self.path.glob("[!.]*") if file.name.lower().endswith(SUFFIXES)]
         return {_name_of(file): file for file in files}
 
     def _listing(self) -> list[dict[str, Any]]:
@@ -173,34 +177,41 @@ def _name_of(file: Path) -> str:
 def _stamp(file: Path) -> Stamp:
     """What changes when a file does."""
     try:
-        status = file.lstat()
+        with _DISK:
+            status = file.lstat()
     except OSError:
         return 0, 0, 0
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _write(file: Path, record: Mapping[str, Any]) -> None:
-    with write_whole(file) as output:
+    with _DISK, write_whole(file) as output:
         output.write(json.dumps(record).encode() + b"\n")
 
 
 def _read(file: Path) -> dict[str, Any]:
-    if file.is_symlink() or not file.is_file():
-        raise FlorentineError("it is not a plain file; put a copy of the game itself here")
-    record, *more = itertools.islice(read_records(file), 2)
+    with _DISK:
+        if file.is_symlink() or not file.is_file():
+            raise FlorentineError("it is not a plain file; put a copy of the game itself here")
+        record, *more = itertools.islice(read_records(file), 2)
     if more:  # saving one would lose the others
         raise FlorentineError('it holds several games; pick one of them with "Open a saved game"')
     return record
 
 
-@lru_cache(maxsize=4 * MOST_GAMES)
 def _summary(file: Path, stamp: Stamp) -> dict[str, Any]:
-    """It leaves out the number of decisions, which would show how many of the rivals' moves were forced."""
+    """A failure is not cached, since another program may have held the file only for a moment."""
     try:
-        record = _read(file)
-        state, seats = replay(record), saved_seating(record)
+        return _standing(file, stamp)
     except FlorentineError as error:
         return {"file": printable(file.name), "cause": str(error).replace(str(file), "the file")}
+
+
+@lru_cache(maxsize=4 * MOST_GAMES)
+def _standing(file: Path, stamp: Stamp) -> dict[str, Any]:
+    """It leaves out the number of decisions, which would show how many of the rivals' moves were forced."""
+    record = _read(file)
+    state, seats = replay(record), saved_seating(record)
     game, names = state.game, sitters(record, state.game.players)
     return {
         "name": _name_of(file),

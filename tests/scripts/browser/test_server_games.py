@@ -5,7 +5,7 @@ import io
 import json
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from support import ROOT, every_game, every_table, mid_game, random_game
@@ -92,6 +92,36 @@ def test_of_equal_requests_at_once_one_is_played(visitor):
         answers = pool.map(lambda _: visitor.new_client().post(f"/api/games/{name}/move", json=body), range(4))
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
     assert len(visitor.record(name)["moves"]) == 1
+
+
+def test_a_game_is_downloaded_and_listed_while_it_is_being_saved(visitor, monkeypatch):
+    frame, answers = visitor.view(name := visitor.start()), []
+    readers = {path: visitor.new_client() for path in (f"/api/games/{name}/record", "/api/lobby")}
+
+    def replace_as_windows_does(partial, target):
+        target.unlink()  # for a moment, the name cannot be opened
+        answers.extend(pool.submit(reader.get, path) for path, reader in readers.items())
+        wait(answers, timeout=0.3)
+        partial.replace(target)
+
+    monkeypatch.setattr("florentine.envs.util.files.replace", replace_as_windows_does)
+    with ThreadPoolExecutor(2) as pool:
+        visitor.act(name, "move", frame, moves=frame["gestures"][0]["moves"])
+    record, lobby = (answer.result().json for answer in answers)
+    assert record == visitor.record(name)
+    assert [game["name"] for game in lobby["games"]] == [name]
+
+
+def test_a_game_that_another_program_held_for_a_moment_opens_afterwards(visitor, monkeypatch):
+    name = visitor.start()
+
+    def held(path):
+        raise FlorentineError("permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("florentine.scripts.web.folder.read_records", held)
+        assert len(visitor.folder.unreadable()) == 1
+    assert visitor.view(name)["next"] == "turn"
 
 
 def test_a_move_that_cannot_be_saved_is_not_made(visitor, monkeypatch):
