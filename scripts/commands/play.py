@@ -5,8 +5,8 @@ could give away a hand or a purse. When several people share a terminal in a gam
 between them. Moves can also be piped in, one a line, in UTF-8.
 
 The game is saved after each of your moves, as a game record with one more key, `table`, for the seating. So the file
-holds the whole deal. A saved game that you resume goes on in its own file, and no other file is ever replaced. If the
-browser or another terminal plays on in the file meanwhile, your further moves go to a new file beside it.
+holds the whole deal. A saved game that you resume goes on in its own file, and no other file is ever replaced. If you
+take a seat that was a bot's, or the browser or another terminal plays on in the file, your moves go to a new file.
 
 Resuming never imports code, so name a `module:attribute` bot again with `--against`. The seed that such a bot is given
 is a one-way hash of the game's.

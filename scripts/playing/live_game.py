@@ -66,7 +66,7 @@ class LiveGame:
         FlorentineError: The seating does not fit the table, or a bot cannot be loaded.
     """
 
-    was_saved = False  # whether it goes on from a saved game, and not from a deal or a plain record
+    was_saved = False  # whether it goes on from a saved game, with the people in the seats that they had there
 
     def __init__(self, state: State, people: Sequence[int], rivals: Sequence[str], seed: int) -> None:
         game = state.game
@@ -126,7 +126,7 @@ class LiveGame:
         if people is None:
             people = saved.people if saved else [state.player or 0]
         live = cls(state, people, rivals or [DEFAULT_RIVAL], check_seed(saved.seed if saved and seed is None else seed))
-        live.was_saved = saved is not None
+        live.was_saved = saved is not None and set(saved.people) == set(live.people)
         return live
 
     @classmethod
@@ -155,7 +155,7 @@ class LiveGame:
         except FlorentineError as error:
             raise FlorentineError(f"{place}: {error}") from error
         if not live.people:
-            live.people = [live.state.player or 0]
+            live.people, live.was_saved = [live.state.player or 0], False
             del live.bots[live.people[0]], live.names[live.people[0]]
         return live
 

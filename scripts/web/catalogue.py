@@ -14,7 +14,7 @@ from florentine.envs.core.rules import Rules, usual_players
 from florentine.envs.drawing.canvas import seat_colour, seat_initial, seat_name
 from florentine.envs.util.checks import printable, quote
 from florentine.envs.words.voice import Voice
-from florentine.scripts.playing.bot_names import identity, loadable_name
+from florentine.scripts.playing.bot_names import identity, loadable_name, names_code
 
 # Each kind of packaged bot, from the weakest to the strongest, with a title and a line for a player.
 # A packaged bot that is missing here is offered all the same, among the other bots.
@@ -104,8 +104,9 @@ class Catalogue:
 
     def describe(self, game: Game) -> dict[str, Any]:
         """Return what the page needs to start a game of this kind: its words, table sizes, options and bots."""
-        rules, first, voice = game.rules, self.bots(game)[0], Voice(game)
-        named = [] if first in packaged_bots(game) else [first]
+        rules, voice, packaged = game.rules, Voice(game), packaged_bots(game)
+        # Weights say which game they are for. Code does not, so it plays only where it is chosen.
+        named = [name for name in self.bots(game) if name not in packaged and not names_code(name)]
         heuristic, network = (versions_of(bot, game)[-1:] for bot in ("heuristic", "pretrained"))
         return {
             "title": title_of(rules),
@@ -118,8 +119,8 @@ class Catalogue:
             "colours": [describe_colour(seat) for seat in range(max(rules.player_counts))],
             "options": voice.options(),
             "ladder": self._ladder(game),
-            "rival": [*named, *heuristic, first][0],
-            "adviser": [*named, *network, *heuristic, first][0],
+            "rival": [*named, *heuristic, *packaged][0],
+            "adviser": [*network, *heuristic, *packaged][0],
         }
 
     def _ladder(self, game: Game) -> list[dict[str, str]]:

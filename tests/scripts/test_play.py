@@ -311,6 +311,15 @@ def test_bots_play_alone_and_a_person_takes_over_from_any_position(tmp_path):
     assert again.state == live.state
 
 
+@pytest.mark.parametrize(("people", "flags"), [([], []), ([], ["--seat", 1]), ([0], ["--seat", 1])])
+def test_taking_a_bots_seat_leaves_the_saved_game_as_it_is(people, flags, play, tmp_path):
+    LiveGame.deal(envs.load("medici"), people, ["random"], 1).save(tmp_path / "bots.json")
+    before = (tmp_path / "bots.json").read_bytes()
+    _, out, _ = play(["quit"], "--resume", "bots.json", "--hint", "random", *flags)
+    assert (tmp_path / "bots.json").read_bytes() == before
+    assert out.endswith("--resume medici-game.json\n")
+
+
 def test_a_game_with_no_words_of_its_own_can_be_played(play, monkeypatch, florentine):
     rules = dataclasses.replace(envs.load("medici").rules, name="mute", story=None, picture=None)
     monkeypatch.setitem(REGISTERED, ("mute", 0), rules)

@@ -28,13 +28,19 @@ def test_a_users_bot_plays_hints_and_reviews_whatever_it_calls_itself(visitor, o
     monkeypatch.setitem(sys.modules, "mine", types.SimpleNamespace(make=make))
     vars(visitor.folder.catalogue).update(vars(Catalogue(["mine:make"])))
     page = open_page()
+    for colour in ("Orange", "Green", "Pink"):
+        menu = page.get_by_label(colour, exact=True)
+        assert menu.input_value().startswith("heuristic-v")  # nothing says that the user's code plays this game
+        menu.select_option("mine:make")
     page.get_by_role("button", name="Start").click()
+    page.get_by_label("Hints from").select_option("mine:make")
     page.get_by_role("button", name="Hint").click()
     page.wait_for_selector('.advice:has-text("Hint from mine:make")')
     assert asked
     page.get_by_role("button", name="Play it").click()
     page.wait_for_selector(TURN)
     page.get_by_role("link", name="Review").click()
+    page.get_by_label("Advice from").select_option("mine:make")
     page.wait_for_selector('.progress:has-text("agrees with 1 of 1")')
     assert visitor.record(visitor.folder.summaries()[0]["name"])["table"]["bots"] == ["mine:make"] * 3
 

@@ -190,6 +190,8 @@ def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_p
     visitor = new_visitor(bots=[weights])
     kinds = visitor.client.get("/api/lobby").json["kinds"]
     assert [kind["game"] for kind in kinds if weights in (rung["name"] for rung in kind["ladder"])] == ["medici"]
+    assert [kind["game"] for kind in kinds if kind["rival"] == weights] == ["medici"]
+    assert all(kind["adviser"].startswith("pretrained-v") for kind in kinds if kind["game"] in envs.GAMES)
     first_move(visitor, name := visitor.start(bots=[weights]))
     assert visitor.view(name)["next"] == "turn"
     spelled = {**visitor.record(name), "table": {"people": [0], "bots": [f"{tmp_path}/./mine.npz"], "seed": 0}}
