@@ -17,7 +17,7 @@ MOST_NESTING = 32
 CHUNK = 1 << 16
 
 _NOT_TEXT = (
-    "; this is not text, but perhaps a zip archive such as a weights file, "
+    "is no saved game, since it is not text: it may be a picture, a zip archive such as a weights file, "
     f"or a compressed file whose name lacks its suffix ({', '.join(COMPRESSIONS)})"
 )
 
@@ -81,9 +81,10 @@ def read_placed_records(path: PathLike) -> Generator[tuple[Place, dict[str, Any]
             if blank := _BLANK.match(text):
                 end = blank.end()
             elif text[0] not in _NEXT[part]:
+                if not game and ("\ufffd" in text[:20] or not "".join(text[:20].split()).isprintable()):
+                    raise FlorentineError(f"{path}: {_NOT_TEXT}")
                 wanted = "a game record, which is a JSON object" if "{" in _NEXT[part] else "',' or ']' after a record"
-                advice = "" if "".join(text[:20].split()).isprintable() else _NOT_TEXT
-                raise _error(place, f"expected {wanted}, but found {quote(text[:20])}{advice}")
+                raise _error(place, f"expected {wanted}, but found {quote(text[:20])}")
             else:
                 part = _NEXT[part][text[0]]
                 if text[0] == "{":

@@ -3,6 +3,7 @@
 import io
 import json
 import mimetypes
+from pathlib import PurePath
 from typing import Any
 
 import markdown
@@ -25,7 +26,7 @@ from florentine.scripts.web.frames import play_frame, review_frame
 from florentine.scripts.web.guard import Guard
 from florentine.scripts.web.open_game import OpenGame, StaleError
 from florentine.scripts.web.seats import describe_seats
-from florentine.scripts.web.uploads import MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
+from florentine.scripts.web.uploads import LONGEST_NAME, MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
 
 MOST_REQUEST_BYTES = 16 * 2**10
 STATUSES = {NoSuchGameError: 404, StaleError: 409}
@@ -115,9 +116,10 @@ def _add_records(app: Flask, folder: GameFolder) -> None:
         request.max_content_length = MOST_UPLOAD_BYTES
         index = request.args.get("index", None, lambda text: int(text) if text.isdecimal() else text)
         index = None if index is None else check_integer("the game's index", index, 0, MOST_INDEX)
-        record, has_more = read_upload(request.get_data(), request.args.get("suffix", ""), index)
+        file_name = request.args.get("name", "")[-LONGEST_NAME:]
+        record, has_more = read_upload(request.get_data(), PurePath(file_name).suffix, index)
         is_live = "table" in record and "scores" not in record
-        return {"name": folder.add(record), "has_more": has_more, "is_live": is_live}
+        return {"name": folder.add(record, file_name), "has_more": has_more, "is_live": is_live}
 
 
 def _add_play(app: Flask, folder: GameFolder) -> None:

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import threading
+import unicodedata
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,12 +19,14 @@ from florentine.envs.render.pictures import stage
 from florentine.envs.util.checks import printable, quote
 from florentine.envs.util.files import COMPRESSIONS, write_whole, writing
 from florentine.scripts.playing.live_game import saved_seating
+from florentine.scripts.terminal.save_file import unused_path
 from florentine.scripts.web.catalogue import Catalogue, title_of
 from florentine.scripts.web.open_game import OpenGame, StaleError
 from florentine.scripts.web.seats import describe_seats, sitters
 
 MOST_GAMES = 200
 MOST_OPEN = 16  # in memory, with their bots; the others are read again when they are wanted
+LONGEST_STEM = 50  # characters, of up to four bytes each
 SUFFIXES = tuple(plain + packed for plain in (".json", ".jsonl") for packed in ("", *COMPRESSIONS))
 
 Stamp: TypeAlias = tuple[int, int, int]
@@ -67,11 +70,12 @@ class GameFolder:
         """Return each `file` that is named like a game but holds none, with the `cause`. Such a file is left alone."""
         return [summary for summary in self._listing() if "cause" in summary]
 
-    def add(self, record: Mapping[str, Any]) -> str:
+    def add(self, record: Mapping[str, Any], file_name: str = "") -> str:
         """Keep a new game.
 
         Args:
             record: It must have been checked.
+            file_name: What its file was called, if it was sent. It keeps as much of that as is safe and free.
 
         Returns:
             Its name.
@@ -82,10 +86,10 @@ class GameFolder:
         with self._lock:
             if len(self.summaries()) >= MOST_GAMES:
                 raise FlorentineError(f"this server keeps at most {MOST_GAMES} games; delete one first")
-            stem = re.sub(r"[^a-z0-9]", "", record["game"])[:40] or "game"
-            name = f"{stem}-{secrets.token_hex(6)}"
-            _write(self.path / f"{name}.json", record)
-        return name
+            stem = _safe_stem(file_name) or f"{_safe_stem(record['game'])[:30]}-{secrets.token_hex(6)}"
+            file = unused_path(str(self.path / stem))
+            _write(file, record)
+        return _name_of(file)
 
     def delete(self, name: str) -> None:
         """Delete the game of this name.
@@ -167,6 +171,12 @@ class GameFolder:
         if cause := _summary(file, _stamp(file)).get("cause"):
             raise NoSuchGameError(f"{printable(file.name)} cannot be opened: {cause}")
         return file
+
+
+def _safe_stem(file_name: str) -> str:
+    """A name without its suffixes, and with nothing in it that could make a path or a hidden file."""
+    stem = re.sub(r"(\.(jsonl?|txt|gz|bz2|xz))+$", "", unicodedata.normalize("NFC", file_name), flags=re.IGNORECASE)
+    return re.sub(r"[^\w .,'()+#%&-]+", "-", stem)[:LONGEST_STEM].strip(" .-")
 
 
 def _name_of(file: Path) -> str:

@@ -106,10 +106,10 @@ function upload(signal, limits) {
   const problem = el("p", { class: "problem", role: "alert" });
   const send = async (file) => {
     if (file.size > limits.upload_bytes) throw new Error(`that file is over the limit of ${limit}; compress it, or save one game by itself`);
-    const query = new URLSearchParams({ suffix: file.name.match(/\.\w+$/)?.[0] ?? "", ...(index.value && { index: index.value }) });
+    const query = new URLSearchParams({ name: file.name, ...(index.value && { index: index.value }) });
     const opened = await waitingFor("Checking the file", ask(signal, `uploads?${query}`, file));
     if (opened.has_more) tell("that file holds several games, and this is the first");
-    location.hash = `${opened.is_live ? "play" : "review"}/${opened.name}`;
+    location.hash = `${opened.is_live ? "play" : "review"}/${encodeURIComponent(opened.name)}`;
   };
   const open = () => send(chooser.files[0]).catch((error) => refill(problem, "That file cannot be opened. ", sentence(error.message)));
   return el("section", { class: "card upload" },

@@ -148,9 +148,10 @@ def test_bots_are_watched_paused_stepped_and_skipped(visitor, open_page):
 def test_a_record_is_opened_reviewed_and_played_on(visitor, open_page, tmp_path):
     *_, state = random_game(envs.load("medici"), 0)
     markup = '<img src="x" onerror="document.title = 1">'
-    (tmp_path / "game.json").write_text(json.dumps({**state.to_record(), "bots": [markup] * 4}))
+    file = tmp_path / "Ann's 100% #1 win.json"
+    file.write_text(json.dumps({**state.to_record(), "bots": [markup] * 4}))
     page = open_page()
-    page.set_input_files('[type="file"]', tmp_path / "game.json")
+    page.set_input_files('[type="file"]', file)
     page.get_by_role("button", name="Open", exact=True).click()
     page.wait_for_selector(".graph")
     assert page.locator(".graph polyline").count() == 4
@@ -165,6 +166,7 @@ def test_a_record_is_opened_reviewed_and_played_on(visitor, open_page, tmp_path)
     assert page.locator(".story li").count() >= len(story)
     page.click(".home")
     assert markup in page.inner_text(".games")
+    assert file.name in page.inner_text(".games")
     assert page.locator(".games img").count() == 0
     page.get_by_role("button", name="Delete").first.click()
     page.get_by_role("button", name="Delete it").click()

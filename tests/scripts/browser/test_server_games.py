@@ -6,6 +6,7 @@ import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
+from urllib.parse import quote
 
 import pytest
 from support import ROOT, every_game, every_table, mid_game, random_game
@@ -204,9 +205,18 @@ def test_any_game_of_a_file_is_opened_however_the_file_was_saved(encoding, suffi
     records = [mid_game(envs.load("medici"), seed).to_record() for seed in range(2)]
     contents = "\r\n".join(map(json.dumps, records)).encode(encoding)
     contents = gzip.compress(contents) if suffix == ".GZ" else contents
-    first, second = (visitor.upload(contents, f"?suffix={suffix}{index}").json for index in ("", "&index=1"))
+    first, second = (visitor.upload(contents, f"?name=games{suffix}{index}").json for index in ("", "&index=1"))
     assert [visitor.record(each["name"]) for each in (first, second)] == records
-    assert first["has_more"]
+    assert (first["name"], first["has_more"], second["name"]) == ("games", True, "games-2")
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [("../../up.json", "up"), ("C:\\a\\b.json", "C-a-b"), (".hid\0.json", "hid"), ("é" * 99, "é" * 50)],
+)
+def test_an_opened_games_name_stays_inside_the_folder(given, kept, visitor):
+    visitor.upload(json.dumps(mid_game(envs.load("medici")).to_record()), f"?name={quote(given)}")
+    assert [file.name for file in visitor.folder.path.iterdir()] == [f"{kept}.json"]
 
 
 def test_a_review_gives_the_networks_own_numbers_and_play_goes_on_from_any_position(visitor):

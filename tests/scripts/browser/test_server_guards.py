@@ -135,15 +135,18 @@ def test_a_bad_file_is_refused_with_its_cause_and_leaves_nothing(visitor):
     text = json.dumps(record)
     for contents, query, cause in [
         ("", "", "the file: holds no game record"),
+        (b"\x89PNG\r\n\x1a\n", "?name=a.png", "is no saved game"),
+        (b"\xff\xd8\xff\xe0\x00\x10JFIF", "?name=a.jpg", "is no saved game"),
+        (b"\x00\x00\x00\x20ftypheic", "?name=a.heic", "is no saved game"),
         (text[:-9], "", "cut off"),
         (json.dumps({**record, "moves": [[0, "bid 240"]]}), "", "record.moves[0]"),
         (json.dumps({**record, "table": {"people": "me"}}), "", "record.table"),
         (text, "?index=1", "holds 1 game"),
         (text, "?index=10000", "from 0 to 9999"),
         (text, "?index=-1", "from 0 to 9999"),
-        (b"\x1f\x8b" + text.encode(), "?suffix=.gz", "damaged"),
+        (b"\x1f\x8b" + text.encode(), "?name=a.gz", "damaged"),
         (b" " * (16 * 2**20 + 1), "", "over the limit of 16,777,216 bytes"),
-        (gzip.compress(b" " * (64 * 2**20 + 1), 1), "?suffix=.gz", "unpacks to more than the limit"),
+        (gzip.compress(b" " * (64 * 2**20 + 1), 1), "?name=a.gz", "unpacks to more than the limit"),
     ]:
         assert cause in visitor.upload(contents, query).json["error"]
     assert not list(visitor.folder.path.iterdir())
