@@ -219,9 +219,8 @@ class ExpertBot(Bot):
         """Of moves that had no other to race, each with one move's share of the budget."""
         count, seen = self.rollouts // self._breadth, roots.latest.observation
         worlds = np.concatenate([deal_seeds(decision_seed(self.seed, seen[row]), count) for row in rows])
-        return (
-            self._rollouts.returns(roots, rows.repeat(count), worlds, actions.repeat(count)).reshape(-1, count).mean(1)
-        )
+        returns = self._rollouts.returns(roots, rows.repeat(count), worlds, actions.repeat(count))
+        return returns.reshape(-1, count).mean(axis=1)
 
     def _race(self, roots: Batch) -> tuple[Array, list[Race]]:
         """The best move in each game, and the races of those in which several were worth trying."""

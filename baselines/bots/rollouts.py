@@ -50,9 +50,8 @@ class Rollouts:
             estimate = ahead[is_over | is_own] + (self._points(forks, seats) - start)[judged]
             returns[judged] += weights[judged] * (estimate - estimates[judged])
             estimates[judged] = estimate
-            weights[judged] = (
-                min((self.depth - decisions) / (self.fade * self.depth), 1) if decisions < self.depth else 0
-            )
+            left = self.depth - decisions
+            weights[judged] = min(left / (self.fade * self.depth), 1.0) if left > 0 else 0.0
 
             unfinished = weights[going] > 0
             if self.temperature:

@@ -15,7 +15,7 @@ from florentine import envs
 from florentine.baselines.arena.play.kept_games import ABOUT
 from florentine.baselines.arena.play.setups import USUAL_GAMES
 from florentine.baselines.arena.play.starts import read_starts
-from florentine.baselines.arena.reports.tournament_files import plot_kind
+from florentine.baselines.arena.reports.figures import plot_kind
 from florentine.baselines.bots.registry import HEURISTIC, bot_files
 from florentine.envs.util.extras import import_extra
 from florentine.envs.util.files import check_target

@@ -25,10 +25,10 @@ from statistics import mean
 
 from florentine.baselines import Evaluation, Tournament
 from florentine.baselines.arena.measures.intervals import flips_interval
+from florentine.baselines.arena.measures.results import changed_rules, game_label
 from florentine.baselines.arena.measures.scores import Score, score_cell
 from florentine.baselines.arena.measures.tables import Table, share_cell
 from florentine.baselines.arena.measures.tournaments import Rating, duel_table, rating_range, tables_of
-from florentine.baselines.arena.play.variants import changed_rules, game_label
 from florentine.baselines.arena.reports.stored_results import read_result
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError

@@ -1,1 +1,1 @@
-"""What is measured of bots: an evaluation, a comparison, a tournament and the score."""
+"""Turning the games that `play` finishes into figures with intervals."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from florentine.baselines.arena.measures.evaluation import Evaluation, summarize_setup
 from florentine.baselines.arena.measures.intervals import difference_interval, margin
+from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields
 from florentine.baselines.arena.measures.runs import (
     MOST_RUNS,
     Difference,
@@ -19,9 +20,8 @@ from florentine.baselines.arena.measures.runs import (
     shared_seed_notes,
 )
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
-from florentine.baselines.arena.play.matches import RESULT_FORMAT, PlayOptions
+from florentine.baselines.arena.play.matches import PlayOptions
 from florentine.baselines.arena.play.setups import USUAL_GAMES, Setup
-from florentine.baselines.arena.play.variants import game_fields
 from florentine.baselines.bots.base import as_list
 from florentine.baselines.bots.registry import HEURISTIC, BotLike
 from florentine.envs import FlorentineError, Game, State

@@ -7,11 +7,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 
 from florentine.baselines.arena.measures.intervals import share_interval
+from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields, game_label
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
 from florentine.baselines.arena.play.chunks import Outcome, agents_part
-from florentine.baselines.arena.play.matches import RESULT_FORMAT, PlayOptions
+from florentine.baselines.arena.play.matches import PlayOptions
 from florentine.baselines.arena.play.setups import MOST_GAMES, USUAL_GAMES, Setup
-from florentine.baselines.arena.play.variants import game_fields, game_label
 from florentine.baselines.bots.registry import HEURISTIC, BotLike
 from florentine.envs import Game, State
 from florentine.envs.engine.jit import Array

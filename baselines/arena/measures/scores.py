@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from florentine.baselines.arena.measures.intervals import mean_interval
+from florentine.baselines.arena.measures.results import RESULT_FORMAT
 from florentine.baselines.arena.measures.tables import Table, html_lines
 from florentine.baselines.arena.play.fingerprints import checksum
-from florentine.baselines.arena.play.matches import RESULT_FORMAT
 from florentine.envs.util.checks import printable
 
 FIELD = "field"  # in place of a member's name, for the tables that are drawn from all of them

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from florentine.baselines.arena.measures.field_notes import field_notes
 from florentine.baselines.arena.measures.intervals import margin, mean_interval, share_interval
+from florentine.baselines.arena.measures.notes import field_notes
 from florentine.baselines.arena.measures.runs import MOST_RUNS, by_seed, group_seeds, read_run, shared_seed_notes
 from florentine.baselines.arena.measures.scores import FIELD, Row, Score, mean_of_games, score_of_rows
 from florentine.baselines.arena.measures.stored_rows import read_rows, write_rows

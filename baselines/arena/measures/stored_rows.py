@@ -5,9 +5,9 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from florentine.baselines.arena.measures.parsing import build
 from florentine.baselines.arena.measures.scores import FIELD, Row
 from florentine.baselines.arena.measures.suite import Part, Suite
-from florentine.baselines.arena.play.parsing import build
 from florentine.envs.util.files import write_whole
 from florentine.envs.util.parsed import Parsed, read_json
 

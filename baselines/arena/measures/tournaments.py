@@ -13,11 +13,11 @@ import numpy as np
 
 from florentine.baselines.arena.measures.evaluation import Evaluation, summarize
 from florentine.baselines.arena.measures.intervals import share_interval
+from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields, game_label
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
 from florentine.baselines.arena.play.chunks import Match, Outcome
-from florentine.baselines.arena.play.matches import RESULT_FORMAT, Entrants, PlayOptions
+from florentine.baselines.arena.play.matches import Entrants, PlayOptions
 from florentine.baselines.arena.play.setups import drawn_match
-from florentine.baselines.arena.play.variants import game_fields, game_label
 from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds

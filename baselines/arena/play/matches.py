@@ -23,7 +23,6 @@ from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.util.checks import check_integer, check_name, quote
 from florentine.envs.util.files import PathLike
 
-RESULT_FORMAT = 2  # of an evaluation, a comparison, a tournament or a score as JSON
 MOST_WORKERS = 256
 MOST_SECONDS = 1_000_000
 DEALS_AT_ONCE = 250

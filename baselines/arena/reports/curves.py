@@ -10,8 +10,8 @@ import numpy as np
 
 from florentine.baselines.arena.measures.comparison import SIDES, Comparison
 from florentine.baselines.arena.measures.intervals import student_t
-from florentine.baselines.arena.play.variants import game_label
-from florentine.baselines.arena.reports.tournament_files import new_figure, save_figure, short_label
+from florentine.baselines.arena.measures.results import game_label
+from florentine.baselines.arena.reports.figures import new_figure, save_figure, short_label
 from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.envs import FlorentineError
 from florentine.envs.engine.jit import Array

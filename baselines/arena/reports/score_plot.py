@@ -3,7 +3,7 @@
 from typing import Any
 
 from florentine.baselines.arena.measures.scores import FIELD, Score, score_cell
-from florentine.baselines.arena.reports.tournament_files import new_figure, save_figure, short_label
+from florentine.baselines.arena.reports.figures import new_figure, save_figure, short_label
 from florentine.envs.util.files import PathLike
 
 

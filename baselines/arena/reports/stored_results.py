@@ -2,10 +2,10 @@
 
 from florentine.baselines.arena.measures.comparison import Comparison
 from florentine.baselines.arena.measures.evaluation import Evaluation
+from florentine.baselines.arena.measures.parsing import build
+from florentine.baselines.arena.measures.results import RESULT_FORMAT
 from florentine.baselines.arena.measures.scores import Score
 from florentine.baselines.arena.measures.tournaments import Tournament
-from florentine.baselines.arena.play.matches import RESULT_FORMAT
-from florentine.baselines.arena.play.parsing import build
 from florentine.envs.util.files import PathLike
 from florentine.envs.util.parsed import read_json
 

@@ -6,21 +6,18 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from florentine.baselines.arena.measures.results import game_label
 from florentine.baselines.arena.measures.tournaments import Tournament
-from florentine.baselines.arena.play.variants import game_label
-from florentine.envs.util.checks import check_name, printable
-from florentine.envs.util.extras import import_extra
+from florentine.baselines.arena.reports.figures import new_figure, save_figure, short_label
+from florentine.envs.util.checks import printable
 from florentine.envs.util.files import PathLike, check_target, write_whole
 
 FORMAT = 1
 COLUMNS = ("format", "game", "players", "measure", "bot", "opponent", "seat", "games", "value", "low", "high")
-PLOT_KINDS = ("png", "svg", "pdf")
-LONGEST_LABEL = 30
 # Names that start with a letter, and that a spreadsheet still reads as a truth value or a date.
 NOT_TEXT = re.compile(
     r"(true|false)\s*|((mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+(\d+\W*)?)?"
@@ -66,21 +63,6 @@ def _text(name: str) -> str:
     name = printable(name, lines=True)
     is_text = (name[:1].isalpha() and not NOT_TEXT.fullmatch(name)) or name.startswith(("/", "./", "../", "~", "_"))
     return name if is_text else f"'{name}"
-
-
-def plot_kind(path: PathLike) -> str:
-    return check_name("kind of plot", Path(path).suffix.removeprefix("."), PLOT_KINDS)
-
-
-def new_figure(width: float, height: float) -> Any:
-    return import_extra("matplotlib.figure", "tournament").Figure((width, height), dpi=120, layout="constrained")
-
-
-def save_figure(figure: Any, path: PathLike) -> None:
-    kind = plot_kind(path)
-    check_target(path)
-    with write_whole(path) as file:
-        figure.savefig(file, format=kind)
 
 
 def write_plot(result: Tournament, path: PathLike) -> None:
@@ -133,8 +115,3 @@ def _draw_ratings(axes: Any, result: Tournament) -> None:
     axes.axvline(0, color="grey", linestyle="--", linewidth=1)
     axes.set_title("rating at mixed tables", fontsize="medium")
     axes.set_xlabel(f"Elo above {short_label(result.anchor)}", parse_math=False)
-
-
-def short_label(name: str) -> str:
-    shown = "".join(letter if letter.isprintable() else "?" for letter in name)
-    return shown if len(shown) <= LONGEST_LABEL else f"…{shown[1 - LONGEST_LABEL :]}"

@@ -1,9 +1,11 @@
-"""The rules that a result was played under."""
+"""What every kind of result shares: its format, and the rules that it was played under."""
 
 from typing import Any, Protocol
 
 from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.envs import Game
+
+RESULT_FORMAT = 2  # of an evaluation, a comparison, a tournament or a score as JSON
 
 
 class Played(Protocol):
