@@ -81,8 +81,8 @@ class Rollouts:
                 f"not {' and '.join(str(list(shape)) for shape in shapes[:3])}"
             )
         probabilities, values = np.where(masks, as_array(answer[0]), -1), as_array(answer[1])
-        if not np.isfinite(values).all() or np.isnan(probabilities).any():
-            raise FlorentineError("expert needs a network that gives a finite value beside its probabilities")
+        if not (np.isfinite(values).all() and np.isfinite(probabilities).all()):
+            raise FlorentineError("expert needs a network that gives a finite value beside finite probabilities")
         return probabilities, values
 
 

@@ -46,6 +46,6 @@ def _draw(
         logits, _, memory = network.run(observations, masks, memory)
     # The largest of the logits plus Gumbel noise is a draw from their softmax.
     noisy = np.full(masks.shape, -np.inf)
-    noisy[masks] = np.nan_to_num(logits[masks]) + temperature * rng.gumbel(size=np.count_nonzero(masks))
+    noisy[masks] = logits[masks] + temperature * rng.gumbel(size=np.count_nonzero(masks))
     actions = noisy.argmax(axis=1)
     return actions if memory is None else (actions, memory)

@@ -62,7 +62,7 @@ class NetworkBot(PolicyBot):
             The probabilities `[n, num_actions]`, and the values `[n]`.
 
         Raises:
-            FlorentineError: A shape is wrong, or an observation is not finite.
+            FlorentineError: A shape is wrong, or an observation or an output is not finite.
         """
         seen, legal = self.check_inputs(observations, masks)
         logits, values = self.network.forward(seen, legal)

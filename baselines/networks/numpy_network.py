@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.networks.compiled_sets import CompiledSets
+from florentine.baselines.networks.finite import check_finite
 from florentine.baselines.networks.inputs import Inputs, split_inputs
 from florentine.baselines.networks.loops import NORM_EPSILON
 from florentine.baselines.networks.weights import Design
@@ -55,7 +56,28 @@ class Network:
             raise FlorentineError(f"the array {quote(min(unused))} belongs to no whole layer or table")
 
     def forward(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
-        """The logits of all the actions, and the values. Given masks, only the logits of legal actions are right."""
+        """The logits of all the actions, and the values. Given masks, only the logits of legal actions are right.
+
+        Raises:
+            FlorentineError: An output is not finite.
+        """
+        logits, values = self._outputs(observations, masks)
+        check_finite(np.ones(logits.shape, np.bool_) if masks is None else masks, logits, values)
+        return logits, values
+
+    def __call__(self, observations: Array, masks: Array) -> Array:
+        """The most likely legal actions."""
+        # Skipping rows changes how sums are rounded, and a released `mlp` must play as it did.
+        logits, values = self._outputs(observations, None if self.design.network == "mlp" else masks)
+        check_finite(masks, logits, values)
+        return np.where(masks, logits, -np.inf).argmax(axis=1)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has cached."""
+        return {name: value for name, value in vars(self).items() if name != "_compiled"} | {"_linked": {}}
+
+    @np.errstate(over="ignore", invalid="ignore")  # the outputs are checked
+    def _outputs(self, observations: Array, masks: Array | None) -> tuple[Array, Array]:
         if self.design.network == "sets":
             return self._compiled.forward(observations, masks)
         hidden = scaled = observations * self.arrays["scale"] if "scale" in self.arrays else observations
@@ -66,16 +88,6 @@ class Network:
         for name in self._tables:
             self._add_scores(name, scaled, hidden, masks, logits)
         return logits, self._linear("value", hidden)[:, 0]
-
-    def __call__(self, observations: Array, masks: Array) -> Array:
-        """The most likely legal actions."""
-        # Skipping rows changes how sums are rounded, and a released `mlp` must play as it did.
-        logits, _ = self.forward(observations, None if self.design.network == "mlp" else masks)
-        return np.where(masks, np.nan_to_num(logits), -np.inf).argmax(axis=1)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Without what it has cached."""
-        return {name: value for name, value in vars(self).items() if name != "_compiled"} | {"_linked": {}}
 
     @cached_property
     def _compiled(self) -> CompiledSets:

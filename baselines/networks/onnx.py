@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from florentine.baselines.networks.finite import check_finite
 from florentine.baselines.networks.network import NetworkBot, observed_game, softmax
 from florentine.baselines.networks.weights import MOST_BYTES, Design, read_design
 from florentine.envs import Batch, FlorentineError, Game, State
@@ -51,7 +52,11 @@ class OnnxNetwork:
         self.run(start.observation, start.action_mask)
 
     def run(self, observations: Array, masks: Array, memory: Array | None = None) -> tuple[Array, Array, Array]:
-        """The logits, the values (NaN if it gives none) and the next memory. By default, the memory is zeros."""
+        """The logits, the values (NaN if it gives none) and the next memory. By default, the memory is zeros.
+
+        Raises:
+            FlorentineError: The graph fails, or an output has the wrong shape or is not finite.
+        """
         count = len(observations)
         memory = np.zeros((count, *self.memory_shape), np.float32) if memory is None else memory
         wanted = {"logits": (self.game.num_actions,), "value": (), "memory": self.memory_shape}
@@ -68,6 +73,7 @@ class OnnxNetwork:
                         f"the output {quote(name)} must be {_show(shape)}, not {found} for n = {size}"
                     )
                 results[part][start : start + size] = result.reshape(size, *wanted[part])[: count - start]
+        check_finite(masks, **{part: results[part] for part in self._outputs})
         return results["logits"], results["value"], results["memory"]
 
     def forward(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
@@ -76,7 +82,7 @@ class OnnxNetwork:
 
     def __call__(self, observations: Array, masks: Array, memory: Array | None = None) -> Any:
         logits, _, after = self.run(observations, masks, memory)
-        actions = np.where(masks, np.nan_to_num(logits), -np.inf).argmax(axis=1)
+        actions = np.where(masks, logits, -np.inf).argmax(axis=1)
         return actions if memory is None else (actions, after)
 
     def __getstate__(self) -> dict[str, Any]:

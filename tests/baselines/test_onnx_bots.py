@@ -160,6 +160,33 @@ def test_an_operator_that_names_a_file_is_refused(load):
         load(model)
 
 
+def spoiling(output, number, actions=slice(None)):
+    """A model with a value and a memory, to one of whose outputs a number is added."""
+    model, added = linear(), {"logits": np.zeros(ACTIONS), "value": np.zeros(1), "next_memory": np.zeros(1)}
+    added[output][actions] = number
+    model.graph.node[1].output[0] = "fresh"
+    model.graph.input.append(helper.make_tensor_value_info("memory", Type.FLOAT, ["batch", 1]))
+    for name, source in (("logits", "fresh"), ("value", "memory"), ("next_memory", "memory")):
+        model.graph.initializer.append(onnx.numpy_helper.from_array(added[name].astype(np.float32), f"to_{name}"))
+        model.graph.node.append(helper.make_node("Add", [source, f"to_{name}"], [name]))
+    model.graph.output.extend(helper.make_tensor_value_info(name, Type.FLOAT, None) for name in list(added)[1:])
+    return model
+
+
+@pytest.mark.parametrize("number", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize(("output", "called"), [("logits", "logit"), ("value", "value"), ("next_memory", "memory")])
+def test_a_file_whose_output_is_not_finite_is_refused(load, output, called, number):
+    with pytest.raises(FlorentineError, match=rf"policy\.onnx: the network gives a {called} .*NaN or infinite"):
+        load(spoiling(output, number))
+
+
+def test_a_logit_that_is_not_finite_is_an_error_once_its_action_is_legal(load):
+    bot = load(spoiling("logits", np.nan, GAME.action_id("pass")))  # a game starts with draw or stop
+    for player in (bot, SamplingBot(bot, temperature=1, seed=0)):
+        with pytest.raises(baselines.BotError, match="logit of a legal action that is NaN"):
+            scores(player)
+
+
 # A stand-in for ONNX Runtime, since the real one would report if this failed.
 RUNTIME = """
 import os

@@ -95,3 +95,14 @@ def test_compiled_layers_take_any_array_of_the_right_shape_and_no_other():
     for wrong in ((seen[:, 1:], masks), (seen, masks[1:]), (seen, masks[:, 1:])):
         with pytest.raises(FlorentineError, match=r"takes observations \[n, 587\] and masks \[n, 237\]"):
             network.forward(*wrong)
+
+
+@pytest.mark.parametrize("way", ["", "sample@", "expert@"])
+@pytest.mark.parametrize(("source", "layer"), [("pretrained-v0", "policy"), ("pretrained-v2", "value")])
+def test_finite_weights_that_overflow_make_no_move(tmp_path, way, source, layer):
+    game = envs.load("medici")
+    network = baselines.load_bot(source, game).network
+    arrays = network.arrays | {f"{layer}.weight": np.full_like(network.arrays[f"{layer}.weight"], 3e38)}
+    (tmp_path / "weights.npz").write_bytes(pack_weights(game, arrays, network.design))
+    with pytest.raises(FlorentineError, match="NaN or infinite, so it cannot play"):
+        baselines.evaluate(game, f"{way}{tmp_path}", "random", games=4)
