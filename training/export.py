@@ -74,12 +74,12 @@ def _of_file(source: Path, played: Any) -> bytes:
         return bytes(played.contents)
     with needs_extra("train"):
         from florentine.training.networks.building import build_network
-        from florentine.training.networks.files import Exporter, load_into
+        from florentine.training.networks.files import OnnxWriter, load_into
 
     game, design = played.game, played.design
     network = build_network(game, design.network, played.layers, played.table_width, design.leave_out, design.norm)
     load_into(network, source, game)
-    return Exporter(network, game, design, played.layers, played.table_width).contents()
+    return OnnxWriter(network, game, design, played.layers, played.table_width).contents()
 
 
 def _of_module(module: Any, game: Game | None) -> bytes:

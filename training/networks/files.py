@@ -1,11 +1,10 @@
 """A torch network to and from the files that play as bots: plain weights, or ONNX for any other network."""
 
-import copy
 import dataclasses
 import json
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,67 +14,97 @@ import torch
 from torch import Tensor, nn
 
 from florentine.baselines.networks.network import ONNX_NAME, load_network_bot
+from florentine.baselines.networks.numpy_network import Network
 from florentine.baselines.networks.weights import FILE_NAME, NETWORKS, Design, pack_weights
-from florentine.envs import Batch, FlorentineError, Game
+from florentine.envs import FlorentineError, Game
 from florentine.envs.engine.jit import Array
 from florentine.training.networks.building import check_network
 from florentine.training.networks.gru import Gru
 from florentine.training.networks.mlp import Mlp
-from florentine.training.networks.outputs import memory_size, run_network
+from florentine.training.networks.outputs import run_network
 from florentine.training.networks.sets import Sets
+from florentine.training.networks.trials import ROUNDING, UNCHANGED, Trial, cpu_copy
 from florentine.training.settings import Settings, name_of
 
-TRIAL_ROWS, TRACED_ROWS = 13, 5  # unlike, to show a network that has its batch size built in
-TOLERANCE = 1e-3  # as a share of an output's largest number
-PREFIX = "network."
+TRACED_ROWS = 5  # unlike the trial's, to show a network that has its batch size built in
+PREFIX = "network"  # of the names of a network's tensors in its ONNX file
 
 
 class BotWriter:
     """Writes a network in training as a bot. Making one refuses a network that cannot be written."""
 
     def __init__(self, network: Any, game: Game, settings: Settings) -> None:
-        self.network, self.game = network, game
-        self.design = dataclasses.replace(settings.design(game), network=name_of(settings.network))
-        self.exporter = None
-        if settings.network not in NETWORKS:
-            self.exporter = Exporter(network, game, self.design, settings.layers, settings.table_width)
-        self.file_name = FILE_NAME if self.exporter is None else ONNX_NAME
+        design = dataclasses.replace(settings.design(game), network=name_of(settings.network))
+        self._writer: WeightsWriter | OnnxWriter
+        if settings.network in NETWORKS:
+            self.file_name, self._writer = FILE_NAME, WeightsWriter(network, game, design)
+        else:
+            self.file_name = ONNX_NAME
+            self._writer = OnnxWriter(network, game, design, settings.layers, settings.table_width)
+        self.contents()
 
     def contents(self) -> bytes:
-        """The file, with the network's present weights."""
-        if self.exporter is None:
-            return pack_weights(self.game, self.network.arrays(), self.design)
-        return self.exporter.contents()
+        """The file, which plays as the network now does.
+
+        Raises:
+            FlorentineError: The network's outputs are not finite, or no file gives the same.
+        """
+        return self._writer.contents()
 
 
 def onnx_of(network: nn.Module, game: Game) -> bytes:
     """The ONNX file of any module. That of a packaged network says how it is made, so that a run can start from it."""
-    if isinstance(network, nn.Module):
-        network = copy.deepcopy(network).cpu().requires_grad_()
-    check_network(network, game, name_of(network))
+    thawed = cpu_copy(network).requires_grad_() if isinstance(network, nn.Module) else network
+    check_network(thawed, game, name_of(network))  # as for training, which refuses frozen weights
     kind = {Mlp: "mlp", Sets: "sets", Gru: "gru"}.get(type(network))
     if kind is None:
-        return Exporter(
-            network, game, Design(type(network).__name__, game.encoder_name, game.history), (), 0
-        ).contents()
+        design = Design(type(network).__name__, game.encoder_name, game.history)
+        return OnnxWriter(network, game, design, (), 0).contents()
     body: Any = network.sets if kind == "gru" else network
     design = Design(kind, game.encoder_name, game.history, body.leave_out, norm=body.norm)
-    return Exporter(network, game, design, body.layers, body.table_width).contents()
+    return OnnxWriter(network, game, design, body.layers, body.table_width).contents()
 
 
-class Exporter:
-    """Tracing takes seconds, so it is done once, and later weights are put into the same graph."""
+class WeightsWriter:
+    """For `mlp` and `sets`, which play without ONNX Runtime."""
 
-    def __init__(self, network: nn.Module, game: Game, design: Design, layers: Any, table_width: int) -> None:
+    def __init__(self, network: Mlp, game: Game, design: Design) -> None:
+        self.network, self.game, self.design, self.trial = network, game, design, Trial(game, network)
+
+    def contents(self) -> bytes:
+        expected, arrays = self.trial.outputs(self.network), self.network.arrays()
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise FlorentineError("the network has NaN or infinite weights, so it is not saved")
+        found = Network(self.game, arrays, self.design).forward(*self.trial.inputs)
+        if fault := self.trial.difference(expected, found, ROUNDING):
+            raise FlorentineError(
+                f"the network {self.design.network} has been changed in more than its weights, so a file of those "
+                f"plays otherwise ({fault}); make the change in a network of your own"
+            )
+        return pack_weights(self.game, arrays, self.design)
+
+
+class OnnxWriter:
+    """Tracing takes seconds, so later weights are put into the same graph, as long as that plays as the network."""
+
+    def __init__(self, network: nn.Module, game: Game, design: Design, layers: Sequence[int], table_width: int) -> None:
         from florentine.baselines.networks.onnx import FORMAT
 
-        self.network, self.game, self.name = network, game, design.network
+        self.network, self.game, self.name, self.trial = network, game, design.network, Trial(game, network)
         about = {"format": FORMAT, "game": game.name, "version": game.version, **dataclasses.asdict(design)}
         self.about = about | {"layers": layers, "table_width": table_width}
+        self.model: Any = None
+
+    def contents(self) -> bytes:
+        expected = self.trial.outputs(self.network)
+        if self.model is not None:
+            contents = self._with_present_weights()
+            if not _onnx_difference(contents, self.game, self.trial, expected, UNCHANGED):
+                return contents
         try:
-            self.graph = _Graph(copy.deepcopy(network)).cpu().eval()
             self.model = self._trace()
-            fault = _difference(self.graph, self.model.SerializeToString(), game)
+            contents = self.model.SerializeToString()
+            fault = _onnx_difference(contents, self.game, self.trial, expected, ROUNDING)
         except Exception as error:  # whatever the user's code or the exporter raises
             cause = error.__cause__ or error
             fault = f"{type(cause).__name__}: {str(cause).strip().partition(chr(10))[0][:300]}"
@@ -85,27 +114,24 @@ class Exporter:
                 "in eval mode, forward must use torch's operators alone, for any batch size, "
                 "with no chance and no branch on a tensor's value"
             )
+        return contents
 
-    def contents(self) -> bytes:
-        """The file, with the network's present weights."""
+    def _with_present_weights(self) -> bytes:
         from onnx import numpy_helper
 
-        self.graph.network.load_state_dict(self.network.state_dict())
-        tensors = self.graph.state_dict()
+        tensors = _named_tensors(self.network)
         for stored in self.model.graph.initializer:
             if stored.name in tensors:
-                stored.CopyFrom(numpy_helper.from_array(tensors[stored.name].numpy(), stored.name))
-        if _difference(self.graph, self.model.SerializeToString(), self.game):
-            self.model = self._trace()  # the exporter has folded a weight into a constant
+                stored.CopyFrom(numpy_helper.from_array(tensors[stored.name].numpy(force=True), stored.name))
         return bytes(self.model.SerializeToString())
 
     def _trace(self) -> Any:
         from florentine.baselines.networks.onnx import ABOUT, INPUTS, every_part
 
-        inputs = tuple(torch.from_numpy(each[:TRACED_ROWS]) for each in _trial_inputs(self.game, self.network))
-        with _quiet():
+        inputs = tuple(torch.tensor(each[:TRACED_ROWS]) for each in self.trial.inputs)
+        with _quiet(), torch.random.fork_rng(devices=[]):
             program = torch.onnx.export(
-                self.graph,
+                _Graph(cpu_copy(self.network)).eval(),
                 inputs,
                 input_names=INPUTS[: len(inputs)],
                 output_names=("logits", "value", "next_memory")[: len(inputs)],
@@ -124,22 +150,47 @@ class Exporter:
 
 
 def load_into(network: Any, path: Path, game: Game) -> None:
-    """Give a network the weights of a file of the same design."""
+    """Make a network play as a file of the same design does, or refuse the file."""
     played = load_network_bot(path, game, path.name).network
     try:
-        if hasattr(played, "arrays"):
+        if isinstance(played, Network):
             network.load_arrays(played.arrays)
             return
-        from onnx import load_model_from_string, numpy_helper
-
-        stored = load_model_from_string(played.contents).graph.initializer
-        weights = {each.name.removeprefix(PREFIX): torch.tensor(numpy_helper.to_array(each)) for each in stored}
-        network.load_state_dict(weights, strict=False)  # the graph has other constants, and lacks unused weights
-        fault = _difference(_Graph(copy.deepcopy(network)).cpu().eval(), played.contents, game)
+        _load_tensors(network, played.contents)
     except RuntimeError as error:
-        fault = " ".join(str(error).split())[:300]
-    if fault:
-        raise FlorentineError(f"{path}: holds a network of another shape than these settings make ({fault})")
+        cause = " ".join(str(error).split())[:300]
+        raise FlorentineError(f"{path}: holds a network of another shape than these settings make ({cause})") from None
+    trial = Trial(game, network)
+    if fault := _onnx_difference(played.contents, game, trial, trial.outputs(network), ROUNDING):
+        raise FlorentineError(
+            f"{path}: plays otherwise than the network does with its tensors ({fault}); either the network's code has "
+            "changed, or it learns numbers that a file cannot give back, such as floats or NumPy arrays; "
+            "keep those in tensors, with register_buffer"
+        )
+
+
+@torch.no_grad()
+def _load_tensors(network: nn.Module, contents: bytes) -> None:
+    """A graph has other constants as well, and lacks the tensors that no output depends on."""
+    from onnx import load_model_from_string, numpy_helper
+
+    tensors = _named_tensors(network)
+    for stored in load_model_from_string(contents).graph.initializer:
+        if (tensor := tensors.get(stored.name)) is not None:
+            if tuple(stored.dims) != tensor.shape:
+                raise RuntimeError(f"{stored.name} has the shape {list(stored.dims)}, not {list(tensor.shape)}")
+            tensor.copy_(torch.tensor(numpy_helper.to_array(stored)))
+
+
+def _named_tensors(network: nn.Module) -> dict[str, Tensor]:
+    """Its parameters, buffers and plain attributes, by their names in its ONNX file."""
+    tensors = {}
+    for path, module in network.named_modules(prefix=PREFIX, remove_duplicate=False):
+        own: dict[str, Any] = {"recurse": False, "remove_duplicate": False}
+        for name, value in [*module.named_parameters(**own), *module.named_buffers(**own), *vars(module).items()]:
+            if isinstance(value, Tensor):
+                tensors[f"{path}.{name}"] = value
+    return tensors
 
 
 class _Graph(nn.Module):
@@ -154,35 +205,18 @@ class _Graph(nn.Module):
         return torch.where(action_mask, logits, torch.finfo(torch.float32).min), *others
 
 
-def _trial_inputs(game: Game, network: nn.Module) -> list[Array]:
-    """Positions from all through random games."""
-    batch, seen = Batch(game, 1, seed=0), []
-    batch.reset()
-    for move in range(TRIAL_ROWS * 9):
-        step = batch.step(batch.random_actions())
-        if move % 9 == 0:
-            seen.append((step.observation[0], step.action_mask[0]))
-    memory = np.random.default_rng(0).uniform(-0.5, 0.5, (TRIAL_ROWS, memory_size(network))).astype(np.float32)
-    return [*map(np.stack, zip(*seen, strict=True)), *([memory] if memory.size else [])]
-
-
-@torch.no_grad()
-def _difference(graph: _Graph, contents: bytes, game: Game) -> str | None:
-    """How a file's outputs differ from torch's, if they do."""
+def _onnx_difference(
+    contents: bytes, game: Game, trial: Trial, expected: Sequence[Array], tolerance: float
+) -> str | None:
+    """How a file's outputs differ from the expected ones, for all the positions or for one alone."""
     from florentine.baselines.networks.onnx import OnnxNetwork
 
-    played, inputs = OnnxNetwork(contents, game), _trial_inputs(game, graph.network)
-    for rows in (slice(None), slice(1)):
-        given = [each[rows] for each in inputs]
-        outputs = zip(
-            ("logits", "values", "memory"), graph(*map(torch.tensor, given)), played.run(*given), strict=False
-        )
-        for name, expected, found in outputs:
-            counted = given[1] if name == "logits" else slice(None)
-            ours, theirs = expected.float().numpy()[counted], found[counted]
-            if not (gap := np.abs(ours - theirs).max()) <= TOLERANCE * np.abs(ours).max() + 1e-5:
-                return f"its {name} differ from torch's by {gap:.2g}"
-    return None
+    try:
+        played = OnnxNetwork(contents, game)
+        together, alone = played.run(*trial.inputs), played.run(*(each[:1] for each in trial.inputs))
+    except FlorentineError as error:
+        return str(error)
+    return trial.difference(expected, together, tolerance) or trial.difference(expected, alone, tolerance)
 
 
 @contextmanager

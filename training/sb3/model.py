@@ -9,6 +9,8 @@ from sb3_contrib import MaskablePPO
 
 from florentine.envs import Game
 from florentine.envs.core.episodes import observation_space
+from florentine.training.networks.building import network_for
+from florentine.training.networks.trials import UNCHANGED, Trial, cpu_copy
 from florentine.training.policy import GamePolicy
 from florentine.training.settings import Settings
 
@@ -18,16 +20,20 @@ DESIGN = ("layers", "table_width", "network", "optimizer", "leave_out", "norm", 
 
 
 def model_zip(network: torch.nn.Module, game: Game, settings: Settings, steps: int) -> bytes:
-    """The file, with the network's present weights and a fresh optimiser."""
-    design = {"game": game.name, "version": game.version, "players": game.players, "components": game.custom_components}
+    """The file, with the network as it now plays and a fresh optimiser."""
+    design: dict[str, Any] = {"game": game.name, "version": game.version}
+    design |= {"players": game.players, "components": game.custom_components}
     with torch.random.fork_rng(devices=[]):  # a run's draws must not depend on when it saves
+        design |= {name: getattr(settings, name) for name in DESIGN}
+        if not _is_its_state_dict(network, game, settings):
+            design["network"] = cpu_copy(network)
         model = MaskablePPO(
             GamePolicy,
             _Spaces(game),
             gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
             clip_range=settings.clip,
-            policy_kwargs=design | {name: getattr(settings, name) for name in DESIGN},
+            policy_kwargs=design,
             device="cpu",
             **STOCK,
         )
@@ -37,6 +43,13 @@ def model_zip(network: torch.nn.Module, game: Game, settings: Settings, steps: i
     file = io.BytesIO()
     model.save(file)
     return file.getvalue()
+
+
+def _is_its_state_dict(network: torch.nn.Module, game: Game, settings: Settings) -> bool:
+    """Whether a new network plays the same with it. Only others are pickled whole, which torch refuses for some."""
+    twin, trial = network_for(settings, game), Trial(game, network)
+    twin.load_state_dict(network.state_dict())
+    return trial.difference(trial.outputs(network), trial.outputs(twin), UNCHANGED) is None
 
 
 class _Spaces(gymnasium.Env[Any, Any]):
