@@ -12,37 +12,50 @@ import shutil
 import signal
 import sys
 import textwrap
-import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-# A command is a module here with `add_arguments(parser)` and `run(arguments)`, whose first line says what it does.
-# Only the chosen one is imported.
+# Each is a module in `commands`, with `add_arguments(parser)` and `run(arguments)`. Only the chosen one is imported.
 COMMANDS = {
-    found[1]: found[2]
-    for file in sorted(Path(__file__).with_name("commands").glob("*.py"))
-    if (found := re.match(r'"""`florentine (\w+)`: (.*)\.', file.read_text("utf-8")))
+    "bench": "measure speed beside Pgx, OpenSpiel, PettingZoo and stock MaskablePPO",
+    "compare": "measure two bots, or two sets of training runs, on the same deals",
+    "compile": "compile the games now, so that no later run has to wait",
+    "evaluate": "measure one bot against others",
+    "exploit": "train an agent against one bot, to see how exploitable it is",
+    "export": "write a trained network as one ONNX file",
+    "play": "take a seat against bots or other people",
+    "record": "play games between bots, and write their records as JSON Lines",
+    "replay": "check a recorded game, and show it move by move, or write the events of many",
+    "results": "write the tables of a Markdown page from stored JSON results",
+    "rules": "print a game's rules, or explain one of its words",
+    "score": "measure a bot against a fixed field of rivals, as one number",
+    "serve": "play and review the games in a browser",
+    "tournament": "rate several bots against each other",
+    "train": "train an agent with PPO",
+    "tune": "search for better weights for a game's heuristic",
 }
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    received: list[float] = []
+    received: list[tuple[int, float]] = []  # each stopping signal, and its time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a user's text may not fit the terminal's encoding
     try:
         try:
-            with _interrupted_by_sigterm(received):
-                _dispatch(_command_line() if words is None else list(words))
+            arguments = _parse(_command_line() if words is None else list(words))
+            sys.path.append(str(Path.cwd()))  # so that a `module:attribute` bot is found beside the user
+            with _interrupted_by_signals(received):
+                arguments.run(arguments)
         finally:
             if sys.stdout is not None:
                 sys.stdout.flush()  # or a closed pipe or a full disk would show only as Python exits
     except KeyboardInterrupt:
         print("florentine: interrupted", file=sys.stderr)
-        return 128 + (signal.SIGTERM if received else signal.SIGINT)
+        return 128 + (received[0][0] if received else signal.SIGINT)
     except Exception as error:
         if (message := _explain(error)) is None:
             raise
@@ -65,24 +78,17 @@ def _command_line() -> list[str]:
     return words
 
 
-@contextmanager
-def _interrupted_by_sigterm(received: list[float]) -> Iterator[None]:
-    """SIGTERM, which SLURM and Docker send, acts as Ctrl-C does, and its time is noted in `received`."""
+def _interrupted_by_signals(received: list[tuple[int, float]]) -> AbstractContextManager[None]:
+    """SIGTERM and a scheduler's warnings act as Ctrl-C does, and are noted in `received`."""
+    from florentine.envs.util.signals import handling_stops  # not sooner, or `florentine --help` would wait for Numba
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, frame: object) -> None:
         # `timeout` sends two at once, and the second must not cut the saving short.
-        if not received or time.monotonic() > received[-1] + 1:
-            received.append(time.monotonic())
+        if not received or time.monotonic() > received[-1][1] + 1:
+            received.append((number, time.monotonic()))
             raise KeyboardInterrupt
 
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    return handling_stops(interrupt)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -129,16 +135,14 @@ def _suggestion(word: str, choices: Iterable[str]) -> str:
     return suggestion(word, choices)
 
 
-def _dispatch(words: list[str]) -> None:
+def _parse(words: list[str]) -> argparse.Namespace:
     command = None
     if words and not words[0].startswith("-"):
         command = words[0] = words[0].strip().lower()
     if not words:
         parser = build_parser(None)
         parser.exit(2, parser.format_help())
-    arguments = build_parser(command).parse_args(words)
-    sys.path.append(str(Path.cwd()))  # so that a `module:attribute` bot is found beside the user
-    arguments.run(arguments)
+    return build_parser(command).parse_args(words)
 
 
 def _is_closed_pipe(error: Exception) -> bool:

@@ -86,6 +86,11 @@ def test_the_private_names_of_games_states_and_batches_stay_in_their_own_files()
             assert not (used - own) & private, file
 
 
+def test_the_table_of_commands_lists_every_command():
+    modules = {file.stem: file.read_text("utf-8") for file in (ROOT / "scripts/commands").glob("*.py")}
+    assert sorted(COMMANDS) == sorted(name for name, text in modules.items() if "\ndef run(" in text)
+
+
 def test_help_compiles_nothing_and_imports_no_torch():
     code = f"""
 import contextlib, gc, io, sys
