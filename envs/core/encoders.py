@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import pickle
 import pkgutil
 import secrets
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,6 +17,7 @@ from florentine.envs.core.rules import Encoding, Rules
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import check_integer, check_name, quote, tidy
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.portable import pack
 
 PACKAGED = ("features", "raw")
 MOST_SIZE = 10_000_000
@@ -94,10 +95,10 @@ class Encoder:
         return self.name, self.size, self.base
 
     def __getstate__(self) -> bytes:
-        return cloudpickle.dumps(vars(self))  # so that a lambda reaches a worker
+        return pack(vars(self))  # so that a lambda reaches a worker
 
     def __setstate__(self, saved: bytes) -> None:
-        vars(self).update(cloudpickle.loads(saved))
+        vars(self).update(pickle.loads(saved))
 
     def __repr__(self) -> str:
         return f"<Encoder {self.name!r}, {self.size} numbers from {self.base}>"

@@ -4,15 +4,13 @@ import io
 import pickle
 import pkgutil
 import re
-from types import FunctionType
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
-
-import cloudpickle
 
 from florentine.envs.engine.jit import inlined, jit
 from florentine.envs.util.checks import check_integer, check_name, quote, tidy
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.portable import Packer
 
 if TYPE_CHECKING:
     from florentine.envs.core.rules import Rules
@@ -62,20 +60,6 @@ def _import_rules(name: str, version: int) -> "Rules":
     return rules
 
 
-class _Pickler(cloudpickle.Pickler):
-    """Notes the functions that go by value, such as those of `__main__`. Numba does not know their copies."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.copied: list[FunctionType] = []
-
-    def reducer_override(self, value: Any) -> Any:
-        reduced = super().reducer_override(value)
-        if isinstance(value, FunctionType) and reduced is not NotImplemented:
-            self.copied.append(value)
-        return reduced
-
-
 def reduce_rules(rules: "Rules") -> tuple[Any, ...]:
     """Installed rules are pickled by name. Others go whole, with a token, so that a process holds one copy of them."""
     key = rules.name, rules.version
@@ -84,9 +68,9 @@ def reduce_rules(rules: "Rules") -> tuple[Any, ...]:
         return find_rules, key
     _by_token[rules.token] = rules
     file = io.BytesIO()
-    pickler = _Pickler(file)
+    pickler = Packer(file)
     pickler.dump(vars(rules))
-    pickler.dump(pickler.copied)
+    pickler.dump(pickler.copied)  # Numba must be told of each copy
     return _restore_rules, (type(rules), rules.token, file.getvalue(), is_registered)
 
 
