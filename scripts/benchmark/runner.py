@@ -2,16 +2,16 @@
 
 import dataclasses
 import pkgutil
-import signal
 import threading
-import warnings
 from collections.abc import Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 
-from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+from loky import cpu_count
 from tqdm import tqdm
 
 from florentine.envs.games import find_rules
+from florentine.envs.util.child_processes import worker_pool
 from florentine.envs.util.extras import MissingExtraError, needs_extra
 from florentine.scripts.benchmark import machine
 from florentine.scripts.benchmark.results import Benchmark, Table
@@ -59,14 +59,11 @@ def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
     if cpu_count() < measure.cores:
         return Line({}, [f"Skipped: this needs {measure.cores} cores."])
     variables = {"OMP_NUM_THREADS": str(measure.cores), "OPENBLAS_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-    pool = ProcessPoolExecutor(1, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN), env=variables)
-    try:
-        return pool.submit(_run_here, measure, game, plan).result()
-    except BrokenProcessPool:
-        return Line({}, ["The process died, perhaps for lack of memory."])
-    finally:
-        with warnings.catch_warnings(action="ignore"):  # without psutil, loky warns that it ends only the worker
-            pool.shutdown(kill_workers=True)
+    with worker_pool(1, variables) as pool:
+        try:
+            return pool.submit(_run_here, measure, game, plan).result()
+        except BrokenExecutor:
+            return Line({}, ["The process died, perhaps for lack of memory."])
 
 
 def _run_here(measure: Measure, game: str, plan: Plan) -> Line:

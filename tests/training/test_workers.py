@@ -1,17 +1,18 @@
 """Runs with several workers, in real processes."""
 
-import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
-from tiny_runs import RIVALS, TINY_FLAGS, logged, logged_steps, saved_steps, tiny
+from support import run_python
+from tiny_runs import RIVALS, logged, logged_steps, saved_steps, tiny, weights
 
 from florentine import envs, training
 from florentine.envs import FlorentineError
@@ -43,20 +44,29 @@ def report(metrics):
 training.train(tiny("mine", steps=10**6, workers=2, against="__main__:Last", past=1), "run", callbacks=[report])
 """
 
-# Brings up the loopback interface of a new network namespace, and then runs two launchers in their own folders.
-TWO_LAUNCHERS = """
-import fcntl, socket, struct, subprocess, sys
+DAEMON = """
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+from tiny_runs import tiny
+from florentine import baselines, envs, training
 
-fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH14x", b"lo", 1))
-launch = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2", "--master-addr=127.0.0.1"]
-nodes = [subprocess.Popen([*launch, f"--node-rank={rank}", *sys.argv[1:]], cwd=str(rank)) for rank in (0, 1)]
-sys.exit(max(abs(node.wait()) for node in nodes))
+def trial():
+    is_daemon = multiprocessing.current_process().daemon
+    steps = training.train(tiny(steps=512, workers=2), "run").steps
+    one, two = (baselines.evaluate(envs.load("medici"), "run", "random", 2000, workers=n).mean_score for n in (1, 2))
+    return is_daemon, steps, one == two
+
+def in_a_thread():
+    return ThreadPoolExecutor(1).submit(trial).result()
+
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(in_a_thread))
 """
 
 
 def own_workers():
     children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
-    return [int(child) for child in children if b"runs.worker" in Path(f"/proc/{child}/cmdline").read_bytes()]
+    return [int(child) for child in children if b"popen_loky" in Path(f"/proc/{child}/cmdline").read_bytes()]
 
 
 def is_running(process):
@@ -84,7 +94,7 @@ def test_a_dead_worker_ends_the_run_which_resumes_with_another_number(tmp_path):
             }
             os.kill(seen[-1], signal.SIGKILL)
 
-    with pytest.raises(FlorentineError, match="worker 2 died of signal 9"):
+    with pytest.raises(FlorentineError, match="worker 2 crashed or was killed"):
         training.train(tiny(steps=10**6, workers=3, eval_games=24), tmp_path, callbacks=[kill_one])
     assert (len(seen), any(map(is_running, seen))) == (2, False)
     assert saved_steps(tmp_path) == [512, 768]
@@ -127,10 +137,12 @@ def test_the_workers_stay_alike_and_a_signal_to_another_stops_all(tmp_path):
     def compare(metrics):
         sums.append((metrics["train/sum_0"], metrics["train/sum_1"]))
         if len(sums) == 3:
-            os.kill(own_workers()[0], signal.SIGTERM)
+            gloo = torch.distributed.group.WORLD._get_backend(torch.device("cpu"))
+            assert gloo.options._timeout > timedelta(weeks=1)  # for which a worker may be paused
+            os.kill(own_workers()[0], signal.SIGUSR1)
 
     result = training.train(tiny(steps=10**6, workers=2, algorithm=Drifting), tmp_path, callbacks=[compare])
-    assert (result.finished, result.signal, saved_steps(tmp_path)[-1]) == (False, signal.SIGTERM, result.steps)
+    assert (result.finished, result.signal, saved_steps(tmp_path)[-1]) == (False, signal.SIGUSR1, result.steps)
     assert len(set(sums)) >= 3 and all(first == second for first, second in sums)
 
 
@@ -172,6 +184,28 @@ def test_the_users_interface_is_used_and_a_wrong_one_is_named(tmp_path, monkeypa
     with pytest.raises(FlorentineError, match="cannot connect on the interface 'absent0'"):
         training.train(tiny(workers=2), tmp_path / "run")
     assert not own_workers() and not (tmp_path / "run").exists()
+    assert torch.distributed.get_pg_count() == 0  # or the next run's workers would look for another group
+
+
+def test_a_second_thread_is_refused_and_leaves_the_first_runs_weights_alone(tmp_path):
+    refusals = []
+
+    def train_beside(metrics):
+        with ThreadPoolExecutor(1) as pool:
+            refusals.append(pool.submit(training.train, tiny(seed=2), tmp_path / "second").exception())
+
+    training.train(tiny(steps=512), tmp_path / "first", callbacks=[train_beside])
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(training.train, tiny(steps=512), tmp_path / "alone").result()
+    assert [isinstance(each, FlorentineError) and "another thread" in str(each) for each in refusals] == [True, True]
+    assert weights(tmp_path / "first") == weights(tmp_path / "alone") and not (tmp_path / "second").exists()
+
+
+def test_a_thread_of_a_daemon_process_trains_and_evaluates_with_workers(tmp_path):
+    """That is where Dask runs a trial."""
+    (tmp_path / "sweep.py").write_text(DAEMON)
+    out = run_python("sweep.py", cwd=tmp_path, PYTHONPATH=os.pathsep.join(sys.path))
+    assert out.splitlines()[-1] == "(True, 512, True)"
 
 
 def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_with_it(tmp_path):
@@ -182,8 +216,8 @@ def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_wit
         try:
             lines = (line for line in script.stdout if not line.startswith("[Gloo]"))  # torch 2.8 prints those
             assert next(lines) == "the script runs\n"
-            children = next(lines).split()  # from Python 3.14, a resource tracker is among them
-            (worker,) = [each for each in children if "runs.worker" in Path(f"/proc/{each}/cmdline").read_text()]
+            children = next(lines).split()  # resource trackers are among them
+            (worker,) = [each for each in children if "popen_loky" in Path(f"/proc/{each}/cmdline").read_text()]
         finally:
             script.kill()
     assert {path.name for path in tmp_path.glob("seated-*")} == {f"seated-in-{each}" for each in (script.pid, worker)}
@@ -192,18 +226,3 @@ def test_an_unguarded_script_shares_its_own_game_and_bot_and_its_workers_die_wit
         time.sleep(0.05)
     assert not is_running(worker)
     assert (saved_steps(tmp_path / "run"), list(tmp_path.glob("florentine-*"))) == ([512, 1024], [])
-
-
-def test_two_launchers_with_no_shared_files_train_one_run(tmp_path):
-    # torchrun listens on every interface, so it gets a network with no other than loopback.
-    if not shutil.which("unshare") or subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
-        pytest.skip("cannot make a network namespace")
-    training.train(tiny(steps=256), tmp_path / "0/rival")
-    (tmp_path / "1").mkdir()
-    flags = *TINY_FLAGS, "--steps", "1024", "--against", "rival", "--past", "1", "--start-from", "rival", "--json"
-    words = "unshare", "-rn", sys.executable, "-c", TWO_LAUNCHERS, "-m", "florentine.scripts", "train", "medici", *flags
-    variables = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
-    done = subprocess.run(words, cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=900)
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["steps"] == 1024
-    assert (saved_steps(tmp_path / "0/runs/medici"), list((tmp_path / "1").iterdir())) == ([512, 1024], [])

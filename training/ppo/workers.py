@@ -47,6 +47,13 @@ def watching(check: Callable[[], None]) -> Iterator[None]:
         _watches.remove(check)
 
 
+def wait_for(done: threading.Event) -> None:
+    """Wait for something that needs the other workers, unless one of them fails."""
+    while not done.wait(WATCH_SECONDS):
+        for check in _watches:
+            check()
+
+
 def average(tensors: Sequence[Tensor]) -> None:
     """Replace each tensor by its mean over the workers, in one message."""
     if count() > 1:
@@ -101,12 +108,10 @@ def _wait(collective: Callable[..., Any], *arguments: Any) -> None:
     try:
         work, done = collective(*arguments, async_op=True), threading.Event()
         work.get_future().add_done_callback(lambda _: done.set())
-        while not done.wait(WATCH_SECONDS):
-            for check in _watches:
-                check()
+        wait_for(done)
         work.wait()
     except RuntimeError as error:
-        raise LostWorkerError(f"another worker died or cannot be reached: {error}") from error
+        raise LostWorkerError("another worker died or cannot be reached; its own output may say why") from error
 
 
 def _flatten(tensors: Iterable[Tensor]) -> Tensor:

@@ -1,23 +1,18 @@
 """Running tasks in this process, in workers of our own, or on a user's executor."""
 
-import multiprocessing
-import os
 import pickle
-import signal
-import threading
-import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
-from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from florentine.envs import FlorentineError
+from florentine.envs.util.child_processes import worker_pool
+from florentine.envs.util.portable import install, pack, unimportable
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -31,7 +26,7 @@ class Portable:
     @cached_property
     def packed(self) -> bytes:
         try:
-            return cloudpickle.dumps(self.value)
+            return pack((unimportable([self.value] if isinstance(self.value, str) else []), self.value))
         except Exception as error:
             raise FlorentineError(
                 f"the bot {self.name!r} cannot be sent to a worker ({error}); "
@@ -62,7 +57,7 @@ def run_tasks(
         else (_unpack_and_call, function, [bot.packed for bot in bots], *arguments)
         for number, (bots, *arguments) in tasks.items()
     }
-    with _own_workers(min(workers, len(tasks))) if executor is None else nullcontext(executor) as pool:
+    with worker_pool(min(workers, len(tasks)), ONE_THREAD) if executor is None else nullcontext(executor) as pool:
         futures: dict[Future[Any], int] = {}
         failures, waiting = {}, set(tasks)
         try:
@@ -98,7 +93,10 @@ def _as_completed(futures: Collection[Future[Any]]) -> Iterator[Future[Any]]:
 
 
 def _unpack_and_call(function: Callable[..., Any], bots: list[bytes], *arguments: Any) -> Any:
-    return function([pickle.loads(bot) for bot in bots], *arguments)
+    unpacked = [pickle.loads(bot) for bot in bots]
+    for named, _ in unpacked:
+        install(named)
+    return function([bot for _, bot in unpacked], *arguments)
 
 
 def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
@@ -110,30 +108,3 @@ def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
     )
     error.__cause__ = failure
     return error
-
-
-@contextmanager
-def _own_workers(count: int) -> Iterator[Executor]:
-    import loky
-
-    reader, writer = multiprocessing.Pipe(duplex=False)
-    with reader, writer:
-        pool = loky.ProcessPoolExecutor(count, initializer=_follow_parent, initargs=(reader,), env=ONE_THREAD)
-        try:
-            yield pool
-        finally:
-            with warnings.catch_warnings():  # without psutil, loky warns that it ends only the workers themselves
-                warnings.filterwarnings("ignore", "Failed to kill subprocesses")
-                pool.shutdown(kill_workers=True)
-
-
-def _follow_parent(pipe: Connection) -> None:
-    """Ctrl-C is left to the parent. However that ends, its end of the pipe closes, and the worker ends too."""
-
-    def watch() -> None:
-        with suppress(EOFError):
-            pipe.recv_bytes()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
