@@ -34,6 +34,8 @@ import socket
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from florentine.envs import FlorentineError
 from florentine.envs.util.checks import check_integer, quote
 from florentine.envs.util.extras import needs_extra
@@ -97,7 +99,8 @@ def run(arguments: Namespace) -> None:
         print("The connection is not encrypted.")
     print(f"Games are kept in {folder.path}. Ctrl-C stops the server.", flush=True)
     gc.freeze()  # or a click would now and then wait while all of Numba is searched for garbage
-    with contextlib.closing(server):
+    # On a busy machine, more threads make the small products of a network ten times slower.
+    with contextlib.closing(server), threadpool_limits(1, "blas"):
         server.run()
 
 
