@@ -25,6 +25,7 @@ from florentine.scripts.web.folder import MOST_GAMES, GameFolder, NoSuchGameErro
 from florentine.scripts.web.frames import play_frame, review_frame
 from florentine.scripts.web.guard import Guard
 from florentine.scripts.web.open_game import OpenGame, StaleError
+from florentine.scripts.web.paydays import first_payday, payday
 from florentine.scripts.web.seats import describe_seats
 from florentine.scripts.web.uploads import LONGEST_NAME, MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
 
@@ -125,25 +126,27 @@ def _add_records(app: Flask, folder: GameFolder) -> None:
 def _add_play(app: Flask, folder: GameFolder) -> None:
     @app.post("/api/games/<name>/view")
     def view(name: str) -> Any:
-        body = _body([], ["seat", "at", "layout"])
+        body = _body([], ["seat", "at", "heard", "layout"])
         with folder.open(name) as opened:
             seat, layout, people = _seat(body, opened), _layout(body), opened.live.people
-            if people and seat is None:  # nobody has said who is at the screen, so this shows nothing
+            if people and seat is None:  # nobody has said who is at the screen, so a game in play shows nothing
                 opened.reach(None)
-                return {"next": "hand over", "player": opened.state.player}
-            if people and seat not in people:
+                if not opened.state.is_over:
+                    return {"next": "hand over", "player": opened.state.player}
+            elif people and seat not in people:
                 abort(403, f"a bot has seat {seat}, and its secrets are shown only in a review")
             at = opened.reach(body["at"].integer(0, MOST_MOVES) if "at" in body else None)
-            return play_frame(opened, seat, at, layout)
+            if "heard" in body:
+                at = first_payday(opened, body["heard"].integer(0, MOST_MOVES), at)
+            return {**play_frame(opened, seat, at, layout), "payday": payday(opened, at)}
 
     @app.post("/api/games/<name>/move")
     def move(name: str) -> Any:
         body = _body(["seat", "position", "moves"], ["layout"])
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
-            return play_frame(
-                opened, seat, opened.play(seat, [item.text() for item in body["moves"].items(1, 2)]), layout
-            )
+            at = opened.play(seat, [item.text() for item in body["moves"].items(1, 2)])
+            return {**play_frame(opened, seat, at, layout), "payday": payday(opened, at)}
 
     @app.post("/api/games/<name>/undo")
     def undo(name: str) -> Any:
@@ -151,7 +154,7 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
             opened.undo(seat)
-            return play_frame(opened, seat, len(opened.moves), layout)
+            return {**play_frame(opened, seat, len(opened.moves), layout), "payday": payday(opened, len(opened.moves))}
 
     @app.post("/api/games/<name>/hint")
     def give_hint(name: str) -> Any:
@@ -168,7 +171,7 @@ def _add_review(app: Flask, folder: GameFolder) -> None:
         body = _body(["at"], ["seat", "layout"])
         with folder.open(name) as opened:
             at = min(body["at"].integer(0, MOST_MOVES), len(opened.moves))
-            return review_frame(opened, _seat(body, opened), at, _layout(body))
+            return {**review_frame(opened, _seat(body, opened), at, _layout(body)), "payday": payday(opened, at)}
 
     @app.post("/api/games/<name>/analysis")
     def analysis(name: str) -> Any:

@@ -17,13 +17,17 @@ export function markAdvice(board, advice, mover) {
   }
 }
 
-// A network's percentages are how often it would choose each move, and are labelled so.
+// The list is also the key to the outlines. A network's percentages are how often it would choose each move.
 export function listAdvice(advice) {
   const isNetwork = advice.likeliest[0].chance !== null;
+  const row = (move) => {
+    const [isBest, isPlayed] = [move.name === advice.choice, move.name === advice.played];
+    return el("li", { class: !isBest && !isPlayed && "other" },
+      el("span", { class: `key ${isBest ? "best" : isPlayed ? "played" : ""}` }),
+      el("span", { class: "label" }, move.label, isBest && el("span", { class: "pill" }, "its choice"), isPlayed && el("span", { class: "pill" }, "played")),
+      isNetwork && el("span", { class: "often" }, percent(move.chance)));
+  };
   return el("div", { class: "chances" },
-    isNetwork && el("small", {}, "How often it would choose each move (not a chance of winning)"),
-    el("ul", {}, advice.likeliest.map((move) => el("li", {},
-      el("span", {}, move.label, move.name === advice.played && el("span", { class: "pill" }, "played")),
-      isNetwork ? [el("meter", { value: move.chance }), el("span", {}, percent(move.chance))]
-        : move.name === advice.choice && el("span", { class: "pill" }, "its choice")))));
+    el("ul", {}, advice.likeliest.map(row)),
+    isNetwork && el("small", { class: "often" }, "How often it would choose each move (not a chance of winning)"));
 }

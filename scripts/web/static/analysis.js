@@ -6,26 +6,55 @@ const MOST_COSTLY = 5;
 const move = (decision, name) => decision.likeliest.find((each) => each.name === name);
 
 export class Analysis {
-  // `ask(path, body)` asks about the game. `onNews` is called after each answer, until `stop`.
-  constructor(ask, bot, seat, onNews) {
-    Object.assign(this, { ask, bot, seat, onNews, decisions: [], points: [], costs: [], progress: "Asking the bot…" });
+  // `ask(path, body)` asks about the game. `end` is the count of moves of a finished game, or null.
+  // `onNews` is called after each answer or `error`, until `stop`.
+  constructor(ask, bot, seat, end, onNews) {
+    Object.assign(this, { ask, bot, seat, end, onNews, decisions: [], points: [], costs: [], progress: "Asking the bot…" });
   }
 
   stop() {
     this.isStopped = true;
+    this.onNews = () => {};
   }
 
-  // `end` is the count of moves of a finished game, or null.
-  async run(end) {
-    for await (const progress of this.steps(end)) {
-      if (this.isStopped) return;
-      this.progress = progress;
-      this.onNews();
+  fail(error) {
+    this.error = error;
+    this.onNews();
+    this.stop();
+  }
+
+  async run() {
+    try {
+      for await (const progress of this.steps()) {
+        if (this.isStopped) return;
+        this.progress = progress;
+        this.onNews();
+      }
+    } catch (error) {
+      this.fail(error);
     }
   }
 
-  async *steps(end) {
-    const { decisions } = this;
+  hasPoint(at) {
+    return this.points.some((point) => point.at === at);
+  }
+
+  async askChances(at) {
+    const { chances } = await this.ask("chances", { at });
+    this.points = [...this.points.filter((point) => point.at !== at), { at, chances }].toSorted((one, other) => one.at - other.at);
+  }
+
+  // Work out the chances at a decision that lies between the graph's points. Only one is asked for at a time.
+  async addPoint(at) {
+    if (this.isStopped || this.isAdding || this.hasPoint(at)) return;
+    this.isAdding = true;
+    await this.askChances(at).catch((error) => this.fail(error));
+    this.isAdding = false;
+    this.onNews();
+  }
+
+  async *steps() {
+    const { decisions, end } = this;
     for (let count = Infinity; decisions.length < count;) {
       const answer = await this.ask("analysis", { bot: this.bot, seat: this.seat, start: decisions.length });
       decisions.push(...answer.decisions);
@@ -36,7 +65,7 @@ export class Analysis {
     const stride = Math.ceil(decisions.length / POINTS);
     const places = decisions.filter((_, index) => index % stride === 0).map(({ at }) => at);
     for (const at of end === null ? places : [...places, end]) {
-      this.points.push({ at, ...(await this.ask("chances", { at })) });
+      if (!this.hasPoint(at)) await this.askChances(at);
       yield "Working out the chances…";
     }
     const doubt = (decision) => move(decision, decision.choice).chance - move(decision, decision.played).chance;

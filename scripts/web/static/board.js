@@ -1,5 +1,6 @@
 // The game's own picture, and what is laid over its regions. It knows no game.
 
+import { hasMoved } from "./device.js";
 import { el, refill, svg } from "./dom.js";
 
 // These two are also in table.css.
@@ -7,9 +8,9 @@ const SIDEWAYS = matchMedia("(max-height: 499px) and (orientation: landscape)");
 const PHONE = matchMedia("(max-width: 899px)");
 
 export class Board {
-  // `onPoint` hears of each region that the mouse enters, and `onClick` of one that is not marked.
+  // `onPoint` hears of each region that comes under the mouse and whether the mouse moved, and `onClick` of one that is not marked.
   constructor() {
-    this.node = el("div", { class: "board" });
+    this.node = el("div", { class: "board", tabindex: -1 });
     this.regions = {};
     this.onPoint = this.onClick = () => {};
     this.layers = Object.fromEntries(["regions", "trace", "marks", "covers", "advice"].map((name) => [name, svg("g", { class: name })]));
@@ -24,12 +25,27 @@ export class Board {
   }
 
   show(frame) {
-    this.regions = frame.regions;
     this.clear("trace", "covers", "marks", "advice");
+    this.draw(frame);
+  }
+
+  // The same position in another layout. All that lies over a region moves with it.
+  rearrange(frame) {
+    const focused = document.activeElement;
+    this.draw(frame);
+    for (const node of this.node.querySelectorAll("[data-over]")) {
+      if (this.has(node.dataset.over)) Object.entries(this.area(node.dataset.over)).forEach((side) => node.setAttribute(...side));
+      else node.remove();
+    }
+    focused.focus({ preventScroll: true });
+  }
+
+  draw(frame) {
+    this.regions = frame.regions;
     if (!frame.svg) return refill(this.node, el("pre", {}, frame.text));
     this.picture = new DOMParser().parseFromString(frame.svg, "image/svg+xml").documentElement;
     refill(this.layers.regions, this.largestFirst(Object.keys(this.regions)).map((name) => this.rect(name, {
-      onpointerenter: (event) => event.pointerType === "mouse" && this.onPoint(name),
+      onpointerenter: (event) => event.pointerType === "mouse" && this.onPoint(name, hasMoved(event)),
       onclick: () => this.onClick(name),
       "data-region": name,
     })));
@@ -37,9 +53,10 @@ export class Board {
     refill(this.node, this.picture);
   }
 
+  // The picture keeps its size, so that the page does not jump.
   empty() {
     this.regions = {};
-    refill(this.node);
+    this.node.firstElementChild?.replaceChildren();
   }
 
   clear(...layers) {
@@ -61,13 +78,17 @@ export class Board {
     return [x + width / 2, y + height / 2];
   }
 
-  rect(name, attributes) {
+  area(name) {
     const [x, y, width, height] = this.regions[name].area;
-    return svg("rect", { x, y, width, height, rx: 4, ...attributes });
+    return { x, y, width, height };
+  }
+
+  rect(name, attributes) {
+    return svg("rect", { ...this.area(name), rx: 4, ...attributes });
   }
 
   add(layer, name, attributes) {
-    return this.layers[layer].appendChild(this.rect(name, attributes));
+    return this.layers[layer].appendChild(this.rect(name, { ...attributes, "data-over": name }));
   }
 
   // A piece as it would lie.

@@ -3,16 +3,24 @@
 import { usesFinger, usesKeyboard } from "./device.js";
 import { bringIntoView, el, listing, refill } from "./dom.js";
 import { NumberControl } from "./number.js";
+import { controlsChanged } from "./settling.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Chooser {
-  // `play` is called with the names of the chosen moves.
-  constructor(table, frame, play) {
-    Object.assign(this, { table, board: table.board, frame, play, picks: [], aimed: null });
+  // `play` is called with the names of the chosen moves. `lastPick` is where the keyboard was at the last move.
+  constructor(table, frame, play, lastPick) {
+    Object.assign(this, { table, board: table.board, frame, play, lastPick, aimed: null });
     this.turns = [...new Set(frame.gestures.map((gesture) => gesture.turned).filter(Boolean))];
     this.turned = this.turns[0] ?? "";
-    this.draw();
+    this.offer([]);
+  }
+
+  // Show the choices that follow some picks.
+  offer(picks, near) {
+    this.picks = picks;
+    controlsChanged();
+    this.draw(near);
   }
 
   // The gestures that are still possible, by their next pick.
@@ -46,18 +54,26 @@ export class Chooser {
       this.picks.length > 0 && el("button", { class: "quiet", onclick: () => this.back(), title: "Escape" }, "Back"));
     this.spots = regions.filter((name) => this.finished(name)?.covers.length);
     this.aim(this.spots.length ? this.nearest(this.spots, near) : null);
-    const panel = `seat ${this.frame.player}`;
-    if (this.spots.length && this.board.has(panel)) this.board.add("marks", panel, { class: "unseen" }); // to scroll to
-    this.board.reveal("marks");
-    bringIntoView(this.table.status);
-    if (usesKeyboard()) this.firstControl()?.focus();
+    this.reveal();
+    if (usesKeyboard()) this.firstControl().focus({ preventScroll: true });
   }
 
-  // Where the keyboard starts: if possible, not on a button that would make a move at once.
+  // On a phone, scroll to the marks. If they do not all fit, a piece's squares come first, and then the piece.
+  reveal() {
+    this.board.reveal("marks");
+    this.board.reveal("marks", this.spots.map((name) => this.marks.get(name)));
+    this.board.reveal("covers");
+    bringIntoView(this.table.status);
+  }
+
+  // Where the keyboard starts. It stays where it was if it can, and never goes by itself to another whole move.
   firstControl() {
-    const buttons = [...this.table.choices.querySelectorAll("[data-pick]")];
-    return this.marks.get(this.aimed) ?? this.numbers[0]?.box ?? buttons.find((button) => !this.finished(button.dataset.pick))
-      ?? this.marks.values().next().value ?? buttons[0];
+    const controls = [...this.table.choices.querySelectorAll("[data-pick]"), ...this.marks.values()];
+    if (this.picks.length || this.spots.length) return this.marks.get(this.aimed) ?? this.numbers[0]?.box ?? controls[0];
+    return this.numbers[0]?.box
+      ?? controls.find((control) => control.dataset.pick === this.lastPick)
+      ?? controls.find((control) => !this.finished(control.dataset.pick))
+      ?? (this.marks.size ? this.board.node : this.table.choices);
   }
 
   mark(name, gestures) {
@@ -78,7 +94,6 @@ export class Chooser {
   }
 
   // The explanation may cover the mark, which then scrolls clear. So a quick second tap counts wherever it lands.
-  // The window hears of that tap before the document, where it would be refused as a double click.
   firstTap(name) {
     this.aim(name);
     this.board.reveal("marks", [this.marks.get(name)]);
@@ -150,7 +165,7 @@ export class Chooser {
 
   // What the explanation says while nothing is pointed at.
   rest() {
-    if (this.numbers.length) return this.explain(this.numbers[0].gesture);
+    if (this.numbers.length) return this.numbers[0].explain();
     const [hasMarks, hasButtons] = [this.marks.size > 0, this.table.choices.querySelector("[data-pick]")];
     const ways = [hasMarks && "something outlined", hasButtons && "a button"].filter(Boolean);
     const title = this.picks.map((name) => this.board.regions[name]?.title ?? this.frame.buttons[name]).join(", ");
@@ -170,8 +185,7 @@ export class Chooser {
   pick(name) {
     const gesture = this.finished(name);
     if (gesture) return this.play(gesture.moves);
-    this.picks.push(name);
-    this.draw();
+    this.offer([...this.picks, name]);
   }
 
   // The spot nearest to a square from which the piece covers it, if there is one.
@@ -190,6 +204,7 @@ export class Chooser {
   hold(spot, squares) {
     this.held = squares;
     this.aim(spot);
+    this.board.reveal("covers");
   }
 
   // A click on a square, or on a region that is not marked, may move or lay the piece, or start another move.
@@ -205,14 +220,12 @@ export class Chooser {
     if (!this.picks.length) return false;
     const isOther = name !== this.picks[0] && this.options([]).has(name);
     this.picks = [];
-    if (isOther && !this.finished(name)) this.picks = [name];
-    this.draw();
+    this.offer(isOther && !this.finished(name) ? [name] : []);
     return this.picks.length > 0;
   }
 
   back() {
-    this.picks.pop();
-    this.draw();
+    this.offer(this.picks.slice(0, -1));
   }
 
   turn() {
@@ -227,9 +240,8 @@ export class Chooser {
   // Set the controls to a bot's move, and return its label.
   suggest(moves) {
     const gesture = this.frame.gestures.find((each) => each.moves.join() === moves.join());
-    this.picks = [];
     this.turned = gesture.turned || this.turned;
-    this.draw(gesture.picks.at(-1));
+    this.offer([], gesture.picks.at(-1));
     this.numbers.forEach((control) => control.setTo(gesture));
     if (gesture.covers.length) this.hold(gesture.picks.at(-1), gesture.covers);
     else this.explain(gesture);
@@ -239,7 +251,7 @@ export class Chooser {
   press(event, name) {
     if (event.key === "Enter" || event.key === " ") {
       event.preventDefault();
-      if (!event.repeat) this.pick(name);
+      this.pick(name);
     } else if (event.key in DIRECTIONS) {
       event.preventDefault();
       this.marks.get(this.nearest([...this.marks.keys()], name, DIRECTIONS[event.key]))?.focus();

@@ -1,5 +1,7 @@
 // Making elements. A string always becomes text, never markup.
 
+import { controlsChanged } from "./settling.js";
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -50,6 +52,7 @@ export function openDialog(signal, title, ...children) {
   signal.addEventListener("abort", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  controlsChanged();
   return dialog;
 }
 

@@ -24,6 +24,7 @@ export function chanceGraph(table, { points, rounds, moves, at }, go) {
     class: seat === table.you && "own", stroke: seats[seat].colour,
     points: points.map((point) => `${x(point.at)},${y(point.chances[seat])}`).join(" "),
   });
+  const now = points.find((point) => point.at === at);
   const onclick = (event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     go(nearest(((event.clientX - left) / width) * WIDTH).at);
@@ -32,7 +33,7 @@ export function chanceGraph(table, { points, rounds, moves, at }, go) {
     svg("svg", { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Each player's chance of winning", onclick },
       [0, 0.5, 1].map(level), rounds.map(round), svg("text", { class: "word", x: 0, y: HEIGHT - 3 }, rounds[0]?.word),
       [...seats.keys()].map(line), svg("line", { class: "now", x1: x(at), x2: x(at), y1: 0, y2: y(0) })),
-    el("div", { class: "row scores" }, nearest(x(at)).chances.map((chance, seat) =>
-      el("span", {}, seatBadge(seat, seats), table.who(seat), el("b", {}, percent(chance))))),
+    el("div", { class: "row scores" }, seats.map((_, seat) =>
+      el("span", {}, seatBadge(seat, seats), table.who(seat), el("b", {}, now ? percent(now.chances[seat]) : "–")))),
   ];
 }

@@ -1,6 +1,5 @@
 // Shows the page that the address names: the lobby, `#play/NAME/MOVES` or `#review/NAME/MOVES/SEAT`.
 
-import { usesFinger } from "./device.js";
 import { el } from "./dom.js";
 import { showLobby } from "./lobby.js";
 import { sentence, stopWaiting, tell } from "./notices.js";
@@ -31,23 +30,6 @@ async function route() {
           el("a", { class: "button primary", href: "#" }, "All games"))));
   }
 }
-
-// The second click of a double click would land on whatever the first one brought up.
-// On the board a finger needs two taps, since its first only shows what the move would do.
-document.addEventListener("click", (event) => {
-  const isTapOnBoard = usesFinger() && event.target.closest(".board svg");
-  if (event.detail > 1 && event.target.closest("[data-once]") && !isTapOnBoard) {
-    event.stopPropagation();
-    event.preventDefault();
-    tell("A double click counts once.");
-  }
-}, true);
-addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") {
-    event.stopPropagation();
-    event.preventDefault();
-  }
-}, true);
 
 addEventListener("unhandledrejection", (event) => {
   if (event.reason.name !== "AbortError") tell(event.reason.message);

@@ -6,8 +6,8 @@ import { Chooser } from "./chooser.js";
 import { usesKeyboard } from "./device.js";
 import { bringIntoView, el, field, listing, onKeys, openDialog, refill, select } from "./dom.js";
 import { hush, sentence, tell, waitingFor } from "./notices.js";
-import { botMenu } from "./seating.js";
-import { onNewLayout, Table } from "./table.js";
+import { controlsChanged } from "./settling.js";
+import { LOOK_AWAY, onNewLayout, Table } from "./table.js";
 
 const PACES = [["1800", "slow"], ["900", "normal"], ["350", "fast"], ["0", "instant"]]; // milliseconds a move
 const STRIDE = 25; // moves at a time, when watchers skip ahead
@@ -22,37 +22,39 @@ export async function showPlay(root, signal, name, at) {
 class Play {
   constructor(root, signal, name, about) {
     Object.assign(this, { signal, name, about, table: new Table(root, signal, name, about) });
-    this.seat = this.table.you; // whose eyes the page has
+    this.isWatching = !about.people.length;
+    this.isShared = about.people.length > 1 && about.has_secrets; // so what is for everyone stands behind a curtain
+    this.seat = this.isWatching ? this.table.settings.get("eyes", null) : this.table.you; // whose eyes the page has
     this.seen = new Map(); // for each person, the count of moves at their last decision
-    this.heard = Infinity; // the count of moves up to which the moments have been shown
+    this.heard = Infinity; // the count of moves up to which auctions and paydays have been shown
     this.handedOver = null; // what is needed to take back the move of the person who has just given up the screen
     this.run = 0; // counts the requests that take over from the one before
     this.addControls();
     const { table } = this;
     table.board.onClick = (region) => this.chooser?.click(region) || table.describe(region);
-    table.board.onPoint = (region) => this.chooser?.point(region) || table.describe(region);
+    table.board.onPoint = (region, hasMoved) => this.chooser?.point(region) || (hasMoved && table.describe(region));
     onKeys(signal, {
       h: () => this.hintButton.click(), u: () => this.undoButton.click(), s: () => this.skip(),
       r: () => this.chooser?.turn(), Escape: () => this.chooser?.back(),
     });
-    onNewLayout(signal, table.board, () => this.frame && this.follow("view", { at: this.frame.at }));
+    onNewLayout(signal, table.board, () => this.fitBoard());
   }
 
   addControls() {
-    const { table, about } = this;
-    const isWatching = !about.people.length;
+    const { table, about, isWatching } = this;
     this.hintButton = el("button", { disabled: true, title: "H", onclick: () => this.hint() }, "Hint");
     this.undoButton = el("button", { disabled: true, title: "U", "data-once": true, onclick: () => this.undo() }, "Undo");
-    this.pauseButton = el("button", { onclick: () => this.pause() }, "Pause");
-    this.stepButton = el("button", { hidden: true, onclick: () => this.follow("view", { at: this.frame.at + 1 }) }, "Step");
+    this.pauseButton = el("button", { onclick: () => this.pause(!this.isPaused) });
+    this.stepButton = el("button", { onclick: () => this.follow("view", { at: this.frame.at + 1 }) }, "Step");
+    this.pause(isWatching && table.settings.get("paused", false));
     // It is not among the choices, where a click that came just too late would make a move.
     const skipping = isWatching ? "Skip to the end" : "Skip the rivals' moves";
     this.skipButton = el("button", { hidden: true, title: `${skipping} (S)`, onclick: () => this.skip() }, "Skip");
     refill(table.tools, isWatching ? [this.stepButton, this.pauseButton, this.skipButton] : [this.skipButton, this.hintButton, this.undoButton]);
     this.pace = select(PACES, localStorage.pace ?? "900", { onchange: () => (localStorage.pace = this.pace.value) });
-    this.adviser = botMenu(about, about.adviser);
-    const eyes = table.seatButtons(null, (seat) => {
-      this.seat = seat;
+    this.adviser = table.adviserMenu();
+    const eyes = table.seatButtons(this.seat, (seat) => {
+      table.settings.set("eyes", (this.seat = seat));
       table.rest();
       this.follow("view", { at: this.frame?.at });
     });
@@ -67,8 +69,27 @@ class Play {
     this.show(await waitingFor("The bots are thinking", this.request("view", { at })));
   }
 
-  request(path, body) {
-    return ask(this.signal, `games/${this.name}/${path}`, { seat: this.seat, layout: this.table.board.layout, ...body });
+  async request(path, body) {
+    const { layout } = this.table.board;
+    return { layout, ...(await ask(this.signal, `games/${this.name}/${path}`, { seat: this.seat, layout, ...body })) };
+  }
+
+  // Ask for the present, or for an earlier payday that the people have not seen.
+  catchUp(settings) {
+    return this.follow("view", { heard: this.isWatching || this.heard === Infinity ? null : this.heard }, settings);
+  }
+
+  // Draw the position again for a window of another shape. A move that is half made stays as it is.
+  async fitBoard() {
+    const { frame, seat } = this;
+    const { board } = this.table;
+    if (!frame || frame.layout === board.layout) return;
+    const fitted = await this.request("view", { at: frame.at });
+    if (frame !== this.frame || seat !== this.seat || fitted.position !== frame.position) return;
+    Object.assign(frame, fitted);
+    board.rearrange(this.table.payday.hasChildNodes() ? { ...frame, ...frame.payday.board } : frame);
+    this.chooser?.reveal();
+    this.fitBoard(); // the window may have changed again
   }
 
   // Ask for a frame and show it, no sooner than `pause` from now, unless another request has taken over by then.
@@ -88,12 +109,13 @@ class Play {
   recover(error, path) {
     if (error.status === 409 || (error.status === 400 && path !== "view")) {
       tell(error.message);
-      return this.follow("view", {});
+      return this.catchUp();
     }
     this.stopChoosing();
+    this.enter("answer");
     this.table.say(null, "The game is held up");
     this.table.question.textContent = sentence(error.message);
-    refill(this.table.choices, el("button", { class: "primary", onclick: () => this.follow("view", {}) }, "Try again"));
+    refill(this.table.choices, el("button", { class: "primary", onclick: () => this.catchUp() }, "Try again"));
   }
 
   stopChoosing() {
@@ -103,74 +125,107 @@ class Play {
     this.table.board.clear("covers", "marks", "advice");
     refill(this.table.choices);
     refill(this.table.advice);
+    refill(this.table.payday);
+  }
+
+  // Milliseconds a move.
+  get beat() {
+    return this.isSkipping ? 0 : Number(this.pace.value);
   }
 
   show(frame) {
     const { table } = this;
     const isNews = frame.story?.length !== this.frame?.story.length;
     this.stopChoosing();
-    table.board.node.dataset.next = frame.next;
-    this.hintButton.hidden = frame.next === "wait";
-    this.skipButton.hidden = frame.next !== "wait";
-    if (!frame.story) return this.handOver(frame.player ?? this.about.people[0]);
-    this.frame = frame;
-    table.show(frame, this.seen.get(this.seat));
-    const moments = frame.moments.filter(({ at }) => at > this.heard);
-    const payday = moments.findLast(({ kind }) => kind === "payday");
+    if (!frame.story) return this.handOver(frame.player);
+    const isPayday = frame.payday && frame.at > this.heard && (!this.isWatching || this.beat > 0);
+    const auctions = frame.moments.filter(({ at, kind }) => kind === "auction" && at > this.heard);
     this.heard = frame.at;
-    // The last two, and all of the move that brought a payday.
-    if (moments.length) table.showMoments(moments.filter(({ at }, index) => at === payday?.at || index >= moments.length - 2));
-    const mustWait = payday && Number(this.pace.value) > 0 && this.about.people.length > 0 && frame.next !== "stop";
-    if (mustWait) this.dwell(frame);
-    else this.goOn(frame, DWELLING[(payday ?? moments[0])?.kind] ?? Number(isNews));
+    if (auctions.length || isPayday) table.showAuctions(auctions.slice(-2));
+    if (isPayday) return this.showPayday(frame);
+    this.draw(frame);
+    this.goOn(frame, auctions.length ? DWELLING.auction : Number(isNews));
+  }
+
+  draw(frame, board) {
+    this.frame = frame;
+    this.seat = frame.seat;
+    this.table.show({ ...frame, ...board }, this.seen.get(this.seat));
+    this.fitBoard();
+  }
+
+  // Name the state of the page, for its styles and its buttons.
+  enter(state) {
+    this.table.board.node.dataset.next = state;
+    this.hintButton.hidden = state === "wait";
+    this.skipButton.hidden = state !== "wait";
   }
 
   // `beats` is how many moves' time the frame stays on the screen, if nobody has to act on it.
   goOn(frame, beats) {
-    this.table.board.node.dataset.next = frame.next;
+    this.enter(frame.next);
     this.undoButton.disabled = frame.next === "wait" || !(frame.can_undo || this.handedOver);
     if (frame.next === "wait") this.wait(frame, beats);
     else if (frame.next === "turn") this.takeTurn(frame);
     else if (frame.next === "stop") this.finish();
-    else this.passOn(frame, beats);
+    else this.passOn(frame);
   }
 
-  // A payday stays until the people have read it.
-  dwell(frame) {
+  // A payday stands beside the board as it was paid, until the people have read it.
+  showPayday(frame) {
+    const { table } = this;
+    const isOver = frame.next === "stop";
+    if (this.isShared && !isOver) return this.showPaydayToAll(frame);
+    this.draw(frame, { ...frame.payday.board, result: null });
+    table.showPayday(frame.payday);
+    if (this.isWatching && !isOver) return this.goOn(frame, DWELLING.payday);
+    this.waitForReaders(() => this.show(frame));
+  }
+
+  // The board would show a hand. So would the bots' next moves, which the next person finds in the story.
+  showPaydayToAll({ payday, seat }) {
+    this.cover("Payday", "Everyone may look. The board is hidden, since each player has secrets.");
+    this.table.showPayday(payday);
+    const then = (frame) => (frame.next === "stop" ? this.show(frame) : this.passOn(frame));
+    this.waitForReaders(() => this.follow("view", { seat }, { then, waiting: "The bots are thinking" }));
+  }
+
+  waitForReaders(goOn) {
     const onclick = () => {
-      this.table.showMoments([]);
-      refill(this.table.choices);
-      this.goOn(frame, 0);
+      this.stopChoosing();
+      this.table.showAuctions([]);
+      goOn();
     };
     const button = el("button", { class: "primary", "data-once": true, onclick }, "Go on");
-    this.table.board.node.dataset.next = "payday";
-    this.table.say(null, "Payday");
+    this.lastPick = null;
+    this.enter("payday");
     refill(this.table.choices, button);
+    controlsChanged();
     bringIntoView(button);
     if (usesKeyboard()) button.focus();
   }
 
   wait(frame, beats) {
-    const isOwn = frame.player === this.seat && this.about.people.length > 0;
+    const isOwn = frame.player === this.seat && !this.isWatching;
     const { label } = this.about.seats[frame.player];
     const words = isOwn ? "You have no choice here" : `${label} is thinking`;
     this.table.say(frame.player, this.isPaused ? `Paused before ${label}'s move` : `${words}…`);
     if (this.isPaused) return;
-    const pace = this.isSkipping ? 0 : Number(this.pace.value);
-    const next = pace ? frame.at + 1 : this.about.people.length ? null : frame.at + STRIDE;
-    this.follow("view", { at: next }, { pause: pace * (isOwn && beats === 1 ? 0.5 : beats), waiting: words });
+    const settings = { pause: this.beat * (isOwn && beats === 1 ? 0.5 : beats), waiting: words };
+    if (this.beat || this.isWatching) this.follow("view", { at: frame.at + (this.beat ? 1 : STRIDE) }, settings);
+    else this.catchUp(settings);
   }
 
   skip() {
-    if (this.frame?.next !== "wait") return;
-    if (this.about.people.length) return this.follow("view", {}, { waiting: "The bots are thinking" });
-    if (this.isPaused) this.pause();
+    if (this.skipButton.hidden) return;
+    if (!this.isWatching) return this.catchUp({ waiting: "The bots are thinking" });
+    if (this.isPaused) this.pause(false);
     this.isSkipping = true;
     this.wait(this.frame, 0);
   }
 
-  pause() {
-    this.isPaused = !this.isPaused;
+  pause(isPaused) {
+    this.table.settings.set("paused", (this.isPaused = isPaused));
     this.isSkipping = false;
     this.stepButton.hidden = !this.isPaused;
     this.pauseButton.textContent = this.isPaused ? "Go on" : "Pause";
@@ -181,19 +236,20 @@ class Play {
   takeTurn(frame) {
     this.table.say(frame.player, this.table.you === null ? `${this.table.who(frame.player)}, your move` : "Your move", frame.purse);
     this.hintButton.disabled = false;
-    this.chooser = new Chooser(this.table, frame, (moves) => this.move(moves));
+    this.chooser = new Chooser(this.table, frame, (moves) => this.move(moves), this.lastPick);
   }
 
   move(moves) {
     this.seen.set(this.seat, this.frame.at);
+    this.lastPick = document.activeElement.dataset.pick;
     this.change("move", { position: this.frame.position, moves });
   }
 
   change(path, body, settings) {
     this.stopChoosing();
     this.handedOver = null;
-    this.table.showMoments([]);
-    this.table.board.node.dataset.next = "answer";
+    this.table.showAuctions([]);
+    this.enter("answer");
     this.follow(path, body, settings);
   }
 
@@ -211,6 +267,7 @@ class Play {
       };
       return el("button", { "data-once": true, onclick }, `Take back ${table.who(way.seat)}'s last move${others && `, and all that ${others} played since`}`);
     };
+    if (this.isShared && frame && frame.next !== "stop") this.handOver(frame.player);
     const dialog = openDialog(this.signal, "Take back which moves?", el("div", { class: "ways" }, ways.map(button)));
   }
 
@@ -249,35 +306,36 @@ class Play {
     if (usesKeyboard()) button.focus();
   }
 
-  // Leave the last move on the screen for a moment, and then give the screen to the next person.
-  passOn(frame, beats) {
-    const run = (this.run += 1);
-    const { seat, position, undo } = frame;
-    this.handedOver = frame.can_undo ? { seat, position, undo: { others: undo.others } } : null;
-    this.table.say(frame.player, `${this.table.who(frame.player)} is next`);
-    const pause = this.about.has_secrets ? Number(this.pace.value) * Math.max(beats, 1) : 0;
-    setTimeout(() => run === this.run && !this.signal.aborted && this.handOver(frame.player), pause);
+  // Give the screen to the next person, and keep what it takes to undo the last one's move.
+  passOn({ seat, player, position, undo, can_undo: canUndo }) {
+    this.handedOver = canUndo ? { seat, position, undo: { others: undo.others } } : null;
+    this.handOver(player);
   }
 
   handOver(seat) {
     const takeSeat = () => {
       this.seat = seat;
-      this.table.board.node.dataset.next = "answer";
-      this.follow("view", {});
+      this.stopChoosing();
+      this.enter("answer");
+      this.catchUp();
     };
-    if (!this.about.has_secrets) return takeSeat();
+    if (!this.isShared) return takeSeat();
     const name = this.table.who(seat);
-    this.frame = this.seat = null; // whatever is asked for now holds no secret
-    this.stopChoosing();
-    this.table.empty();
-    hush();
-    this.table.board.node.dataset.next = "hand over";
-    this.table.say(seat, `${name} is next`);
-    this.undoButton.disabled = !this.handedOver;
     const last = this.handedOver && this.table.who(this.handedOver.seat);
-    this.table.curtain(`Pass the screen to ${name}`,
+    this.cover(`Pass the screen to ${name}`, LOOK_AWAY,
       el("button", { class: "primary", "data-once": true, onclick: takeSeat }, `Show ${name}'s hand`),
       last && el("button", { class: "quiet", "data-once": true, onclick: () => this.undo() }, `Take back ${last}'s move…`));
+    this.enter("hand over");
+    this.table.say(seat, `${name} is next`);
+    this.undoButton.disabled = !this.handedOver;
+  }
+
+  // Take all that is one seat's off the screen. Whatever is asked for next holds no secret.
+  cover(title, text, ...buttons) {
+    this.frame = this.seat = this.lastPick = null;
+    this.stopChoosing();
+    hush();
+    this.table.curtain(title, text, ...buttons);
   }
 
   finish() {
@@ -286,6 +344,7 @@ class Play {
     refill(this.table.choices,
       el("a", { class: "button primary", "data-once": true, href: `#review/${this.name}` }, "Review the game"),
       el("a", { class: "button", "data-once": true, href: "#" }, "New game"));
+    controlsChanged();
     this.table.result.scrollIntoView();
   }
 }

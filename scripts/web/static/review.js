@@ -7,8 +7,8 @@ import { usesKeyboard } from "./device.js";
 import { el, field, onKeys, openDialog, refill, seatBadge } from "./dom.js";
 import { chanceGraph } from "./graph.js";
 import { sentence, waitingFor } from "./notices.js";
-import { botMenu, form, Seating } from "./seating.js";
-import { onNewLayout, Table } from "./table.js";
+import { form, Seating } from "./seating.js";
+import { LOOK_AWAY, onNewLayout, Table } from "./table.js";
 
 const EVERYONE = "all"; // in the address, in place of a seat
 
@@ -17,7 +17,6 @@ export async function showReview(root, signal, name, at, eyes) {
   const table = new Table(root, signal, name, about);
   const review = new Review(table, signal, name, await firstViewer(table, eyes));
   await review.go(parseInt(at) || 0);
-  review.analyse();
 }
 
 // The address keeps the seat through a reload. While several people still have secrets, the page asks each time.
@@ -25,7 +24,7 @@ function firstViewer(table, eyes) {
   const { people, seats, is_over: isOver, has_secrets: hasSecrets } = table.about;
   if (isOver || !hasSecrets || people.length < 2) return eyes === EVERYONE ? null : seats[parseInt(eyes)] ? parseInt(eyes) : table.you;
   table.say(null, "This game is still being played");
-  return new Promise((choose) => table.curtain("Who is looking?", [...people, null].map((seat) =>
+  return new Promise((choose) => table.curtain("Who is looking?", LOOK_AWAY, [...people, null].map((seat) =>
     el("button", { "data-once": true, onclick: () => choose(seat) }, seat === null ? "Show all hands" : table.who(seat)))));
 }
 
@@ -37,7 +36,7 @@ class Review {
       ArrowLeft: () => this.step(-1), ArrowRight: () => this.step(1), Home: () => this.go(0), End: () => this.go(Infinity),
       PageUp: () => this.jump(-1), PageDown: () => this.jump(1),
     });
-    onNewLayout(signal, this.table.board, () => this.go(this.at));
+    onNewLayout(signal, this.table.board, () => this.go(this.at, this.wantsPayday));
   }
 
   addControls() {
@@ -51,25 +50,29 @@ class Review {
     const eyes = table.seatButtons(this.seat, (seat) => {
       this.seat = seat;
       this.keepAddress();
-      this.analyse();
-      this.go(this.at);
+      this.forget();
+      this.go(this.at, this.wantsPayday);
     });
-    const onchange = () => {
+    this.bot = table.adviserMenu(() => {
       if (!usesKeyboard()) this.bot.blur(); // so that the arrows go on stepping
-      this.analyse();
-    };
-    this.bot = botMenu(about, about.adviser, { onchange });
-    [this.progress, this.opinion, this.graph, this.costs] = ["faint progress", "opinion", "", ""].map((kind) => el("div", { class: kind }));
-    refill(table.extras, el("section", { class: "card analysis" }, this.graph, this.costs, this.progress, this.opinion, eyes, field("Advice from", this.bot)));
-    this.playOnButton = el("button", { class: "primary", onclick: () => this.playOn() }, "Play on from here");
+      this.forget();
+      this.go(this.at, this.wantsPayday);
+    });
+    [this.progress, this.graph, this.costs] = ["faint progress", "", ""].map((kind) => el("div", { class: kind }));
+    refill(table.extras, el("section", { class: "card analysis" }, this.graph, this.costs, this.progress, eyes, field("Advice from", this.bot)));
+    this.playOnButton = el("button", { class: "primary", disabled: true, onclick: () => this.playOn() }, "Play on from here");
     refill(table.tools, this.playOnButton);
     if (about.people.length && !about.is_over) table.links.append(el("a", { class: "button", href: `#play/${this.name}` }, "Back to the game"));
     table.story.addEventListener("click", (event) => event.target.dataset.at && this.go(Number(event.target.dataset.at)));
     table.board.node.closest(".table").classList.add("reviewing");
   }
 
+  // A payday is a step of its own, between the move that ends a round and the position that follows.
   step(by) {
-    return this.go(this.at + by);
+    const isAtPayday = this.frame?.at === this.at && this.frame.payday;
+    if (isAtPayday && this.wantsPayday === by > 0) return this.go(this.at, by < 0);
+    if (by > 0 && this.at === this.frame?.moves) return;
+    return this.go(this.at + by, by > 0);
   }
 
   // To the next decision that the bot was asked about, or the one before.
@@ -80,7 +83,8 @@ class Review {
   }
 
   // One request is out at a time, so dragging the slider asks only for where it has come to.
-  async go(at) {
+  async go(at, wantsPayday = false) {
+    this.wantsPayday = wantsPayday;
     this.at = Math.max(0, Math.min(at, this.frame?.moves ?? 100000));
     this.isBehind = true;
     if (this.isAsking) return;
@@ -89,43 +93,61 @@ class Review {
       while (this.isBehind) {
         this.isBehind = false;
         const body = { at: this.at, seat: this.seat, layout: this.table.board.layout };
-        this.show(await waitingFor("Replaying the game", ask(this.signal, `games/${this.name}/review`, body)));
+        const frame = await waitingFor("Replaying the game", ask(this.signal, `games/${this.name}/review`, body));
+        if (body.seat === this.seat) this.show(frame);
       }
+    } catch (error) {
+      if (this.signal.aborted) return;
+      refill(this.table.question, this.failure(error));
+      this.table.say(null, "The review is held up");
     } finally {
       this.isAsking = false;
     }
   }
 
+  failure(error) {
+    return [sentence(error.message), " ", el("button", { class: "link", onclick: () => this.go(this.at, this.wantsPayday) }, "Try again")];
+  }
+
   show(frame) {
+    const { table } = this;
     this.frame = frame;
     this.at = Math.min(this.at, frame.moves);
-    this.table.show(frame);
-    this.table.rest();
-    this.table.showMoments(frame.moments.filter(({ at }) => at === frame.at));
-    this.table.say(frame.player, `${frame.at} of ${frame.moves} moves played`);
+    this.payday = this.wantsPayday && frame.payday;
+    table.show(this.payday ? { ...frame, ...this.payday.board, result: null } : frame);
+    if (this.payday) table.showPayday(this.payday);
+    table.rest();
+    table.showAuctions(frame.moments.filter(({ at, kind }) => kind === "auction" && at === frame.at));
+    table.say(this.payday ? null : frame.player, `${frame.at} of ${frame.moves} moves played`);
     this.slider.max = frame.moves;
     this.slider.value = this.at;
     this.playOnButton.disabled = frame.player === null;
     clearTimeout(this.addressTimer); // browsers limit how often the address may change
     this.addressTimer = setTimeout(() => this.signal.aborted || this.keepAddress(), 200);
+    if (!this.analysis || this.analysis.error) this.analyse();
     this.showAdvice();
-    this.table.board.reveal("advice");
+    table.board.reveal("advice");
   }
 
   keepAddress() {
     history.replaceState(null, "", `#review/${this.name}/${this.at}/${this.seat ?? EVERYONE}`);
   }
 
-  async analyse() {
+  // Drop what was found for another seat or another bot. The next frame starts a new analysis.
+  forget() {
     this.analysis?.stop();
+    this.analysis = this.shownCosts = null;
+    this.table.board.clear("advice");
+    [this.graph, this.costs, this.progress, this.table.advice].forEach((part) => refill(part));
+  }
+
+  analyse() {
+    this.forget();
     const request = (path, body) => ask(this.signal, `games/${this.name}/${path}`, body);
-    const analysis = (this.analysis = new Analysis(request, this.bot.value, this.seat, () => this.showAnalysis()));
+    const end = this.about.is_over ? this.frame.moves : null;
+    this.analysis = new Analysis(request, this.bot.value, this.seat, end, () => this.showAnalysis());
     this.showAnalysis();
-    try {
-      await analysis.run(this.about.is_over ? this.frame.moves : null);
-    } catch (error) {
-      if (analysis === this.analysis) this.progress.textContent = sentence(error.message);
-    }
+    this.analysis.run();
   }
 
   showAnalysis() {
@@ -136,7 +158,7 @@ class Review {
       el("span", {}, move.played, el("br"), "Better: ", el("b", {}, move.choice),
         el("small", {}, move.stage, move.repeats > 0 && `; the same advice ${move.repeats === 1 ? "once" : `${move.repeats} times`} more`)),
       el("b", { class: "cost" }, `−${move.cost.toFixed(move.cost < 3 ? 1 : 0)} ${about.unit}`)));
-    this.progress.textContent = analysis.progress;
+    refill(this.progress, analysis.error ? this.failure(analysis.error) : analysis.progress);
     // The list is made anew only when it changes, or a click on it could be lost.
     const shown = JSON.stringify([costliest, analysis.isDone && !costliest.length]);
     if (shown !== this.shownCosts) {
@@ -153,12 +175,13 @@ class Review {
   showAdvice() {
     const { analysis, frame, table } = this;
     if (!analysis) return;
-    const advice = analysis.decisions.find((decision) => decision.at === frame.at);
+    const advice = !this.payday && analysis.decisions.find((decision) => decision.at === frame.at);
     table.board.clear("advice");
     if (advice) markAdvice(table.board, advice, frame.player);
-    refill(this.opinion, advice
-      ? [el("h2", {}, "The bot's view of this decision"), listAdvice(advice)]
-      : el("p", { class: "faint" }, "« and » go to the decisions that the bot was asked about."));
+    refill(table.advice, advice
+      ? [el("b", {}, `Advice from ${this.bot.selectedOptions[0].text}`), listAdvice(advice)]
+      : frame.player !== null && !this.payday && el("p", { class: "faint" }, "« and » go to the decisions that have advice and chances."));
+    if (advice) analysis.addPoint(frame.at);
     const { points, rounds } = analysis;
     refill(this.graph, points.length > 0 && [
       el("h2", {}, "Chance of winning", el("small", {}, "if bots played on")),

@@ -17,10 +17,13 @@ function sheet(table, rows, sumLabel, winners = []) {
     el("tfoot", {}, row(sumLabel, sums)));
 }
 
-export function momentCard(table, moment) {
-  if (moment.kind === "payday") return el("section", { class: "moment payday" }, el("h2", {}, moment.title), sheet(table, moment.sheet, "Paid"));
+export function paydayCard(table, payday) {
+  return el("section", { class: "moment" }, el("h2", {}, payday.title), sheet(table, payday.sheet, "In all"));
+}
+
+export function auctionCard(table, auction) {
   return el("section", { class: "moment auction" },
-    moment.seat !== null && seatBadge(moment.seat, table.about.seats), el("p", {}, el("b", {}, `${moment.title}: `), moment.lot));
+    auction.seat !== null && seatBadge(auction.seat, table.about.seats), el("p", {}, el("b", {}, `${auction.title}: `), auction.lot));
 }
 
 export function resultCard(table, result) {

@@ -4,18 +4,25 @@ import { Board } from "./board.js";
 import { usesFinger } from "./device.js";
 import { bringIntoView, el, refill, seatBadge } from "./dom.js";
 import { showRules } from "./rules.js";
-import { momentCard, resultCard } from "./sheets.js";
+import { botMenu } from "./seating.js";
+import { Settings } from "./settings.js";
+import { controlsChanged } from "./settling.js";
+import { auctionCard, paydayCard, resultCard } from "./sheets.js";
+
+export const LOOK_AWAY = "Each player has secrets, so everyone else should look away.";
 
 export class Table {
   constructor(root, signal, name, about) {
     this.about = about;
+    this.settings = new Settings(name);
     this.board = new Board();
     this.board.onPoint = this.board.onClick = (region) => this.describe(region);
     this.you = about.people.length === 1 ? about.people[0] : null; // several people go by their colours
-    for (const part of ["stage", "tools", "status", "question", "latest", "choices", "explanation", "advice", "moments", "result", "extras"]) {
+    for (const part of ["stage", "tools", "status", "question", "latest", "choices", "explanation", "advice", "moments", "payday", "result", "extras"]) {
       this[part] = el("div", { class: part });
     }
-    [this.status, this.moments].forEach((part) => part.setAttribute("role", "status"));
+    this.choices.tabIndex = -1;
+    [this.status, this.moments, this.payday].forEach((part) => part.setAttribute("role", "status"));
     this.story = el("ol", { class: "story", tabindex: 0, "aria-label": "The story so far" });
     this.lines = [];
     new ResizeObserver(() => (this.story.scrollTop = this.story.scrollHeight)).observe(this.story);
@@ -30,7 +37,7 @@ export class Table {
         this.tools),
       this.board.node,
       el("aside", {},
-        el("section", { class: "controls card" }, this.status, this.question, this.latest, this.choices, this.advice, this.explanation, this.moments),
+        el("section", { class: "controls card" }, this.status, this.question, this.latest, this.choices, this.advice, this.explanation, this.moments, this.payday),
         this.result, this.extras,
         el("section", { class: "past card" }, el("h2", {}, "The story so far"), this.story),
         this.links)));
@@ -44,12 +51,27 @@ export class Table {
     this.latest.textContent = frame.story.find(([at]) => at === frame.story.at(-1)[0])?.[2] ?? "";
     const stroke = this.about.seats[frame.story.at(-1)?.[1]]?.colour;
     frame.trace?.forEach((name) => this.board.add("trace", name, { stroke }));
+    refill(this.payday);
     refill(this.result, frame.result && resultCard(this, frame.result));
     this.tellStory(frame.story, since);
   }
 
-  showMoments(moments) {
-    refill(this.moments, moments.map((moment) => momentCard(this, moment)));
+  showAuctions(auctions) {
+    refill(this.moments, auctions.map((auction) => auctionCard(this, auction)));
+  }
+
+  showPayday(payday) {
+    this.stage.textContent = payday.round;
+    refill(this.payday, paydayCard(this, payday));
+  }
+
+  // The menu of the bot that gives hints and advice.
+  adviserMenu(onchange = () => {}) {
+    const { ladder, adviser } = this.about;
+    const chosen = this.settings.get("adviser");
+    const menu = botMenu(this.about, ladder.some((bot) => bot.name === chosen) ? chosen : adviser, { onchange });
+    menu.addEventListener("change", () => this.settings.set("adviser", menu.value));
+    return menu;
   }
 
   // What a seat is called at the start of a sentence.
@@ -60,16 +82,18 @@ export class Table {
   // Take everything of one seat's off the page.
   empty() {
     this.board.empty();
-    [this.question, this.latest, this.choices, this.explanation, this.advice, this.result].forEach((part) => refill(part));
+    [this.question, this.latest, this.explanation, this.advice, this.result].forEach((part) => refill(part));
     this.tellStory([], 0);
   }
 
-  // Cover the board until somebody says who is looking. No button takes the focus, or a stray key would press it.
-  curtain(title, ...buttons) {
-    const card = el("div", { class: "curtain card", tabindex: -1 },
-      el("h2", {}, title), el("p", {}, "Each player has secrets, so everyone else should look away."), buttons);
-    refill(this.board.node, card);
-    card.focus();
+  // Cover the board. The buttons lie apart from it and take no focus, or a stray finger or key would press one.
+  curtain(title, text, ...buttons) {
+    this.empty();
+    refill(this.board.node, el("div", { class: "curtain card" }, el("h2", {}, title), el("p", {}, text)));
+    refill(this.choices, buttons);
+    controlsChanged();
+    this.choices.focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
 
   // Buttons for whose eyes to see through; in a menu, an arrow key would change them. Null stands for all hands.
@@ -79,6 +103,7 @@ export class Table {
     const buttons = seats.map((seat) => el("button", {
       onclick: () => {
         press(seat);
+        this.empty(); // now, since the new view may never come
         onChange(seat);
       },
     }, seat === null ? "Everyone" : this.who(seat)));

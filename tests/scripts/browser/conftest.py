@@ -3,6 +3,7 @@ import shutil
 import threading
 
 import pytest
+from clicking import UNHURRIED
 
 from florentine.scripts.web.catalogue import Catalogue
 from florentine.scripts.web.folder import GameFolder
@@ -113,7 +114,9 @@ def open_page(chromium, visitor, listen):
         contexts.append(chromium.new_context(viewport=SIZES[size], **settings))
         page = contexts[-1].new_page()
         page.set_default_timeout(180_000)  # a game may have to compile
-        page.add_init_script(f"localStorage.pace = {pace}")
+        page.add_init_script(f"localStorage.pace = {pace}; {UNHURRIED}")
+        page.frames_sent = []
+        page.on("response", lambda sent: sent.url.endswith(("/view", "/move")) and page.frames_sent.append(sent))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(address.partition("?")[0]) or faults.append(sent.url))

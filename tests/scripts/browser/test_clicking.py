@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from clicking import SETTLED, TURN, last_squares, moves_since, pick_at_random, position, sit_at, squares_in
+from clicking import HURRIED, SETTLED, TURN, last_squares, moves_since, pick_at_random, position, sit_at, squares_in
 from support import every_game, mid_game, random_game
 
 from florentine import envs
@@ -121,11 +121,12 @@ def test_a_double_click_and_a_stale_tab_make_one_move(visitor, open_page):
     name, page = sit_at(visitor, open_page, state)
     other = open_page(f"play/{name}")
     other.wait_for_selector(TURN)
+    page.evaluate(HURRIED)
     page.click('[data-pick="the pile"]')
     page.wait_for_selector(TURN)
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    assert page.inner_text("#message") == "A double click counts once."
+    page.mouse.down()
+    page.mouse.up()
+    assert "did not count" in page.inner_text("#message")
     other.click('[data-pick="stop"]')
     other.wait_for_selector('#message:has-text("another tab")')
     assert moves_since(visitor, name, state, other) == ["draw"]
@@ -138,6 +139,8 @@ def test_bots_are_watched_paused_stepped_and_skipped(visitor, open_page):
     page = open_page(f"play/{visitor.start(people=[])}/0", pace=1800)
     page.wait_for_selector('.status:has-text("is thinking")')
     page.get_by_role("button", name="Pause").click()
+    page.reload()
+    page.wait_for_selector('.status:has-text("Paused")')
     told = page.locator(".story li").count()
     page.get_by_role("button", name="Step").click()
     page.wait_for_selector(f".story li:nth-child({told + 1})")
@@ -155,7 +158,7 @@ def test_a_record_is_opened_reviewed_and_played_on(visitor, open_page, tmp_path)
     page.get_by_role("button", name="Open", exact=True).click()
     page.wait_for_selector(".graph")
     assert page.locator(".graph polyline").count() == 4
-    assert "not a chance of winning" in page.inner_text(".opinion")
+    assert "not a chance of winning" in page.wait_for_selector(".controls .chances").inner_text()
     at = int(page.inner_text(".status span:last-child").split()[0])
     page.keyboard.press("ArrowRight")
     page.wait_for_selector(f'.status:has-text("{at + 1} of")')

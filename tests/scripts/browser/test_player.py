@@ -3,8 +3,20 @@
 import time
 
 import pytest
-from clicking import TURN, last_squares, moves_since, position, sit_at, squares_in
-from support import every_game, random_game
+from clicking import (
+    HURRIED,
+    PAYDAY,
+    TURN,
+    before_payday,
+    is_in_view,
+    last_squares,
+    make_move,
+    moves_since,
+    position,
+    sit_at,
+    squares_in,
+)
+from support import every_game, mid_game, random_game
 
 from florentine import baselines, envs
 
@@ -96,38 +108,31 @@ def test_keeping_a_card_and_giving_one_back_look_different(visitor, open_page):
         assert page.locator(".mark.loss").count() == (page.locator(".mark").count() if is_loss else 0)
 
 
-def day_that_ends_with_a_sale():
-    """The positions on both sides of the last decision of Medici's first day, and the events so far."""
-    for seed in range(20):
-        states = [state.clone() for state in random_game(envs.load("medici", 3), seed)]
-        end = next(at for at, state in enumerate(states) if state.data[0].day == 1)
-        events = list(envs.events([states[end].to_record()]))
-        if [event["kind"] for event in events if event["kind"] in ("sale", "unsold")][-1] == "sale":
-            return states[end - 1], states[end], events
-    raise AssertionError("no day ended with a sale")
-
-
-@pytest.mark.parametrize("size", ["laptop", "phone"])
-def test_a_sale_and_a_payday_get_their_moment(size, visitor, open_page):
-    before, after, events = day_that_ends_with_a_sale()
-    name = visitor.add(before, [0, 1, 2], [])
-    page = open_page(f"play/{name}", size, pace=350)
-    page.wait_for_selector(TURN)
-    move = after.moves[-1][1]
-    if not move.startswith("bid"):
-        page.click(f'[data-pick="{move}"]')
-    else:
-        page.get_by_role("spinbutton").fill(move.split()[1])
-        page.click("[data-number]")
-    page.wait_for_selector('.payday:has-text("Day 1 of 3")')
-    sale = [event for event in events if event["kind"] == "sale"][-1]
-    assert f"Sold to {['Blue', 'Orange', 'Green'][sale['seat']]} for {sale['price']}" in page.inner_text(".moments")
-    paid = [str(event["total"]) for event in events if event["kind"] == "income"]
-    assert page.locator(".payday tfoot td").all_inner_texts() == paid
-    assert page.eval_on_selector(".controls", "node => node.scrollHeight <= node.clientHeight")
+@pytest.mark.parametrize(("size", "day"), [("laptop", 1), ("sideways", 2), ("phone", 3)])
+def test_a_payday_waits_for_its_readers_even_at_instant_pace(size, day, visitor, open_page):
+    before, move = before_payday("medici", day)
+    page = open_page(f"play/{visitor.add(before, [0, 1, 2], [])}", size)
+    make_move(page, move)
+    page.wait_for_selector(PAYDAY)
+    assert (page.inner_text(".stage"), page.inner_text(".payday h2")) == (f"Day {day} of 3", f"Day {day} of 3: payday")
+    assert is_in_view(page, ".payday tr, .choices button")
     page.get_by_role("button", name="Go on").click()
-    page.wait_for_selector(TURN)
-    assert page.locator(".payday").count() == 0
+    page.wait_for_selector(TURN if day < 3 else ".result h2")
+    assert page.locator(".payday *").count() == 0
+
+
+def test_a_second_enter_after_a_payday_makes_no_move(visitor, open_page):
+    before, move = before_payday("medici", 1)
+    name, page = sit_at(visitor, open_page, before)
+    make_move(page, move)
+    page.wait_for_selector(PAYDAY)
+    page.evaluate(HURRIED)
+    page.press(".choices .primary", "Enter")
+    moves = moves_since(visitor, name, before, page)
+    page.keyboard.press("Enter")
+    page.press("button[data-pick] >> nth=0", "Enter")
+    assert "did not count" in page.inner_text("#message")
+    assert moves_since(visitor, name, before, page) == moves
 
 
 @every_game
@@ -161,8 +166,95 @@ def test_a_review_shows_the_move_that_lost_the_game(visitor, open_page):
     assert entry.inner_text().split("\n")[1:4] == ["Bid 35", "Better: Pass", "Day 2 of 3"]
     assert page.locator(".graph .round").all_text_contents() == ["1", "2", "3"]
     entry.click()
-    page.wait_for_selector('.opinion li:has-text("Bid 35"):has-text("played")')
+    page.wait_for_selector('.advice li:has-text("Bid 35"):has(.key.played)')
+    assert is_in_view(page, ".advice .key")
     page.keyboard.press("End")
     page.wait_for_selector(".result h2")
     chances = [f"{share:.0%}" for share in state.win_shares]
     assert page.locator(".analysis .scores b").all_inner_texts() == chances
+    page.reload()
+    assert page.get_by_label("Advice from").input_value().startswith("heuristic")
+
+
+def test_the_chances_under_the_graph_are_those_of_the_position_on_the_board(visitor, open_page):
+    state = mid_game(envs.load("medici", 3), moves=60)
+    name = visitor.add(state)
+    page = open_page(f"review/{name}/0/all")
+    page.route("**/cost", lambda route: route.fulfill(json={"cost": None}))
+    page.wait_for_selector('.progress:has-text("agrees with")')
+    with page.expect_response("**/chances") as answer:  # the graph has a point at only every third decision
+        page.keyboard.press("PageDown")
+    page.wait_for_selector('.scores b:has-text("%")')
+    at = int(page.inner_text(".status span:last-child").split()[0])
+    assert answer.value.request.post_data_json == {"at": at}
+    shown = [int(text.strip("<%")) for text in page.locator(".analysis .scores b").all_inner_texts()]
+    assert shown == pytest.approx([100 * chance for chance in answer.value.json()["chances"]], abs=0.7)
+
+
+def test_no_word_on_a_button_is_broken(visitor, open_page):
+    page = open_page(f"review/{visitor.start(players=6)}")
+    buttons = page.get_by_role("group", name="Seen by").get_by_role("button")
+    page.wait_for_selector(".eyes")
+    assert len({button.bounding_box()["height"] for button in buttons.all()}) == 1
+    assert buttons.last.bounding_box()["height"] < 35
+
+
+def test_the_keyboard_stays_where_it_was_and_starts_on_no_move(visitor, open_page):
+    state = position("medici", "draw", fewest=1)
+    name, page = sit_at(visitor, open_page, state)
+    page.keyboard.press("Escape")
+    page.keyboard.press("Enter")
+    page.press('[data-pick="draw"]', "Enter")
+    assert moves_since(visitor, name, state, page) == ["draw"]
+    assert page.evaluate("document.activeElement.dataset.pick") == "draw"
+
+
+def test_a_works_pay_starts_with_no_number(visitor, open_page):
+    state = position("princes", "points", fewest=3)
+    name, page = sit_at(visitor, open_page, state)
+    assert not page.is_enabled("[data-number]")
+    page.get_by_role("spinbutton").press("Enter")
+    assert moves_since(visitor, name, state, page) == []
+
+
+def turn_the_phone(page):
+    upright = page.get_attribute(".board svg", "viewBox")
+    page.set_viewport_size({"width": 844, "height": 390})
+    page.wait_for_selector(f'.board svg:not([viewBox="{upright}"])')
+
+
+def test_turning_the_phone_keeps_a_number_that_has_been_set(visitor, open_page):
+    state = position("princes", "points", fewest=5)
+    name, page = sit_at(visitor, open_page, state, size="phone")
+    page.get_by_role("spinbutton").fill("4")
+    turn_the_phone(page)
+    page.tap("[data-number]")
+    assert moves_since(visitor, name, state, page)[0] == "points 4"
+
+
+def test_turning_the_phone_keeps_a_half_laid_piece_where_it_was_and_in_view(visitor, open_page):
+    name, page = sit_at(visitor, open_page, position("princes", "orient"), size="phone")
+    page.tap("[data-turn]:not(.picked) >> nth=0")
+    page.tap(".spot >> nth=-1")
+    squares = squares_in(page)
+    turn_the_phone(page)
+    assert is_in_view(page, ".cover")
+    assert middle(page, ".cover >> nth=0") == pytest.approx(middle(page, f'[data-region="{squares[0]}"]'))
+    page.get_by_role("button", name="Place it here").tap()
+    assert last_squares(visitor, name, page) == squares
+
+
+def test_a_piece_is_in_view_when_it_is_offered_on_a_phone_held_sideways(visitor, open_page):
+    _, page = sit_at(visitor, open_page, position("princes", "orient"), size="sideways")
+    assert is_in_view(page, ".cover, .spot, .choices .primary")
+
+
+def test_a_resting_mouse_is_not_told_that_it_cannot_do_what_it_has_just_done(visitor, open_page):
+    state = position("princes", "freedom")
+    _, page = sit_at(visitor, open_page, state)
+    page.click('[data-pick="travel"]')
+    page.wait_for_selector(f'{TURN}:has([data-region="travel"]:hover)')
+    assert "cannot" not in page.inner_text(".explanation")
+    page.hover(".status")
+    page.hover('[data-region="travel"]')
+    assert "cannot" in page.inner_text(".explanation")

@@ -14,6 +14,7 @@ from support import ROOT, every_game, every_table, mid_game, random_game
 from florentine import baselines, envs
 from florentine.baselines.bots.packaged import packaged_bots
 from florentine.envs import FlorentineError
+from florentine.envs.words.story import Story
 
 
 def first_move(visitor, name):
@@ -168,6 +169,20 @@ def test_the_end_names_every_seats_prestige_cards_and_adds_up(visitor):
     assert {card["seat"] for card in cards} - {0}
     assert sum(" PP from " in note for note in result["notes"]) == len(cards)
     assert [sum(column) for column in zip(*dict(result["breakdown"]).values(), strict=True)] == state.scores
+
+
+@every_game
+def test_each_round_has_one_payday_whose_sum_is_its_change_of_score(name, visitor):
+    *_, state = random_game(game := envs.load(name, 3), 0)
+    saved, scores, frame, rounds = visitor.add(state), game.new_state(seed=0).scores, {"at": 0, "next": "wait"}, []
+    positions = [move.after for move in Story().follow(state)]
+    while frame["next"] != "stop":
+        frame = visitor.view(saved, heard=frame["at"])
+        changes = [sum(column) for column in zip(*dict(frame["payday"]["sheet"]).values(), strict=True)]
+        scores = [score + change for score, change in zip(scores, changes, strict=True)]
+        assert scores == positions[frame["at"] - 1].scores[:3].tolist()
+        rounds.append(int(frame["payday"]["title"].split()[1]))
+    assert rounds == list(range(1, {"medici": 3, "princes": 7, "florence": 9}[name] + 1))
 
 
 def test_overpaying_costs_at_least_what_was_overpaid_and_lowers_the_chance(visitor):

@@ -1,7 +1,7 @@
 """Several people at one screen, in a real browser."""
 
 import pytest
-from clicking import TURN
+from clicking import HURRIED, PAYDAY, TURN, before_payday, make_move
 
 
 @pytest.fixture
@@ -49,6 +49,65 @@ def test_a_move_that_is_taken_back_returns_to_its_owner_behind_the_curtain(has_l
     page.wait_for_selector('.curtain:has-text("Pass the screen to Blue")')
     assert not shows(page, cards)
     assert visitor.record(name)["moves"] == []
+
+
+def test_no_button_comes_up_under_a_finger_on_its_way_to_the_board(visitor, open_page):
+    name = visitor.start("princes", people=[0, 1])
+    page = open_page(f"play/{name}", "phone", pace=1800)
+    page.get_by_role("button", name="Show Blue's hand").tap()
+    page.tap(".mark >> nth=0")
+    page.evaluate(HURRIED)
+    page.tap(".choices .primary")
+    page.wait_for_selector('.status:has-text("Orange is next")')
+    assert page.locator(".board :is(button, svg)").count() == 0
+    page.get_by_role("button", name="Show Orange's hand").tap()
+    assert page.get_attribute(".board", "data-next") == "hand over"
+
+
+def test_the_question_of_an_undo_stands_beside_no_hand(handed_over, visitor):
+    name, page, _ = handed_over
+    cards = visitor.record(name)["deal"]["professions"][4:8]
+    page.get_by_role("button", name="Show Orange").click()
+    page.wait_for_selector(TURN)
+    assert shows(page, cards)
+    page.get_by_role("button", name="Undo").click()
+    assert not shows(page, cards)
+    page.get_by_role("button", name="Close").click()
+    assert not shows(page, cards)
+
+
+@pytest.mark.parametrize("round_", [1, 9])
+def test_a_payday_stands_beside_no_hand_until_the_game_is_over(round_, visitor, open_page):
+    before, move = before_payday("florence", round_)
+    page = open_page(f"play/{visitor.add(before, [0, 1, 2], [])}", pace=350)
+    page.click(".choices .primary")
+    make_move(page, move)
+    page.wait_for_selector(PAYDAY)
+    assert f"Round {round_} of 9" in page.inner_text(".payday")
+    assert ("At the end, earn points" in page.content()) == (round_ == 9)
+    page.get_by_role("button", name="Go on").click()
+    if round_ == 1:
+        page.wait_for_selector('.curtain:has-text("Pass the screen")')
+        assert page.locator(".board svg, .story li, .payday *").count() == 0
+    else:
+        page.reload()
+        page.wait_for_selector(".result h2")
+        assert page.locator(".curtain").count() == 0
+
+
+@pytest.mark.parametrize("place", ["review", "play"])
+def test_a_view_that_cannot_be_fetched_leaves_no_other_hands_behind(place, visitor, open_page):
+    name = visitor.start("princes", people=[])
+    page, cards = open_page(f"{place}/{name}/0", pace=1800), visitor.record(name)["deal"]["professions"][:4]
+    page.wait_for_selector(".board svg")
+    assert shows(page, cards)
+    page.route("**/api/**", lambda route: route.abort())
+    page.get_by_role("button", name="Orange", exact=True).click()
+    page.wait_for_selector('.question:has-text("does not answer")')
+    assert not shows(page, cards)
+    page.unroute("**/api/**")
+    page.get_by_role("button", name="Try again").click()
+    page.wait_for_selector('.progress:has-text("agrees with")' if place == "review" else ".board svg text")
 
 
 def test_a_refused_undo_leaves_the_curtain_down(handed_over, visitor):
