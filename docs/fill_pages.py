@@ -4,14 +4,13 @@ import re
 from pathlib import Path
 
 from florentine import envs
-from florentine.envs.core.events import event_kinds
 
 FOLDER = Path(__file__).parent
 
 
 def event_table(game: envs.Game) -> str:
     rows = ["| kind | fields | meaning |", "|---|---|---|"]
-    for name, kind in event_kinds(game).items():
+    for name, kind in game.rules.words.all_kinds.items():
         fields = ", ".join(f"`{field}`{' (secret)' if field in kind.secrets else ''}" for field in kind.fields)
         rows.append(f"| `{name}` | {fields} | {kind.meaning} |")
     return "\n".join(rows)

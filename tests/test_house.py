@@ -11,6 +11,7 @@ from florentine import envs
 from florentine.scripts.main import COMMANDS
 
 LAYERS = ["envs", "baselines", "training", "scripts"]
+FLOORS = ["engine", "util", "words", "drawing", "core"]  # of envs, from the lowest
 # A game makes states, which name their game, and rules are pickled by the registry that finds them.
 ANNOTATIONS_ONLY = {
     "envs.core.state": "envs.core.game",
@@ -45,26 +46,32 @@ def test_only_a_games_own_folder_and_script_import_it(name):
                 assert file.is_relative_to(ROOT / "envs" / name) or file.match(f"heuristics/{name}_v*/*.py")
 
 
-@pytest.mark.parametrize(
-    ("folder", "allowed"), [("engine", {"engine"}), ("util", {"util", "engine"}), ("core", {"core", "engine", "util"})]
-)
-def test_the_engine_and_the_core_import_nothing_that_is_built_on_them(folder, allowed):
+@pytest.mark.parametrize("folder", FLOORS)
+def test_the_core_and_the_folders_below_it_import_nothing_that_is_built_on_them(folder):
+    allowed = set(FLOORS[: FLOORS.index(folder) + 1])
     for file in (ROOT / "envs" / folder).rglob("*.py"):
         assert {parts[2] for parts in imports(file) if parts[0] == "florentine"} <= allowed, file
 
 
-def test_no_modules_of_envs_import_each_other_in_a_circle():
-    files = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in (ROOT / "envs").rglob("*.py")}
+def test_no_modules_import_each_other_in_a_circle():
+    """An import inside a function counts, and so does one of a name from a package's `__init__.py`."""
+    files = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+        for layer in LAYERS
+        for file in (ROOT / layer).rglob("*.py")
+    }
     graph = {name: set() for name in files}
     for name, file in files.items():
-        for parts in imports(file):
-            graph[name] |= {".".join(parts[1:]), ".".join(parts[1:-1])} & files.keys()
+        for package, *parts in imports(file):
+            if package == "florentine":
+                graph[name].add(".".join(parts) if ".".join(parts) in files else ".".join(parts[:-1]))
     for name, imported in ANNOTATIONS_ONLY.items():
         graph[name].remove(imported)
         tree = ast.parse(files[name].read_text("utf-8"))
         (guard,) = (node for node in tree.body if isinstance(node, ast.If))
         importing = [node for node in ast.walk(tree) if getattr(node, "module", "") == f"florentine.{imported}"]
         assert guard.test.id == "TYPE_CHECKING" and importing == guard.body
+    graph["baselines.networks.network"].discard("baselines.networks.onnx")  # the one circle, in load_network_bot
     graphlib.TopologicalSorter(graph).prepare()  # raises CycleError, which lists the circle
 
 

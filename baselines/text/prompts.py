@@ -9,7 +9,6 @@ from typing import Any
 from florentine.envs import FlorentineError, State
 from florentine.envs.records.replaying import Records, replay_each
 from florentine.envs.util.checks import check_integer, quote
-from florentine.envs.words.words import words_of
 
 MOST_EXPLAINED = 12  # more moves than this of one verb are only named
 MOST_LINES = 10**9
@@ -96,22 +95,22 @@ def _line(moves: str, cost: str, meaning: str = "") -> str:
 
 
 def _explained_moves(state: State) -> Iterator[str]:
-    name = state.game.action_name
+    name, voice, position = state.game.action_name, state.game.voice(), state.data[0]
     for actions in _by_verb(state):
         if len(actions) > MOST_EXPLAINED:
             yield _line(", ".join(map(name, actions)), "")
             continue
         for action in actions:
-            yield _line(name(action), words_of(state, "cost", "", action), words_of(state, "explain", "", action))
+            yield _line(name(action), voice.cost(position, action), voice.explanation(position, action))
 
 
 def _named_moves(state: State) -> Iterator[str]:
     """A line for the moves of one verb and one cost, with runs of numbers joined as in `bid 3..40`."""
-    group = state.game.group_actions
+    group, voice, position = state.game.group_actions, state.game.voice(), state.data[0]
     for actions in _by_verb(state):
         by_cost: dict[str, list[int]] = {}
         for action in actions:
-            by_cost.setdefault(words_of(state, "cost", "", action), []).append(action)
+            by_cost.setdefault(voice.cost(position, action), []).append(action)
         costs = list(by_cost)
         if len(costs) == len(actions) > 1 and len(group(actions)) == 1:  # bids, whose costs run with their numbers
             by_cost = {f"{costs[0]} to {costs[-1]}": actions}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,21 @@ from florentine.envs.core.kernels.building import build_kernels
 from florentine.envs.core.memory import MemoryLayout
 from florentine.envs.core.observer import Observer
 from florentine.envs.core.past import decision_codes
+from florentine.envs.core.quick_records import quick_record
 from florentine.envs.core.registry import find_rules
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.drawing.canvas import Canvas
+from florentine.envs.drawing.page import BOARD, Heading, draw_heading, draw_last_moves
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.util.checks import check_integer, check_name, check_seed, quote, suggestion, tidy
 from florentine.envs.util.errors import FlorentineError, IllegalActionError
 from florentine.envs.util.files import PathLike
 from florentine.envs.util.parsed import Parsed
+from florentine.envs.words.final_scores import result
+from florentine.envs.words.reader import TYPIST, Reader
+from florentine.envs.words.story import Move
+from florentine.envs.words.voice import Voice
 
 
 class Game:
@@ -85,6 +93,7 @@ class Game:
                 raise FlorentineError(f"option {option} must be true or false, not {quote(value)}")
             self.options[option] = self.components[option] = bool(value)
         self._action_ids = {name: action for action, name in enumerate(rules.actions)}
+        self._voices: dict[Reader, Voice] = {}
         # What states and batches run on.
         self.kernels = build_kernels(rules)
         self.observer = Observer(rules, encoding, custom, self.history)
@@ -104,10 +113,11 @@ class Game:
     @cached_property
     def rules_text(self) -> str:
         """The rules in Markdown, with the numbers of the components in use."""
-        if write := self.rules.words("rules_text"):
-            return write(self.components[0])
-        actions = self.list_actions(range(self.num_actions))
-        return f"# {self.rules.title}\n\nThis game comes with no text of its rules. Its actions are {actions}.\n"
+        text = self.voice().rules()
+        if not text:
+            actions = self.list_actions(range(self.num_actions))
+            text = f"This game comes with no text of its rules. Its actions are {actions}."
+        return f"# {self.rules.title}\n\n{text}\n"
 
     def with_players(self, players: int) -> Game:
         """Return the same game, options, components and encoder at another table size.
@@ -255,6 +265,44 @@ class Game:
         dealt["players"] = self._players
         self.rules.read_deal(dealt[0], self.components[0], deal)
         return State.from_deal(self, dealt)
+
+    def voice(self, reader: Reader = TYPIST) -> Voice:
+        """The game's words, filled in for a reader.
+
+        :meta private:
+        """
+        if reader not in self._voices:
+            components = quick_record(self.components, self.components.dtype)
+            self._voices[reader] = Voice(self.rules.words, self.rules.actions, components, reader)
+        return self._voices[reader]
+
+    def winners_at(self, position: Record) -> tuple[int, ...]:
+        """The seats that have won at the engine's record of a state. There are none before the end.
+
+        :meta private:
+        """
+        if position.player != NOBODY:
+            return ()
+        standings = [self.rules.standing(position, self.components[0], seat) for seat in range(self._players)]
+        return tuple(seat for seat, standing in enumerate(standings) if standing == max(standings))
+
+    def draw(self, position: Record, viewer: int | None, moves: Sequence[Move]) -> Canvas | None:
+        """The board at a position, under a heading and above the last of the moves. None if there is no picture.
+
+        :meta private:
+        """
+        if (drawing := self.rules.drawing) is None:
+            return None
+        if winners := self.winners_at(position):
+            turn, question = result(winners, TYPIST), ""
+        else:
+            turn, question = f"Seat {position.player} to move", self.voice().question(position)
+        caveat = "" if self.custom_components else self.rules.words.caveat
+        canvas = Canvas(BOARD, moves=moves)
+        draw_heading(canvas, Heading(self.rules.title, drawing.stage(position), turn, question, caveat), viewer)
+        drawing.draw(canvas, position, self.components[0], viewer)
+        draw_last_moves(canvas, viewer)
+        return canvas
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):

@@ -4,23 +4,26 @@ A state keeps only where it started and the decisions since. Histories and stori
 they are asked for, so a game that asks for none pays nothing.
 """
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from florentine.envs.core import presenters
 from florentine.envs.core.kernels.history import ENTRY, ONLOOKER, entry_of, no_moves, split_entries, view_of
 from florentine.envs.core.kernels.playing import START
+from florentine.envs.core.quick_records import quick_record
 from florentine.envs.core.rules import MOST_SEATS
-from florentine.envs.engine.jit import Array
+from florentine.envs.engine.jit import NOBODY, Array, Record
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.words.story import Move, opening_lines
 
 if TYPE_CHECKING:
     from florentine.envs.core.game import Game
 
 EDITED = "this state's moves do not lead to it: its data has been edited"
+GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each seat
 
 
 @cache
@@ -82,8 +85,68 @@ class Stretch(NamedTuple):
                 return seen[:count]
             room *= 4
 
+    def first_position(self, game: "Game") -> Record:
+        position = quick_record(memory_at(game, self.position), game.rules.state)
+        if self.is_deal:
+            game.rules.start(position, game.components[0])
+        return position
+
+    def moves(self, game: "Game") -> Iterator[Move]:
+        """All its moves, the forced ones too."""
+        return self.unfold(game, self.first_position(game), 0)
+
+    def unfold(self, game: "Game", position: Record, done: int) -> Iterator[Move]:
+        """The moves from a position, which is `done` decisions into the stretch.
+
+        The compiled engine plays forced moves without a trace, so the rules run as plain Python here. Finding the legal
+        moves is the slowest part of that, and is left to the engine wherever it has stopped at the same position.
+        """
+        rules, voice, decisions = game.rules, game.voice(), read_decisions(self.decisions)
+        components, names = voice.components, rules.history_names
+        ahead = bytearray()  # the engine's record and mask at the next decision
+        while position.player != NOBODY:
+            if ahead.startswith(record := position.tobytes()):
+                legal = np.frombuffer(ahead, np.bool_, game.num_actions, game.memory_layout.mask_start)
+            else:
+                legal = np.zeros(game.num_actions, np.bool_)
+                rules.mark_legal(position, components, legal)
+            if np.count_nonzero(legal) == 1:
+                action, index = int(legal.argmax()), None
+            elif done < len(decisions):
+                action, index, done = decisions[done][1], done, done + 1
+            else:
+                return
+            if not legal[action]:
+                raise FlorentineError(EDITED)
+            if index is not None:
+                ahead = memory_at(game, record)
+                game.kernels.advance(ahead, game.components, no_moves(rules, 0), action)
+            seen = rules.seen_as(position, components, action) if rules.seen_as else action
+            seen_as = "" if seen == NOBODY else names[seen]
+            before, position = position, position.copy()
+            rules.apply(position, components, action)
+            yield Move(voice, before, position, action, index, seen_as, game.winners_at(position))
+
     def sentences(self, game: "Game", seat: int) -> tuple[str, ...]:
-        return presenters.story(game, self, seat)
+        """All that a seat saw of it. A bot that asks at every move pays only for the new ones."""
+        if not self.is_deal and not self.decisions:
+            return ()  # and no other game is forgotten to make room for it
+        place = _last_told(game, self.position, seat)
+        if (last := place[:1]) and self.decisions.startswith(last[0][0]):
+            told, position, lines = last[0]
+        else:
+            told, position = b"", self.first_position(game)
+            lines = tuple(line.text for line in opening_lines(game.voice(), position, seat)) if self.is_deal else ()
+        for move in self.unfold(game, position, len(read_decisions(told))):
+            position, lines = move.after, (*lines, *move.words(seat, mark_forced=False))
+        place[:] = [(self.decisions, position, lines)]
+        return lines
+
+
+@lru_cache(GAMES_REMEMBERED)
+def _last_told(game: "Game", position: int | bytes, seat: int) -> list[tuple[bytes, Record, tuple[str, ...]]]:
+    """A place for the decisions that were last told, with the position and the sentences that they led to."""
+    return []
 
 
 class Summary(NamedTuple):
@@ -155,7 +218,7 @@ class Past:
         return Recollection(Past(self.game, tuple(parts)), seat)
 
     def has_public_decisions(self) -> bool:
-        return all(keeper is None for _, keeper in self.parts) or not self.game.rules.words("HAS_SECRETS", True)
+        return all(keeper is None for _, keeper in self.parts) or not self.game.rules.words.has_secrets
 
     def _check_known_to(self, seat: int) -> None:
         if any(keeper not in (None, seat) for _, keeper in self.parts):

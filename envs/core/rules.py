@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+import pkgutil
 import re
 import secrets
 from collections.abc import Callable, Mapping
@@ -15,13 +15,16 @@ import numpy as np
 
 from florentine.envs.core.layout import Layout, Link
 from florentine.envs.core.registry import MOST_VERSION, reduce_rules
+from florentine.envs.drawing.picture import Picture
 from florentine.envs.engine.jit import Array, Record
 from florentine.envs.util.checks import check_integer, quote, tidy
 from florentine.envs.util.errors import FlorentineError
 from florentine.envs.util.parsed import Parsed
+from florentine.envs.words.words import Words
 
-_import_once = cache(importlib.import_module)  # a story asks for its words several times a move
+_import_once = cache(pkgutil.resolve_name)  # a page asks for the picture at each of its moves
 
+NO_WORDS = Words()
 MOST_SEATS = 8
 USUAL_PLAYERS = 4
 MOST_ACTIONS = 8000  # so that a move fits in 16 bits
@@ -80,7 +83,8 @@ class Rules:
         secret_actions: Optional. How rivals read a secret choice, as in `keep ?`. Their numbers follow the actions'.
         seen_as: Optional, and compiled. `seen_as(state, components, action)` is the number under which rivals see an
             action that is about to be played, or `NOBODY` if they do not see it. Without it, all actions are public.
-        story: Optional. A module of the game's words and events, or its name. Without it, a story lists the moves.
+        story: Optional. The game's `Words`, or their place as in `pig.story:WORDS`, which is imported when they are
+            first needed. Without them, a story lists the moves.
         picture: Optional. A module that draws the game, or its name. Without it, a picture shows the text view.
 
     Raises:
@@ -120,7 +124,7 @@ class Rules:
     raw: Encoding | None = None
     secret_actions: tuple[str, ...] = ()
     seen_as: Callable[[Record, Record, int], int] | None = None
-    story: Any = None
+    story: Words | str | None = None
     picture: Any = None
 
     token: str = field(default_factory=secrets.token_hex, init=False)  # stands for this object in other processes
@@ -155,14 +159,19 @@ class Rules:
         """The names of a history's entries, by number."""
         return (*self.actions, *self.secret_actions)
 
-    def words(self, name: str, default: Any = None) -> Any:
-        """Return something from the game's story module, in which everything is optional.
+    @property
+    def words(self) -> Words:
+        """The `Words` that `story` gives, or empty ones."""
+        words = _import_once(self.story) if isinstance(self.story, str) else self.story or NO_WORDS
+        if not isinstance(words, Words):
+            raise FlorentineError(f"the story of {self.name} must be a toolkit.Words, not {quote(words)}")
+        return words
 
-        Args:
-            name: The module's attribute.
-            default: What to return if it has none.
-        """
-        return getattr(_import_once(self.story) if isinstance(self.story, str) else self.story, name, default)
+    @property
+    def drawing(self) -> Picture | None:
+        """The functions of the module that `picture` gives, or None."""
+        module = _import_once(self.picture) if isinstance(self.picture, str) else self.picture
+        return None if module is None else Picture.of(module)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_rules(self)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from florentine.envs.core import presenters
 from florentine.envs.core.kernels.history import ONLOOKER, no_moves
 from florentine.envs.core.kernels.playing import START, TALLY
-from florentine.envs.core.past import Origin, Past, Snapshot, memory_at, read_decisions
+from florentine.envs.core.past import Origin, Past, Snapshot, Stretch, memory_at, read_decisions
+from florentine.envs.drawing.page import PICTURE
+from florentine.envs.drawing.svg import lines_to_svg, to_svg
 from florentine.envs.engine.jit import NOBODY, Array, Record
 from florentine.envs.util.checks import check_integer, check_seed, quote
 from florentine.envs.util.errors import FlorentineError, IllegalActionError
@@ -122,6 +123,14 @@ class State:
     def winners(self) -> list[int]:
         """The seats that won, after tie-breaks; none until the game is over."""
         return [seat for seat, share in enumerate(self.win_shares) if share]
+
+    @property
+    def has_record(self) -> bool:
+        """Whether its deal and all its moves are known.
+
+        :meta private:
+        """
+        return self._origin is not None and self._origin.earlier is None
 
     @property
     def moves(self) -> list[tuple[int, str]]:
@@ -266,8 +275,7 @@ class State:
             f"{name!r} (action {action}) is illegal for seat {now.player}; "
             f"the legal actions are {game.list_actions(now.legal_actions())}"
         )
-        explain = game.rules.words("why_illegal")
-        reason = explain(now.data[0], game.components[0], action) if explain else ""
+        reason = game.voice().refusal(now.data[0], action)
         return f"{message}. The reason: {reason}" if reason else message
 
     def observe(self, seat: int | None = None, out: Array | None = None) -> Array:
@@ -334,6 +342,17 @@ class State:
         seat = None if seat is None else self._check_seat(seat)
         return self.game.rules.view(self.clone().data[0], self.game.components[0], seat)
 
+    def svg(self, seat: int | None) -> str:
+        """`envs.svg`, for a seat that has been checked.
+
+        :meta private:
+        """
+        game, now = self.game, self.clone()
+        moves = list(now.whole().moves(game)) if now.has_record else []
+        if canvas := game.draw(now.data[0], seat, moves):
+            return to_svg(canvas.shapes, PICTURE, game.rules.title)
+        return lines_to_svg(now.view(seat), game.rules.title)
+
     def clone(self) -> State:
         """Return a copy, with the same secrets and the same cards to come. A search should use `resample`."""
         twin = State.__new__(State)
@@ -366,6 +385,15 @@ class State:
         """
         past = Past.of(self.game, self._origin, self._decisions)
         return Past(self.game, past.parts[-1:]) if since_resample else past
+
+    def whole(self) -> Stretch:
+        """The deal and all the decisions since. It is an error if the state has no record.
+
+        :meta private:
+        """
+        if self._origin is None or self._origin.earlier is not None:
+            raise FlorentineError("a resampled state, or one from a batch without keep_history=True, has no record")
+        return Stretch(self._origin.position, True, self._decisions)
 
     def with_game(self, game: Game) -> State:
         """Return a copy of this state that is observed through another encoder and history.
@@ -412,9 +440,7 @@ class State:
             FlorentineError: The state was resampled, or comes from a batch without `keep_history`.
         """
         game, now = self.game, self.clone()
-        if now._origin is None or now._origin.earlier is not None:
-            raise FlorentineError("a resampled state, or one from a batch without keep_history=True, has no record")
-        dealt = np.frombuffer(memory_at(game, now._origin.position), game.rules.state, 1)
+        dealt = np.frombuffer(memory_at(game, now.whole().position), game.rules.state, 1)
         record: dict[str, Any] = {
             "format": RECORD_FORMAT,
             "game": game.name,
@@ -495,7 +521,7 @@ class State:
 
     def _repr_svg_(self) -> str:
         """For notebooks: the table as the player to move sees it."""
-        return presenters.svg(self, self.player)
+        return self.svg(self.player)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         return {"image/svg+xml": self._repr_svg_(), "text/plain": repr(self)}

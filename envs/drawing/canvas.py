@@ -9,20 +9,22 @@ from typing import Literal, NamedTuple
 from florentine.envs.drawing.lettering import SMALLEST, fit, text_width, wrap
 from florentine.envs.drawing.shapes import GAP, Box, Line, Point, Polygon, Rect, Shape, Text, around
 from florentine.envs.engine.jit import NOBODY
+from florentine.envs.words.reader import COLOURS, TYPIST, Reader, capitalised
+from florentine.envs.words.story import Move
 
 PAPER, PANEL, SHADE, RULE = "#ece4d2", "#fcf9f1", "#e9e2d0", "#bfb49c"
 INK, FAINT, ACCENT, GLOW = "#2a2522", "#6f6556", "#9c2f24", "#fbeab0"
 
-# A seat has a colour, that colour's name, and a shape (its corners, and the angle of the first).
+# A seat has a colour, which `COLOURS` names, and a shape (its corners, and the angle of the first).
 SEATS = (
-    ("#56b4e9", "Blue", 24, 0),
-    ("#e69f00", "Orange", 4, 45),
-    ("#4cc39b", "Green", 4, 0),
-    ("#e79bc5", "Pink", 6, 0),
-    ("#f0e442", "Yellow", 5, -90),
-    ("#c5c5d2", "Silver", 3, 90),
-    ("#ee7b6e", "Red", 5, 90),
-    ("#ffffff", "White", 6, 30),
+    ("#56b4e9", 24, 0),
+    ("#e69f00", 4, 45),
+    ("#4cc39b", 4, 0),
+    ("#e79bc5", 6, 0),
+    ("#f0e442", 5, -90),
+    ("#c5c5d2", 3, 90),
+    ("#ee7b6e", 5, 90),
+    ("#ffffff", 6, 30),
 )
 NARROW = 600  # a board below this width is a phone's
 SIDEWAYS = 500  # and from this width on, the phone is held sideways
@@ -35,7 +37,7 @@ def seat_colour(seat: int) -> str:
 
 def seat_name(seat: int) -> str:
     """Return the name of a seat's colour, by which players know it."""
-    return SEATS[seat][1]
+    return COLOURS[seat]
 
 
 def seat_initial(seat: int) -> str:
@@ -67,6 +69,7 @@ class Chip(NamedTuple):
         word: As for `Canvas.region`.
         action: As for `Canvas.region`.
         about: As for `Canvas.region`.
+        title: As for `Canvas.region`.
     """
 
     text: str
@@ -75,6 +78,7 @@ class Chip(NamedTuple):
     word: str = ""
     action: str = ""
     about: str = ""
+    title: str = ""
 
 
 class Canvas:
@@ -85,7 +89,9 @@ class Canvas:
     Args:
         board: The area to fill.
         names: Who sits at each seat, such as a bot's name.
-        titles: What players call each seat, such as "You" or "Green". Without them, seats go by their numbers.
+        reader: The `Reader` for whom the seats are named.
+        moves: Those that led to the position, for what its record does not keep. Each has its `seat` and `action`, and
+            the records `before` and `after` it, secrets included. There are none if the past is unknown.
 
     Attributes:
         is_narrow: Whether the board is a phone's, which starts with no height and grows with each `stack`.
@@ -94,12 +100,15 @@ class Canvas:
         regions: The named parts of the picture.
     """
 
-    def __init__(self, board: Rect, names: Mapping[int, str] | None = None, titles: Sequence[str] = ()) -> None:
+    def __init__(
+        self, board: Rect, names: Mapping[int, str] | None = None, reader: Reader = TYPIST, moves: Sequence[Move] = ()
+    ) -> None:
         self.board = board
         self.is_narrow = board.w < NARROW
         self.is_sideways = SIDEWAYS <= board.w < NARROW
         self.names = names or {}
-        self.titles = titles
+        self.reader = reader
+        self.moves = moves
         self.shapes: list[Shape] = []
         self.regions: dict[str, Region] = {}
 
@@ -120,7 +129,7 @@ class Canvas:
         Args:
             seat: Its number.
         """
-        return self.titles[seat] if self.titles else f"Seat {seat}"
+        return capitalised(self.reader.name(seat))
 
     def region(self, name: str, area: Rect, word: str = "", action: str = "", title: str = "", about: str = "") -> None:
         """Name a part of the picture, which a person can then pick or point at in the browser.
@@ -229,7 +238,7 @@ class Canvas:
         for chip, slot in zip(chips, slots, strict=True):
             self.tag(chip.text, slot, chip.fill, size)
             if chip.region:
-                self.region(chip.region, slot, chip.word, chip.action, about=chip.about)
+                self.region(chip.region, slot, chip.word, chip.action, chip.title, chip.about)
 
     def panel(self, area: Rect, title: str = "", active: bool = False) -> None:
         """Draw the background of one part of the board.
@@ -253,11 +262,11 @@ class Canvas:
         if seat == NOBODY:
             self.box(around(centre, 1.4 * radius, 1.4 * radius), SHADE, radius=0.7 * radius)
             return
-        colour, _, corners, start = SEATS[seat]
+        colour, corners, start = SEATS[seat]
         reach = radius * 0.95 / math.sqrt(math.cos(math.pi / corners))  # so that the shapes look equally large
         angles = [math.radians(start + 360 * corner / corners) for corner in range(corners)]
         self.polygon([(centre[0] + reach * math.cos(a), centre[1] + reach * math.sin(a)) for a in angles], colour)
-        self.text(seat_initial(seat) if self.titles else seat, centre, round(radius * 1.2), anchor="centre")
+        self.text(seat_initial(seat) if self.reader.in_browser else seat, centre, round(radius * 1.2), anchor="centre")
 
     def player(self, area: Rect, seat: int, score: str, to_move: bool, note: str = "", about: str = "") -> None:
         """Draw a seat's panel. Its top 42 units hold the seat's piece, name and score.
@@ -271,7 +280,7 @@ class Canvas:
             about: As for `region`.
         """
         self.panel(area, active=to_move)
-        self.region(f"seat {seat}", area, title=f"Seat {seat}", about=about)
+        self.region(f"seat {seat}", area, title=self.title(seat), about=about)
         self.token(seat, (area.x + 22, area.y + 22), 12)
         title, room = self.title(seat), min(area.w - (108 if to_move or note else 50), 104)
         indent = text_width(title, 12) + 5

@@ -30,6 +30,6 @@ RULES = Rules(
     write_deal=deal.write_deal,
     view=view.view,
     raw=raw.RAW,
-    story=f"{__name__}.words.story",
+    story=f"{__name__}.words.story:WORDS",
     picture=f"{__name__}.picture.board",
 )

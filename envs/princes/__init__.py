@@ -35,6 +35,6 @@ RULES = Rules(
     raw=raw.RAW,
     secret_actions=actions.SECRET_ACTIONS,
     seen_as=rules.seen_as,
-    story=f"{__name__}.words.story",
+    story=f"{__name__}.words.story:WORDS",
     picture=f"{__name__}.picture.board",
 )

@@ -13,13 +13,13 @@ from typing import IO, TypeAlias
 
 from tqdm import tqdm
 
-from florentine.envs.core.events import Event, event_kinds, opening_events
 from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.records.replaying import Records, replay_each
 from florentine.envs.util.errors import FlorentineError
 from florentine.envs.util.files import STANDARD_STREAM, PathLike, check_target, write_whole
-from florentine.envs.words.story import unfold
+from florentine.envs.words.events import Event
+from florentine.envs.words.story import opening_events
 
 Games: TypeAlias = Iterable[tuple[object, State]]  # each record's place, and its last state
 
@@ -72,11 +72,11 @@ def write_events(path: PathLike, records: PathLike, progress: bool = False) -> N
 
 
 def _events_of(index: int, state: State) -> Iterator[Event]:
-    start, moves = unfold(state)
+    game, whole = state.game, state.whole()
     decision = 0
-    for each in opening_events(state.game, start, None):
+    for each in opening_events(game.voice(), whole.first_position(game), None):
         yield {"game": index, "move": decision, **each}
-    for move in moves:
+    for move in whole.moves(game):
         decision = decision if move.index is None else move.index
         for each in move.events(None):
             yield {"game": index, "move": decision, **each}
@@ -108,7 +108,7 @@ def _write_csv(file: IO[str], games: Games) -> None:
 
 
 def _columns(game: Game) -> list[str]:
-    fields = (field for kind in event_kinds(game).values() for field in kind.fields)
+    fields = (field for kind in game.rules.words.all_kinds.values() for field in kind.fields)
     return list(dict.fromkeys([*FIRST_COLUMNS, *fields]))
 
 

@@ -5,35 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from florentine.envs.core.game import Game
 from florentine.envs.core.rules import Rules
 from florentine.envs.core.state import State
+from florentine.envs.drawing.picture import Gesture
 from florentine.envs.engine.jit import Record
-from florentine.envs.render.pictures import picture_module
 
 MOST_NUMBERED_BUTTONS = 12
-
-
-class Gesture(NamedTuple):
-    """One way to make a move on the board. No gesture's `picks` may be the start of another's.
-
-    Attributes:
-        picks: What a person picks in turn. Each is the name of a region, or else the label of a button.
-        number: The move's number, which is set with a control beside the only pick. That is then a button.
-        turned: For a piece that can be turned, the region that shows it turned this way.
-        covers: The regions on which a piece is seen lying before the last pick.
-        colour: The colour of that piece.
-        then: The mover's next decision, if the gesture makes that too. Leave it out where that move would be forced.
-    """
-
-    picks: tuple[str, ...]
-    number: int | None = None
-    turned: str = ""
-    covers: tuple[str, ...] = ()
-    colour: str = ""
-    then: int | None = None
 
 
 def gestures_of(game: Game, position: Record, action: int) -> list[Gesture]:
@@ -46,8 +25,8 @@ def gestures_of(game: Game, position: Record, action: int) -> list[Gesture]:
         position: The engine's record of the state before the move.
         action: Its id.
     """
-    gestures = getattr(picture_module(game), "gestures", lambda *_: ())
-    if found := list(gestures(position, game.components[0], action)):
+    drawing = game.rules.drawing
+    if drawing and (found := list(drawing.gestures(position, game.components[0], action))):
         return found
     name = game.action_name(action)
     verb, _, last = name.rpartition(" ")

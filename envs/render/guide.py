@@ -1,7 +1,4 @@
-"""A game's rules as the browser shows them: how to play there, a worked score, and then the rules in full.
-
-They come from the story module's `guide`, which words.py describes.
-"""
+"""A game's rules as the browser shows them: how to play there, a worked score, and then the rules in full."""
 
 import random
 from functools import lru_cache
@@ -12,7 +9,7 @@ from florentine.envs.drawing.canvas import Canvas
 from florentine.envs.drawing.shapes import Rect
 from florentine.envs.drawing.svg import to_svg
 from florentine.envs.engine.jit import Record
-from florentine.envs.words.voice import Voice
+from florentine.envs.words.reader import Reader
 
 PICTURE_WIDTH = 380
 SAMPLE_GAMES = 4  # among whose positions a game picks its example
@@ -29,17 +26,16 @@ class Guide(NamedTuple):
 
 @lru_cache(maxsize=16)
 def guide(game: Game) -> Guide:
-    """Return the rules page of a game, with the numbers of its components. Without a `guide` it has only the rules."""
-    written, components = game.rules.words("guide"), game.components[0]
-    if written is None:
-        return Guide("", "", game.rules_text.removeprefix(f"# {game.rules.title}\n"))
-    voice = Voice(game, you=0)
-    positions = [position for seed in range(SAMPLE_GAMES) for position in _sample_game(game, seed)]
-    canvas = Canvas(Rect(0, 0, PICTURE_WIDTH, 0), titles=[voice.name(seat) for seat in range(game.players)])
-    score = voice.say(written.example(canvas, positions, components))
-    how_to = f"## How to play here\n\n{game.rules.words('GOAL')}\n\n{written.HOW_TO}\n\n**A worked score.** {score}\n"
-    picture = to_svg(canvas.shapes, canvas.board.inset(-4), "The position of the worked score")
-    return Guide(how_to, picture, voice.say(written.rules(components)))
+    """Return the rules page of a game, with the numbers of its components."""
+    reader, words, drawing = Reader(in_browser=True, you=0), game.rules.words, game.rules.drawing
+    opening, picture = ["## How to play here", words.goal, words.how_to] if words.how_to else [], ""
+    if drawing and drawing.example:
+        positions = [position for seed in range(SAMPLE_GAMES) for position in _sample_game(game, seed)]
+        canvas = Canvas(Rect(0, 0, PICTURE_WIDTH, 0), reader=reader)
+        opening.append(f"**A worked score.** {drawing.example(canvas, positions, game.components[0])}")
+        picture = to_svg(canvas.shapes, canvas.board.inset(-4), "The position of the worked score")
+    rules = game.voice(reader).rules() or game.rules_text.removeprefix(f"# {game.rules.title}\n")
+    return Guide("\n\n".join(opening), picture, rules)
 
 
 def _sample_game(game: Game, seed: int) -> list[Record]:

@@ -4,10 +4,10 @@ import time
 from typing import Any
 
 from florentine.envs.core.state import State
+from florentine.envs.core.story import Story
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.pictures import next_picture
 from florentine.envs.util.checks import check_name
-from florentine.envs.words.story import Story
 
 MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": MODES, "render_fps": 2}

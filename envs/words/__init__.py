@@ -1,1 +1,1 @@
-"""A game as people are told it: its story, its rulebook and its result."""
+"""What people are told of a game. All of it is worked out from the engine's records, so the core can use it."""

@@ -1,26 +1,19 @@
-"""A game's rules and glossary: filling their templates with the numbers in use, and looking a word up.
-
-The templates lie in the game's folder. `rules.md` is the rules, and `glossary.toml` has a table `moves`, by the form
-in which a move is typed, a table `terms`, and a table `buttons` of the browser's labels, by a move's first word.
-Both name their numbers as in `str.format`. The browser leaves out what stands in square brackets, and each block
-of the rules whose first line is `TYPED`.
-"""
+"""Filling the templates of a game's rules and glossary, which `Words` describes, and looking a word up."""
 
 import re
 import textwrap
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from tabulate import tabulate
 
 from florentine.envs.util.checks import quote, suggestion, tidy
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.words.reader import Reader
 
 WIDTH = 100
-TYPED = "<!-- typed -->\n"
-# For a game's `REWORDINGS`: the name that starts an item of a list is bold, and notes and backticks go.
-WITHOUT_NOTATION = {r"(?m)^- `(.*?)`:": r"- **\1**:", r"\s?\[[^]]*\]": "", "`": ""}
+# The marks in a template for what only a typist needs.
+TYPED_BLOCK = "<!-- typed -->\n"
+TYPED_NOTES = re.compile(r"\s?\[[^]]*\]|`")
 _ITEM = re.compile(r"(?:-|\d\.) ")
 
 
@@ -39,67 +32,33 @@ def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> 
     return tabulate(rows, headers, "github", disable_numparse=True)
 
 
-def bullets(entries: Mapping[str, str]) -> str:
-    """Return a Markdown list, in which each name stands in backticks before its text."""
-    return "\n".join(f"- `{name}`: {text}" for name, text in entries.items())
+def bullets(entries: Mapping[str, str], reader: Reader) -> str:
+    """Return a Markdown list, in which the names of each entry stand before its text: as code, or in bold."""
+
+    def marked(names: str) -> str:
+        return f"**{names}**" if reader.in_browser else commas(f"`{name}`" for name in names.split(", "))
+
+    return "\n".join(f"- {marked(names)}: {text}" for names, text in entries.items())
 
 
-def fill_entries(folder: Path, section: str, numbers: Mapping[str, object]) -> dict[str, str]:
-    """Return one table of a game's glossary, with its numbers filled in.
-
-    Args:
-        folder: The game's, which holds the templates.
-        section: The table's name.
-        numbers: The value of each name that the templates use.
-    """
-    entries = tomllib.loads((folder / "glossary.toml").read_text("utf-8"))[section]
-    return {name: " ".join(text.format_map(numbers).split()) for name, text in entries.items()}
+def fill_entry(template: str, numbers: Mapping[str, object], reader: Reader) -> str:
+    """Return the meaning of a term or of a move, on one line."""
+    return " ".join(_fill(template, numbers, reader).split())
 
 
-def fill_glossary(folder: Path, numbers: Mapping[str, object], pieces: Mapping[str, str]) -> dict[str, str]:
-    """Return the meaning of each term and piece, in alphabetical order. Each move is added under its first word.
-
-    Args:
-        folder, numbers: As for `fill_entries`.
-        pieces: More entries, which the game works out from its components.
-    """
-    entries = {**fill_entries(folder, "terms", numbers), **pieces}
-    for form, text in fill_entries(folder, "moves", numbers).items():
-        verb = form.split()[0]
-        entries[verb] = f"{entries.get(verb, '')} `{form}`: {text}".lstrip()
-    return dict(sorted(entries.items()))
+def fill_rules(template: str, numbers: Mapping[str, object], reader: Reader) -> str:
+    """Return the rules in Markdown."""
+    blocks = template.strip().split("\n\n")
+    if reader.in_browser:
+        return _fill("\n\n".join(block for block in blocks if not block.startswith(TYPED_BLOCK)), numbers, reader)
+    text = _fill("\n\n".join(block.removeprefix(TYPED_BLOCK) for block in blocks), numbers, reader)
+    return "\n\n".join(map(_refill, text.split("\n\n")))
 
 
-def fill_buttons(folder: Path, numbers: Mapping[str, object]) -> dict[str, tuple[str, str]]:
-    """Return the label and the meaning of each of the browser's buttons, by the first word of its moves.
-
-    Args:
-        folder, numbers: As for `fill_entries`.
-    """
-    meanings = {form.split()[0]: text for form, text in fill_entries(folder, "moves", numbers).items()}
-    return {verb: (label, meanings[verb]) for verb, label in fill_entries(folder, "buttons", numbers).items()}
-
-
-def fill_rules(folder: Path, numbers: Mapping[str, object]) -> str:
-    """Return the rules in Markdown, for those who type their moves.
-
-    Args:
-        folder, numbers: As for `fill_entries`.
-    """
-    moves = bullets(fill_entries(folder, "moves", numbers))
-    text = (folder / "rules.md").read_text("utf-8").replace(TYPED, "").format(moves=moves, **numbers)
-    return "\n\n".join(map(_refill, text.strip().split("\n\n"))) + "\n"
-
-
-def fill_browser_rules(folder: Path, numbers: Mapping[str, object]) -> str:
-    """Return the rules with the buttons in place of the moves, and without the title and the blocks that are `TYPED`.
-
-    Args:
-        folder, numbers: As for `fill_entries`.
-    """
-    _title, *blocks = (folder / "rules.md").read_text("utf-8").split("\n\n")
-    template = "\n\n".join(block for block in blocks if not block.startswith(TYPED))
-    return template.format(moves=bullets(dict(fill_buttons(folder, numbers).values())), **numbers)
+def _fill(template: str, numbers: Mapping[str, object], reader: Reader) -> str:
+    if reader.in_browser:
+        template = TYPED_NOTES.sub("", template)
+    return template.format_map({"seat": reader.seat_word, **numbers})
 
 
 def _refill(block: str) -> str:

@@ -1,200 +1,144 @@
-"""A game as people follow it: every move, the forced ones too, in the game's own words.
+"""A game as people follow it: the events of every move, the forced ones too, and the sentences that tell them."""
 
-A game's story module supplies the words, and all of them are optional. core/events.py and words.py list them.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import takewhile
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from florentine.envs.core import presenters
-from florentine.envs.core.events import Event, move_events, move_words, opening_words, winners
-from florentine.envs.core.game import Game
-from florentine.envs.core.kernels.history import no_moves
-from florentine.envs.core.past import EDITED, Stretch, memory_at, read_decisions
-from florentine.envs.core.quick_records import quick_record
-from florentine.envs.core.state import State
-from florentine.envs.engine.jit import NOBODY, Record
+from florentine.envs.engine.jit import Record
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.words.events import Event, event, with_details
+from florentine.envs.words.final_scores import result
+from florentine.envs.words.reader import TYPIST, Reader, listing
+from florentine.envs.words.voice import Voice
+from florentine.envs.words.words import Sentence
 
-GAMES_REMEMBERED = 4096  # of those whose story was asked for, counting each seat
-
-
-def listing(words: Iterable[object]) -> str:
-    """Return one or more words as in `a, b and c`."""
-    *others, last = map(str, words)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(number: int, noun: str) -> str:
-    """Return a number with its noun, as in `1 card` and `2 cards`."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+PLAIN_SENTENCES = {"move": "{Who} {plays|play} {action}."}
 
 
-def result(game: Game, final: Record) -> str:
-    """Return who has won, given the engine's record of a finished game."""
-    seats = winners(game, final)
-    return f"Seat {seats[0]} wins" if len(seats) == 1 else f"Seats {listing(seats)} share the win"
+class Line(NamedTuple):
+    """A sentence, and the seat that it is about, or None for the whole table."""
+
+    seat: int | None
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
 class Move:
     """One move, with the engine's records on both sides of it, secrets included.
 
+    A `viewer` is the seat that learns of it, or None for an onlooker who is told everything.
+
     Attributes:
-        game: In which it was made.
+        voice: Of the game in which it was made.
         before, after: The records.
         action: Its id.
-        index: Its place in the record's `moves`, or None if it was forced.
+        index: Its place in the record's `moves`, or None if it was forced. No game's words are told that.
+        seen_as: The name under which the mover's rivals see it. It is empty if they do not.
+        winners: The seats that have won, if it ends the game.
     """
 
-    game: Game
+    voice: Voice
     before: Record
     after: Record
     action: int
     index: int | None
+    seen_as: str
+    winners: tuple[int, ...]
 
     @property
     def seat(self) -> int:
         """The seat that made it."""
         return int(self.before.player)
 
+    def name(self, viewer: int | None) -> str:
+        """Return the action's name, as far as a viewer knows it."""
+        return self.voice.actions[self.action] if viewer in (None, self.seat) else self.seen_as
+
     def events(self, viewer: int | None) -> list[Event]:
-        """Return what a seat learns of the move, which may be nothing.
+        """Return what a viewer learns of the move, which may be nothing."""
+        if describe := self.voice.words.move_events:
+            happened = list(describe(self.before, self.after, self.voice.components, self.action))
+        else:
+            happened = [event("move", self.seat, action=name)] if (name := self.name(viewer)) else []
+        happened += self._unexplained_points(happened)
+        if self.winners:
+            happened += self._results()
+        return _as_known(self.voice, self.before, happened, viewer)
 
-        Args:
-            viewer: The seat. None is told everything.
-        """
-        return move_events(self.game, self.before, self.after, self.action, viewer)
-
-    def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
+    def lines(self, viewer: int | None, reader: Reader = TYPIST, mark_forced: bool = True) -> list[Line]:
         """Return the same as `events` does, in sentences.
 
         Args:
-            viewer: The seat. None is told everything.
+            viewer: Who learns of the move.
+            reader: For whom the sentences are worded.
             mark_forced: Whether a forced move says "(no choice)". A rival's never does.
         """
-        lines = move_words(self.game, self.before, self.after, self.action, viewer)
+        lines = _tell(self.voice, self.events(viewer), reader, self.voice.verb(self.name(viewer)).sentence)
         if lines and mark_forced and self.index is None and viewer in (None, self.seat):
-            lines[0] = f"{lines[0].removesuffix('.')} (no choice)."
-        if self.after.player == NOBODY:
-            scores = listing(self.after.scores[: self.game.players])
-            lines.append(f"The game ends with the scores {scores}. {result(self.game, self.after)}.")
+            lines[0] = lines[0]._replace(text=f"{lines[0].text.removesuffix('.')} (no choice).")
+        if self.winners:
+            scores = listing(self.after.scores[: self.after.players])
+            lines.append(Line(None, f"The game ends with the scores {scores}. {result(self.winners, reader)}."))
         return lines
 
+    def words(self, viewer: int | None, mark_forced: bool = True) -> list[str]:
+        """Return the text of the `lines` for a typist."""
+        return [line.text for line in self.lines(viewer, TYPIST, mark_forced)]
 
-def _first_position(game: Game, stretch: Stretch) -> Record:
-    position = quick_record(memory_at(game, stretch.position), game.rules.state)
-    if stretch.is_deal:
-        game.rules.start(position, game.components[0])
-    return position
+    def _unexplained_points(self, happened: list[Event]) -> list[Event]:
+        """So that points add up to the scores in every game, whatever its events leave out."""
+        changes = (self.after.scores - self.before.scores)[: self.before.players].tolist()
+        for each in happened:
+            if "points" in each:
+                changes[each["seat"]] -= each["points"]
+        return [
+            event("award" if points > 0 else "payment", seat, points=points, source="other")
+            for seat, points in enumerate(changes)
+            if points
+        ]
 
-
-def _unfold(game: Game, position: Record, decisions: bytes, done: int) -> Iterator[Move]:
-    """The moves from a position, which is `done` decisions into the list.
-
-    The compiled engine plays forced moves without a trace, so the rules run as plain Python here. Finding the legal
-    moves is the slowest part of that, and is left to the engine wherever it has stopped at the same position.
-    """
-    rules, kernels, actions = game.rules, game.kernels, read_decisions(decisions)
-    components = quick_record(game.components, game.components.dtype)
-    ahead = bytearray()  # the engine's record and mask at the next decision
-    while position.player != NOBODY:
-        if ahead.startswith(record := position.tobytes()):
-            legal = np.frombuffer(ahead, np.bool_, game.num_actions, game.memory_layout.mask_start)
-        else:
-            legal = np.zeros(game.num_actions, np.bool_)
-            rules.mark_legal(position, components, legal)
-        if np.count_nonzero(legal) == 1:
-            action, index = int(legal.argmax()), None
-        elif done < len(actions):
-            action, index, done = actions[done][1], done, done + 1
-        else:
-            return
-        if not legal[action]:
-            raise FlorentineError(EDITED)
-        if index is not None:
-            ahead = memory_at(game, record)
-            kernels.advance(ahead, game.components, no_moves(rules, 0), action)
-        before, position = position, position.copy()
-        rules.apply(position, components, action)
-        yield Move(game, before, position, action, index)
+    def _results(self) -> Iterator[Event]:
+        for seat in range(self.after.players):
+            share = 1 / len(self.winners) if seat in self.winners else 0.0
+            yield event("result", seat, score=self.after.scores[seat], win_share=share)
 
 
-@lru_cache(GAMES_REMEMBERED)
-def _last_told(game: Game, position: int | bytes, seat: int) -> list[tuple[bytes, Record, tuple[str, ...]]]:
-    """A place for the decisions that were last told, with the position and the sentences that they led to."""
-    return []
+def opening_events(voice: Voice, position: Record, viewer: int | None) -> list[Event]:
+    """Return what a seat learns before the first move. None is told everything."""
+    happened = [event("start", seat, points=position.scores[seat], source="start") for seat in range(position.players)]
+    if describe := voice.words.opening_events:
+        happened += describe(position, voice.components)
+    return _as_known(voice, position, happened, viewer)
 
 
-def tell(game: Game, stretch: Stretch, seat: int) -> tuple[str, ...]:
-    """Return the sentences of all that a seat saw of part of a game.
+def opening_lines(voice: Voice, position: Record, viewer: int | None) -> list[Line]:
+    """Return the same as `opening_events` does, in sentences for the voice's reader."""
+    return _tell(voice, opening_events(voice, position, viewer), voice.reader)
 
-    A bot that asks at every move pays only for the new ones.
 
-    Args:
-        game: That was played.
-        stretch: A position, and the decisions since.
-        seat: Who is told.
-    """
-    if not stretch.is_deal and not stretch.decisions:
-        return ()  # and no other game is forgotten to make room for it
-    place = _last_told(game, stretch.position, seat)
-    if (last := place[:1]) and stretch.decisions.startswith(last[0][0]):
-        told, position, lines = last[0]
-    else:
-        told, position = b"", _first_position(game, stretch)
-        lines = tuple(opening_words(game, position, seat)) if stretch.is_deal else ()
-    for move in _unfold(game, position, stretch.decisions, len(read_decisions(told))):
-        position, lines = move.after, (*lines, *move.words(seat, mark_forced=False))
-    place[:] = [(stretch.decisions, position, lines)]
+def _tell(voice: Voice, events: list[Event], reader: Reader, first: Sentence = "") -> list[Line]:
+    """`first` is the sentence for the first event, if it has one of its own."""
+    by_kind, lines = {**PLAIN_SENTENCES, **voice.words.sentences}, []
+    for place, (each, details) in enumerate(with_details(events)):
+        sentence = first if first and place == 0 else by_kind.get(each["kind"], "")
+        if text := reader.say(sentence, **each) if isinstance(sentence, str) else sentence(each, details, reader):
+            lines.append(Line(each["seat"], text))
     return lines
 
 
-presenters.story = tell
-
-
-def unfold(state: State) -> tuple[Record, Iterator[Move]]:
-    """Return the first position of a state, and an iterator over its moves.
-
-    Raises:
-        FlorentineError: The state has no record.
-    """
-    ((stretch, _),) = state.past().parts
-    position = _first_position(state.game, stretch)  # type: ignore[arg-type]
-    return position, _unfold(state.game, position, stretch.decisions, 0)
-
-
-class Story:
-    """Works out the moves that led to a state. Going on, or back, in one game costs only the new moves."""
-
-    def __init__(self) -> None:
-        self._source: tuple[Game, dict[str, Any]] | None = None
-        self._moves: list[Move] = []
-
-    def follow(self, state: State) -> list[Move]:
-        """Return all the moves that led to a state, the forced ones too.
-
-        Raises:
-            FlorentineError: The state has no record.
-        """
-        state = state.clone()
-        game, record = state.game, state.to_record()
-        ((stretch, _),) = state.past().parts
-        actions = [action for _, action in read_decisions(stretch.decisions)]
-
-        def still_holds(move: Move) -> bool:
-            return move.index is None or actions[move.index : move.index + 1] == [move.action]
-
-        moves = list(takewhile(still_holds, self._moves)) if self._source == (game, record["deal"]) else []
-        position = moves[-1].after if moves else _first_position(game, stretch)  # type: ignore[arg-type]
-        moves += _unfold(game, position, stretch.decisions, sum(move.index is not None for move in moves))
-        self._source, self._moves = (game, record["deal"]), moves
-        return moves.copy()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Story, ()  # it is only a cache, so a copied env starts with an empty one
+def _as_known(voice: Voice, position: Record, happened: list[Event], viewer: int | None) -> list[Event]:
+    """The events with their round, and with None in place of what is kept from the viewer."""
+    round_ = int(voice.words.round_number(position)) if voice.words.round_number else None
+    known: list[Event] = []
+    for each in happened:
+        kind = voice.event_kinds.get(each["kind"])
+        if kind is None or not each.keys() <= {"round", "kind", "seat", *kind.fields}:
+            raise FlorentineError(f"the game's event_kinds lack the kind or a field of the event {each}")
+        secrets = () if viewer in (None, each["seat"]) else kind.secrets
+        hidden = {name: None for name in secrets if name in each}
+        each = {"round": round_, **each, **hidden}
+        if hidden and "points" in each and known and {**known[-1], "points": each["points"]} == each:
+            known[-1]["points"] += each["points"]  # the points of each secret card would give the card away
+        else:
+            known.append(each)
+    return known

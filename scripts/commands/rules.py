@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.envs.games import find_rules
 from florentine.envs.words.rulebook import look_up
-from florentine.envs.words.words import words_of
 from florentine.scripts.commands.arguments import add_game, load_game
 from florentine.scripts.terminal.printing import say
 
@@ -18,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     game = load_game(arguments, find_rules(arguments.game).player_counts[0])  # the rules cover every size
     if arguments.word:
-        for entry in look_up(words_of(game, "glossary", {}), " ".join(arguments.word)):
+        for entry in look_up(game.voice().glossary, " ".join(arguments.word)):
             say(entry)
     else:
         print(game.rules_text, end="")

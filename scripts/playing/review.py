@@ -10,10 +10,11 @@ from florentine.baselines.arena.play.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import FlorentineError, State, read_placed_records, replay
+from florentine.envs.core.story import Story
 from florentine.envs.records.replaying import positions
 from florentine.envs.util.checks import check_integer
 from florentine.envs.util.files import PathLike
-from florentine.envs.words.story import Story, counted
+from florentine.envs.words.reader import counted
 
 LIKELIEST_SHOWN = 3
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from florentine.envs import Game, State
-from florentine.envs.words.words import words_of
 
 FEW_MOVES = 8  # so many are each explained
 FEW_OF_A_VERB = 3
@@ -17,7 +16,7 @@ def grouped_moves(state: State) -> list[str]:
 
 def forms_of(game: Game, verb: str) -> list[str]:
     """Return a line for each way to type the moves whose first word is `verb`, with what they do."""
-    forms = words_of(game, "move_forms", {})
+    forms = game.voice().forms
     return [f"`{form}`: {meaning}" for form, meaning in forms.items() if form.split()[0] == verb]
 
 
@@ -45,13 +44,13 @@ def move_lines(state: State, taught: set[str]) -> Iterator[str]:
 
 def explained(state: State, action: int) -> str:
     """Return a legal action's name, with what it costs and does."""
-    meaning = words_of(state, "explain", "", action)
+    meaning = state.game.voice().explanation(state.data[0], action)
     return f"{state.game.action_name(action)}{_cost(state, [action])}{f': {meaning}' if meaning else ''}"
 
 
 def _cost(state: State, actions: Sequence[int]) -> str:
     """What the actions cost, if they all cost the same."""
-    first, *others = {words_of(state, "cost", "", action) for action in actions}
+    first, *others = {state.game.voice().cost(state.data[0], action) for action in actions}
     return f" ({first})" if first and not others else ""
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError
+from florentine.envs.core.story import Story
 from florentine.envs.util.checks import quote, suggestion, tidy
+from florentine.envs.words.reader import listing
 from florentine.envs.words.rulebook import look_up
-from florentine.envs.words.story import Story, listing
-from florentine.envs.words.words import words_of
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.playing.review import advise
 from florentine.scripts.terminal.keyboard import Keyboard
@@ -46,6 +46,7 @@ class Terminal:
         self.live, self.adviser, self.file = live, adviser, file
         self.is_saved = False
         self._game = live.state.game
+        self._words, self._voice = self._game.rules.words, self._game.voice()
         self._keyboard, self._story = Keyboard(), Story()
         self._seat: int | None = None  # of the person at the keyboard
         self._heard = {seat: self._moves_up_to_own(seat) for seat in live.people}
@@ -66,7 +67,7 @@ class Terminal:
                 self._take_turn()
             self._tell(self.live.people[0] if len(self.live.people) == 1 else None)
             print(f"\n{self.live.state.view(None)}\n")
-            say_all(words_of(self.live.state, "final_scoring", [], None))
+            say_all(self._voice.final_scoring(self.live.state.data[0]))
         except (EOFError, KeyboardInterrupt):
             print()
         finally:
@@ -77,9 +78,9 @@ class Terminal:
         person = "you" if len(self.live.people) == 1 else "a person"
         say(f"Seats: {', '.join(f'{seat} {names.get(seat, person)}' for seat in range(game.players))}.")
         say(f"The game is kept in {self.file.path}.")
-        if goal := words_of(game, "GOAL", ""):
+        if goal := self._words.goal:
             say(f"How to win: {goal}")
-        if (caveat := words_of(game, "CAVEAT", "")) and not game.custom_components:
+        if (caveat := self._words.caveat) and not game.custom_components:
             say(f"{caveat} The rules mark them.")
         completion = " Tab completes." if self._keyboard.is_terminal else ""
         say(
@@ -96,11 +97,11 @@ class Terminal:
         """Ask until the position changes."""
         state = self.live.state
         seat = state.player or 0
-        if self._seat not in (None, seat) and words_of(self._game, "HAS_SECRETS", True):
+        if self._seat not in (None, seat) and self._words.has_secrets:
             self._keyboard.hand_over(f"Seat {seat} is to move. Press Enter when only they can see the screen. ")
         self._seat = seat
         self._tell(seat)
-        self._present(words_of(state, "summary", "", seat) if seat in self._oriented else "")
+        self._present(self._voice.summary(state.data[0]) if seat in self._oriented else "")
         self._oriented.add(seat)
         count, names = len(state.moves), self._legal_names()
         blank = "\n" * len(self._preview(names[0]))
@@ -136,7 +137,7 @@ class Terminal:
         if name in names:
             return name
         if name in self._game.rules.actions:
-            reason = words_of(state, "why_illegal", "", self._game.action_id(name))
+            reason = self._voice.refusal(state.data[0], self._game.action_id(name))
             cause = f"is not legal now{f': {reason}' if reason else ''}."
         else:
             forms = forms_of(self._game, name.partition(" ")[0])
@@ -174,7 +175,7 @@ class Terminal:
             say(f"{path} has been played on elsewhere, and stays as it is. This game goes on in {self.file.path}.")
 
     def _preview(self, name: str) -> list[str]:
-        return words_of(self.live.state, "preview", [], self._game.action_id(name))
+        return self._voice.preview(self.live.state.data[0], self._game.action_id(name))
 
     def _previews(self, names: list[str]) -> str:
         """As many as fit side by side."""
@@ -196,7 +197,7 @@ class Terminal:
         state, choice = self.live.state, self.live.choice_of(self.adviser)
         advice = advise(self.adviser, state, choice)
         say(f"{self.adviser.name} would play: {advice.choice}{advice.remarks()}")
-        if meaning := words_of(state, "explain", "", choice):
+        if meaning := self._voice.explanation(state.data[0], choice):
             say(meaning, "  ")
 
     def _undo(self, _: str) -> None:
@@ -237,11 +238,11 @@ class Terminal:
 
     def _help(self, word: str) -> None:
         if word:
-            say_all(look_up(COMMANDS | words_of(self._game, "glossary", {}), word))
+            say_all(look_up(COMMANDS | self._voice.glossary, word))
             return
-        if goal := words_of(self._game, "GOAL", ""):
+        if goal := self._words.goal:
             say(f"How to win: {goal}")
-        for title, entries in (("Moves", words_of(self._game, "move_forms", {})), ("Commands", COMMANDS)):
+        for title, entries in (("Moves", self._voice.forms), ("Commands", COMMANDS)):
             if entries:
                 say(f"{title}:")
             say_all((f"{name}: {meaning}" for name, meaning in entries.items()), "  ")

@@ -7,7 +7,6 @@ from florentine.baselines.bots.registry import seat_bot
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.render.pictures import stage
-from florentine.envs.words.voice import Voice
 from florentine.scripts.playing.review import Advice, advise, advise_each
 from florentine.scripts.web.open_game import OpenGame
 
@@ -31,7 +30,7 @@ def hint(opened: OpenGame, name: str) -> dict[str, Any]:
     """
     bot, state = opened.adviser(name), opened.state
     actions = opened.hint(bot)
-    shown = _shown(opened.voice, state.data[0], advise(bot, state, actions[0]))
+    shown = _shown(opened, state.data[0], advise(bot, state, actions[0]))
     return {**shown, "moves": [opened.game.action_name(action) for action in actions]}
 
 
@@ -61,7 +60,7 @@ def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[s
     deadline = time.monotonic() + SECONDS_A_REQUEST
     for at, move in decisions[len(found) :]:
         played = opened.game.action_name(move.action)
-        shown = _shown(opened.voice, move.before, next(rest)[1], played)
+        shown = _shown(opened, move.before, next(rest)[1], played)
         found.append({**shown, "at": at, "seat": move.seat, "played": played, "stage": stage(opened.game, move.before)})
         if time.monotonic() > deadline:
             break
@@ -69,14 +68,14 @@ def analyse(opened: OpenGame, name: str, seat: int | None, start: int) -> dict[s
     return {"decisions": found[start:], "count": len(decisions)}
 
 
-def _shown(voice: Voice, position: Record, advice: Advice, played: str | None = None) -> dict[str, Any]:
+def _shown(opened: OpenGame, position: Record, advice: Advice, played: str | None = None) -> dict[str, Any]:
     """The bot's choice, its other likely moves and the one that was played, each with where it lies on the board."""
-    game, chances = voice.game, advice.probabilities or {}
+    game, chances = opened.game, advice.probabilities or {}
     likeliest = [name for name, chance in chances.items() if chance >= LEAST_CHANCE][:LIKELIEST]
     moves = []
     for name in dict.fromkeys(filter(None, [advice.choice, *likeliest, played])):
         gesture = gestures_of(game, position, game.action_id(name))[0]
         place = {"picks": [gesture.turned]} if gesture.turned else {"picks": gesture.picks, "covers": gesture.covers}
-        label = voice.label(position, game.action_id(name))
+        label = opened.voice.label(position, game.action_id(name))
         moves.append({"name": name, "label": label, "chance": chances.get(name), "colour": gesture.colour, **place})
     return {"choice": advice.choice, "likeliest": moves}

@@ -13,7 +13,7 @@ from florentine.envs.core.registry import INSTALLED, REGISTERED, find_rules
 from florentine.envs.core.rules import Rules, usual_players
 from florentine.envs.drawing.canvas import seat_colour, seat_initial, seat_name
 from florentine.envs.util.checks import printable, quote
-from florentine.envs.words.voice import Voice
+from florentine.envs.words.reader import capitalised
 from florentine.scripts.playing.bot_names import identity, loadable_name, names_code
 
 # Each kind of packaged bot, from the weakest to the strongest, with a title and a line for a player.
@@ -104,20 +104,20 @@ class Catalogue:
 
     def describe(self, game: Game) -> dict[str, Any]:
         """Return what the page needs to start a game of this kind: its words, table sizes, options and bots."""
-        rules, voice, packaged = game.rules, Voice(game), packaged_bots(game)
+        rules, words, packaged = game.rules, game.rules.words, packaged_bots(game)
         # Weights say which game they are for. Code does not, so it plays only where it is chosen.
         named = [name for name in self.bots(game) if name not in packaged and not names_code(name)]
         heuristic, network = (versions_of(bot, game)[-1:] for bot in ("heuristic", "pretrained"))
         return {
             "title": title_of(rules),
-            "goal": voice.say(rules.words("GOAL", "")),
-            "unit": voice.unit(),
-            "caveat": "" if game.custom_components else voice.say(rules.words("CAVEAT", "")),
-            "has_secrets": rules.words("HAS_SECRETS", True),
+            "goal": words.goal,
+            "unit": words.unit,
+            "caveat": "" if game.custom_components else words.caveat,
+            "has_secrets": words.has_secrets,
             "players": game.players,
             "player_counts": list(rules.player_counts),
             "colours": [describe_colour(seat) for seat in range(max(rules.player_counts))],
-            "options": voice.options(),
+            "options": {name: words.options.get(name, capitalised(text)) for name, text in rules.options.items()},
             "ladder": self._ladder(game),
             "rival": [*named, *heuristic, *packaged][0],
             "adviser": [*network, *heuristic, *packaged][0],

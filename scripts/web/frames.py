@@ -7,16 +7,15 @@ from florentine.envs.drawing.canvas import Region
 from florentine.envs.drawing.svg import to_svg
 from florentine.envs.engine.jit import NOBODY
 from florentine.envs.render.gestures import gestures_of, legal_gestures
-from florentine.envs.render.pictures import draw_board, picture_module, stage
-from florentine.envs.words.story import Move, result
+from florentine.envs.render.pictures import draw_board, stage
+from florentine.envs.words.final_scores import result
+from florentine.envs.words.reader import Reader, capitalised
+from florentine.envs.words.story import Move
 from florentine.envs.words.voice import Voice
-from florentine.envs.words.words import words_of
 from florentine.scripts.web.catalogue import bot_title
 from florentine.scripts.web.moments import breakdown, latest_moments
 from florentine.scripts.web.open_game import OpenGame
 from florentine.scripts.web.seats import PERSON
-
-GIVING_UP = ("return", "discard")  # the first words of moves that lose what is picked, which are marked differently
 
 
 def review_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
@@ -50,7 +49,7 @@ def play_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict
         others = opened.live.people_since(last.seat, opened.moves)
         frame.update(can_undo=True, undo={"label": voice.label(last.before, last.action), "others": others})
     if step == "turn":
-        frame.update(_choices(state, voice))
+        frame.update(_choices(state))
     return frame
 
 
@@ -62,42 +61,52 @@ def _frame(opened: OpenGame, seat: int | None, at: int, layout: str, turn: State
         "seat": seat,
         "player": None if is_over else int(position.player),
         "stage": stage(game, position),
-        "question": voice.task(position) if turn else "",
-        "story": [(count, mover, said) for count, mover, line in opened.story(seat, at) if (said := voice.say(line))],
-        "moments": latest_moments(opened, at, voice),
-        "result": _result(opened, seat) if is_over else None,
+        "question": _movers_voice(turn).task(position) if turn else "",
+        "story": opened.story(seat, at, voice.reader),
+        "moments": latest_moments(opened, at),
+        "result": _result(opened) if is_over else None,
     }
-    if picture_module(game) is None:
+    if game.rules.picture is None:
         return {**frame, "text": game.rules.view(position, game.components[0], seat), "regions": {}}
     names = {each: bot_title(name, game) for each, name in opened.sitters.items() if name != PERSON}
-    canvas = draw_board(game, position, seat, layout, names, voice)
-    regions = {name: _region(game, region, voice, turn) for name, region in canvas.regions.items()}
-    trace = [name for name in (_trace(opened.moves[at - 1]) if at else ()) if name in regions]
+    canvas = draw_board(game, position, seat, layout, names, voice.reader, opened.moves[:at])
+    regions = {name: _region(region, voice, turn) for name, region in canvas.regions.items()}
+    trace = [name for name in (_trace(game, opened.moves[at - 1]) if at else ()) if name in regions]
     svg = to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title)
     return {**frame, "svg": svg, "regions": regions, "trace": trace}
 
 
-def _trace(move: Move) -> tuple[str, ...]:
+def _movers_voice(turn: State) -> Voice:
+    """What only the mover reads calls the mover "you", even on a screen that several share."""
+    return turn.game.voice(Reader(in_browser=True, you=turn.player))
+
+
+def _trace(game: Game, move: Move) -> tuple[str, ...]:
     """The regions that show where a move was made, unless the move is secret."""
-    game = move.game
-    if game.rules.seen_as and game.rules.seen_as(move.before, game.components[0], move.action) != move.action:
+    if move.seen_as != game.action_name(move.action):
         return ()
     gesture = gestures_of(game, move.before, move.action)[0]
     return () if gesture.covers else gesture.picks[-1:]  # a piece that has been laid is plain to see
 
 
-def _region(game: Game, region: Region, voice: Voice, turn: State | None) -> dict[str, Any]:
-    entry: dict[str, Any] = {"area": [round(float(side), 1) for side in region.area]}
-    entry["title"], about = voice.describe(region)
-    if about:
+def _region(region: Region, voice: Voice, turn: State | None) -> dict[str, Any]:
+    area = [round(float(side), 1) for side in region.area]
+    entry: dict[str, Any] = {"area": area, "title": capitalised(region.title or region.word)}
+    if about := " ".join(filter(None, [region.about, voice.glossary.get(region.word)])):
         entry.update(word=region.word, about=about)
     if turn and region.action and not turn.is_legal(region.action):
-        entry["why_not"] = voice.refusal(turn.data[0], game.action_id(region.action))
+        entry["why_not"] = _why_not(turn, turn.game.action_id(region.action))
     return entry
 
 
-def _choices(state: State, voice: Voice) -> dict[str, Any]:
-    position, name = state.data[0], state.game.action_name
+def _why_not(turn: State, action: int) -> str:
+    voice, position = _movers_voice(turn), turn.data[0]
+    reason, label = voice.refusal(position, action), voice.label(position, action)
+    return reason and f"You cannot {label[0].lower()}{label[1:]}: {reason}."
+
+
+def _choices(state: State) -> dict[str, Any]:
+    voice, position, name = _movers_voice(state), state.data[0], state.game.action_name
     gestures = []
     for action, gesture in legal_gestures(state):
         parts = gesture._asdict()
@@ -107,31 +116,29 @@ def _choices(state: State, voice: Voice) -> dict[str, Any]:
         name(action): {
             "label": voice.label(position, action),
             "cost": voice.cost(position, action),
-            "explain": voice.explain(position, action),
-            "gives_up": name(action).split()[0] in GIVING_UP,
+            "explain": voice.explanation(position, action),
+            "gives_up": voice.verb(name(action)).gives_up,
         }
         for action in state.legal_actions()
     }
-    buttons = {pick: voice.button(pick) for pick in sorted({pick for each in gestures for pick in each["picks"]})}
+    picks = sorted({pick for each in gestures for pick in each["picks"]})
+    buttons = {pick: voice.buttons.get(pick) or (capitalised(pick), voice.glossary.get(pick, "")) for pick in picks}
     return {
         "gestures": gestures,
         "actions": actions,
         "buttons": {pick: label for pick, (label, _) in buttons.items()},
         "verbs": {pick: about for pick, (_, about) in buttons.items() if about},
-        "purse": voice.purse(position, state.player or 0),
+        "purse": voice.purse(position),
     }
 
 
-def _result(opened: OpenGame, seat: int | None) -> dict[str, Any]:
+def _result(opened: OpenGame) -> dict[str, Any]:
     """The game is over, so `notes` name every seat's cards."""
     state, voice = opened.state, opened.voice
-    sheet, notes = words_of(state, "score_sheet", []), words_of(state, "final_scoring", [], None)
     return {
-        "headline": voice.say(result(state.game, state.data[0])),
+        "headline": result(state.winners, voice.reader),
         "scores": state.scores,
         "winners": state.winners,
-        "sheet": [[label, [int(number) for number in numbers]] for label, numbers in sheet],
-        "lines": list(words_of(state, "final_scoring", [], seat)),
-        "breakdown": breakdown(opened, voice),
-        "notes": [voice.say(note) for note in notes if " ends with " not in note],  # the breakdown has the sums
+        "breakdown": breakdown(opened),
+        "notes": voice.final_scoring(state.data[0], with_totals=False),  # the breakdown has the sums
     }

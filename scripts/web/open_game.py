@@ -14,12 +14,13 @@ from weakref import WeakKeyDictionary
 
 from florentine.baselines.bots.base import Bot
 from florentine.envs import FlorentineError, State, replay
-from florentine.envs.core.events import Event, opening_words
+from florentine.envs.core.story import Story
 from florentine.envs.engine.jit import Record
 from florentine.envs.render.gestures import gestures_of
 from florentine.envs.util.checks import printable
-from florentine.envs.words.story import Move, Story
-from florentine.envs.words.voice import Voice
+from florentine.envs.words.events import Event
+from florentine.envs.words.reader import TYPIST, Reader
+from florentine.envs.words.story import Move, opening_lines
 from florentine.scripts.playing.live_game import LiveGame, replayed, saved_seating
 from florentine.scripts.web.catalogue import Catalogue
 from florentine.scripts.web.seats import sitters
@@ -54,10 +55,10 @@ class OpenGame:
         self.game = self._recorded.game
         self.sitters = sitters(record, self.game.players)
         self.people = [seat for seat in self.sitters if self.seats and seat in self.seats.people]
-        self.voice = Voice(self.game, self.people[0] if len(self.people) == 1 else None)
+        self.voice = self.game.voice(Reader(in_browser=True, you=self.people[0] if len(self.people) == 1 else None))
         self._story = Story()
         self._events: WeakKeyDictionary[Move, list[Event]] = WeakKeyDictionary()
-        self._words: WeakKeyDictionary[Move, dict[int | None, list[Line]]] = WeakKeyDictionary()
+        self._words: WeakKeyDictionary[Move, dict[tuple[int | None, Reader], list[Line]]] = WeakKeyDictionary()
         self._advisers: dict[str, Bot] = {}
         self.analyses: dict[tuple[str, int | None], Any] = {}  # by bot and seat, of the moves as they now stand
         self.moves = self._story.follow(self._recorded)
@@ -93,15 +94,15 @@ class OpenGame:
             self._events[move] = move.events(None)
         return self._events[move]
 
-    def story(self, seat: int | None, at: int) -> list[Line]:
+    def story(self, seat: int | None, at: int, reader: Reader) -> list[Line]:
         """Return what a seat, or for None an onlooker who sees all, was told of the first `at` moves."""
-        opening = opening_words(self.game, self.position(0), seat)
-        lines: list[Line] = [(0, None, line) for line in opening]
+        opening = opening_lines(self.game.voice(reader), self.position(0), seat)
+        lines: list[Line] = [(0, None, line.text) for line in opening]
         for count, move in enumerate(self.moves[:at], 1):
             told = self._words.setdefault(move, {})
-            if seat not in told:
-                told[seat] = [(count, move.seat, line) for line in move.words(seat)]
-            lines += told[seat]
+            if (seat, reader) not in told:
+                told[seat, reader] = [(count, move.seat, line.text) for line in move.lines(seat, reader)]
+            lines += told[seat, reader]
         return lines
 
     def fingerprint(self, seat: int | None, at: int) -> str:
@@ -109,7 +110,8 @@ class OpenGame:
 
         So it holds no secret, and outlives the server.
         """
-        return hashlib.sha256(json.dumps([seat, at, self.story(seat, at)]).encode()).hexdigest()[:16]
+        story = self.story(seat, at, TYPIST)  # a player's leaves out where a piece was laid
+        return hashlib.sha256(json.dumps([seat, at, story]).encode()).hexdigest()[:16]
 
     def check_current(self, seat: int, fingerprint: str) -> None:
         """Refuse a request from a page that has fallen behind.

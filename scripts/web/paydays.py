@@ -4,8 +4,8 @@ from typing import Any
 
 from florentine.envs.engine.jit import NOBODY
 from florentine.envs.render.pictures import stage
+from florentine.envs.words.reader import capitalised
 from florentine.envs.words.story import Move
-from florentine.envs.words.voice import capitalised
 from florentine.scripts.web.open_game import OpenGame
 
 
@@ -24,7 +24,7 @@ def payday(opened: OpenGame, at: int) -> dict[str, Any] | None:
         for event in opened.events(move):
             if event.get("points"):
                 rows.setdefault(event["source"], [0] * opened.game.players)[event["seat"]] += event["points"]
-    sheet = [(capitalised(opened.voice.say(source)), rows[source]) for source in sorted(rows)]
+    sheet = [(capitalised(source), rows[source]) for source in sorted(rows)]
     round_ = stage(opened.game, last.before).partition(":")[0]
     return {"title": f"{round_}: payday" if round_ else "Payday", "round": round_, "sheet": sheet} if sheet else None
 
@@ -35,5 +35,5 @@ def first_payday(opened: OpenGame, heard: int, at: int) -> int:
 
 
 def _ends_round(move: Move) -> bool:
-    number = move.game.rules.words("round_number")
+    number = move.voice.words.round_number
     return number is not None and (move.after.player == NOBODY or number(move.after) != number(move.before))

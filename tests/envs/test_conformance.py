@@ -11,7 +11,7 @@ from playthrough import playthrough
 from support import ROOT, every_game, every_table, mid_game, random_game, run_python
 
 from florentine import baselines, envs
-from florentine.envs.words.story import Story
+from florentine.envs.core.story import Story
 
 
 @all_tables_and_views
@@ -86,9 +86,9 @@ def test_a_resampled_state_plays_to_the_end_and_has_no_record(name, players):
         twin.to_record()
 
 
-def shown_to(seat, move):
+def shown_to(game, seat, move):
     """A move as the rules say that a seat sees it, worked out apart from the compiled history."""
-    rules, components = move.game.rules, move.game.components[0]
+    rules, components = game.rules, game.components[0]
     is_open = rules.seen_as is None or seat == move.seat
     return move.action if is_open else rules.seen_as(move.before, components, move.action)
 
@@ -99,7 +99,7 @@ def test_a_history_holds_every_move_as_the_seat_saw_it_and_ends_its_observation(
     *_, state = random_game(game, 3)
     moves = Story().follow(state)
     for seat in range(players):
-        seen = [(move.seat, number) for move in moves if (number := shown_to(seat, move)) >= 0]
+        seen = [(move.seat, number) for move in moves if (number := shown_to(game, seat, move)) >= 0]
         assert state.history(seat) == [(mover, game.rules.history_names[number]) for mover, number in seen]
         field = [[(mover - seat) % players + 1, number + 1] for mover, number in seen[::-1][:12]]
         assert game.describe(state.observe(seat))["history"].tolist() == field

@@ -11,8 +11,8 @@ import pytest
 from support import ROOT, every_game, every_table, random_game, run_python
 
 from florentine import baselines, envs
-from florentine.envs.core.events import Kind, event, event_kinds
-from florentine.envs.words.story import Story
+from florentine.envs.core.story import Story
+from florentine.envs.toolkit import Kind, Verb, Words, event
 from florentine.scripts.main import main
 
 
@@ -35,7 +35,7 @@ def sums(events, field, players):
 
 
 def variant(name, story):
-    """A finished game of Medici from another package, with its own story module."""
+    """A finished game of Medici from another package, with its own words."""
     rules = dataclasses.replace(envs.load("medici").rules, name=name, story=story)
     *_, state = random_game(envs.load(rules), 0)
     return state
@@ -101,7 +101,7 @@ def test_each_prestige_card_is_an_award_and_a_rival_learns_only_their_sum():
 @every_game
 def test_a_secret_field_is_empty_for_all_but_its_own_seat(name):
     state = envs.replay(finished(name))
-    kinds = event_kinds(state.game)
+    kinds = state.game.rules.words.all_kinds
     for each in events_of(state, 1):
         for field in set(kinds[each["kind"]].secrets) & set(each):
             assert (each[field] is None) == (each["seat"] != 1)
@@ -116,15 +116,34 @@ def test_a_game_without_events_gets_its_moves_and_its_changes_of_score():
     assert state.story(0)[0] == "Seat {} plays {}.".format(*state.history(0)[0])
 
 
-def test_a_game_that_writes_its_own_sentences_keeps_them():
-    words = SimpleNamespace(opening=lambda *_: ["It begins."], narrate=lambda *_: ["It goes on."])
-    assert variant("wordy", words).story(0)[:2] == ["It begins.", "It goes on."]
+def test_a_verb_and_an_event_are_told_by_their_own_sentences():
+    verbs = {"pass": Verb(sentence="{Who} {sits|sit} out.")}
+    story = variant("wordy", Words(verbs=verbs, sentences={"start": "{Who} {has|have} {points}."})).story(0)
+    assert story[0] == "Seat 0 has 40."
+    assert {"Seat 1 sits out.", "Seat 0 plays stop."} <= set(story)
+
+
+def test_a_verbs_sentence_does_not_give_away_a_secret_move():
+    words = Words(verbs={"return": Verb(sentence="{Who} {returns|return} a card.")})
+    rules = dataclasses.replace(envs.load("princes").rules, name="shy", story=words, secret_actions=("?", "?"))
+    state = envs.load(rules).new_state(seed=0)
+    state.apply(state.legal_actions()[0])
+    assert (state.story(0), state.story(1)) == (["Seat 0 returns a card."], ["Seat 0 plays ?."])
 
 
 def test_an_event_must_be_of_a_listed_kind():
-    words = SimpleNamespace(EVENT_KINDS={"turn": Kind("a turn")}, move_events=lambda *_: [event("turn", 0, mood=1)])
-    with pytest.raises(envs.FlorentineError, match="EVENT_KINDS of moody lacks the kind or a field"):
+    words = Words(event_kinds={"turn": Kind("a turn")}, move_events=lambda *_: [event("turn", 0, mood=1)])
+    with pytest.raises(envs.FlorentineError, match="event_kinds lack the kind or a field"):
         events_of(variant("moody", words))
+
+
+def test_a_misspelt_part_of_a_games_words_is_refused():
+    with pytest.raises(TypeError, match="explain"):
+        Verb(explain="It helps.")
+    with pytest.raises(envs.FlorentineError, match="sentence for 'mvoe'"):
+        Words(sentences={"mvoe": "It goes on."})
+    with pytest.raises(envs.FlorentineError, match=r"the story of old must be a toolkit\.Words"):
+        variant("old", SimpleNamespace(GOAL="Win.")).story(0)
 
 
 def test_a_deal_may_hold_keys_that_we_do_not_know():

@@ -11,14 +11,15 @@ import pytest
 from support import aec_module, every_game, mid_game, random_game, run_python
 
 from florentine import envs
+from florentine.envs.core.story import Story
 from florentine.envs.drawing.lettering import fit
+from florentine.envs.drawing.page import PICTURE
 from florentine.envs.drawing.shapes import Text
 from florentine.envs.princes.state import CARD_NAMES
 from florentine.envs.princes.words.descriptions import CARD_TITLES
 from florentine.envs.render.gestures import legal_gestures
-from florentine.envs.render.pictures import LAYOUTS, PICTURE, draw, draw_board, frames, svg
-from florentine.envs.words.story import Story
-from florentine.envs.words.voice import Voice
+from florentine.envs.render.pictures import LAYOUTS, draw_board, frames, svg
+from florentine.envs.words.reader import Reader
 
 pygame = pytest.importorskip("pygame")
 Image = pytest.importorskip("PIL.Image")
@@ -31,7 +32,7 @@ def no_display(monkeypatch):
 
 
 def labels(state, seat):
-    return [text.text for text in texts(draw(state.game, state.data[0], seat, Story().follow(state)))]
+    return [text.text for text in texts(state.game.draw(state.data[0], seat, Story().follow(state)))]
 
 
 def texts(canvas):
@@ -65,8 +66,8 @@ def test_no_text_overlaps_is_cut_short_or_leaves_the_picture(name, size, monkeyp
     for count in {longest + 1, *np.linspace(1, len(moves), 6, dtype=int).tolist()}:
         position, names = moves[count - 1].after, dict.fromkeys(range(game.players), "runs/a long name " * 5)
         viewers = itertools.cycle([None, 0] if count % 2 else [0, None])
-        boards = [draw_board(game, position, next(viewers), layout, names, Voice(game, 0)) for layout in LAYOUTS]
-        for canvas, whole in [(draw(game, position, None, moves[:count]), PICTURE), *((b, b.board) for b in boards)]:
+        boards = [draw_board(game, position, next(viewers), layout, names, Reader(True, 0)) for layout in LAYOUTS]
+        for canvas, whole in [(game.draw(position, None, moves[:count]), PICTURE), *((b, b.board) for b in boards)]:
             assert all(lies_in(part.area, whole) for part in [*texts(canvas), *canvas.regions.values()])
             for one, other in itertools.combinations(texts(canvas), 2):
                 assert not overlap(one.area, other.area), (count, whole, one, other)

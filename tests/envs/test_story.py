@@ -5,7 +5,7 @@ import pytest
 from support import every_game, every_table, mid_game, random_game
 
 from florentine import envs
-from florentine.envs.words.story import Story
+from florentine.envs.core.story import Story
 
 
 def finished(name, players=4, seed=0):

@@ -10,14 +10,17 @@ from support import every_game
 from varied import positions, varied_game
 
 from florentine import envs
+from florentine.envs.core.story import Story
 from florentine.envs.drawing.shapes import Polygon, Text
+from florentine.envs.florence import state as florence
 from florentine.envs.princes import state as princes
 from florentine.envs.princes.words.descriptions import card_worth, work_terms
 from florentine.envs.render.gestures import legal_gestures
 from florentine.envs.render.guide import guide
 from florentine.envs.render.pictures import LAYOUTS, draw_board
-from florentine.envs.words.voice import Voice
-from florentine.envs.words.words import words_of
+from florentine.envs.words.final_scores import result, verdict
+from florentine.envs.words.reader import Reader
+from florentine.envs.words.story import opening_lines
 
 NOTATION = re.compile(
     r"[`\[\]{}_]|(?i:\bseats?\b)|shown as|\b(per|most|all|two)-[a-z]|\b(orient\w*|place|points) ([a-g]?\d)\b"
@@ -25,6 +28,12 @@ NOTATION = re.compile(
 )
 DEALT = ["return painter", "return dramatist", "return sculptor", "return mathematician"]
 TURN = [*DEALT, *["withdraw"] * 4]
+PLACED = ["dispatch 4", "dispatch 8", "dispatch 5", "dispatch 6"]
+# "You" as the subject of a verb that ends in s, and a colour as that of a plain one.
+WRONG_VERB = re.compile(
+    r"(^|[.:;] |until |but )[Yy]ou (already )?([^.;:]*, and )?(is|[a-z]+[^s ]s)\b"
+    r"|\b(Blue|Orange|Green|Pink|Yellow) (already )?(are|have|hold|pass|take|earn)\b"
+)
 
 
 def after(name, moves):
@@ -34,8 +43,13 @@ def after(name, moves):
     return state
 
 
+def player(seat):
+    return Reader(in_browser=True, you=seat)
+
+
 def board(state, seat=0, layout="laptop"):
-    return draw_board(state.game, state.data[0], seat, layout, {}, Voice(state.game, seat))
+    moves = Story().follow(state) if state.has_record else []
+    return draw_board(state.game, state.data[0], seat, layout, {}, player(seat), moves)
 
 
 def written(canvas):
@@ -43,49 +57,78 @@ def written(canvas):
 
 
 def pointed_at(state, region, seat=0):
-    return Voice(state.game, seat).describe(board(state, seat).regions[region])
+    region = board(state, seat).regions[region]
+    return region.title, region.about
+
+
+def told(state, viewer, you):
+    moves, voice = Story().follow(state), state.game.voice(player(you))
+    lines = opening_lines(voice, moves[0].before, viewer)
+    return [line.text for line in lines + [line for move in moves for line in move.lines(viewer, voice.reader)]]
 
 
 def said_to_the_mover(state):
-    voice, position, canvas = Voice(state.game, state.player), state.data[0], board(state, state.player)
-    said = [voice.task(position), voice.purse(position, state.player), *written(canvas)]
+    voice, position = state.game.voice(player(state.player)), state.data[0]
+    canvas = draw_board(state.game, position, state.player, "laptop", {}, voice.reader)
+    said = [voice.task(position), voice.purse(position), *written(canvas)]
     for action in state.legal_actions()[::5]:
-        said += [voice.label(position, action), voice.cost(position, action), voice.explain(position, action)]
+        said += [voice.label(position, action), voice.cost(position, action), voice.explanation(position, action)]
     for region in canvas.regions.values():
-        title, about = voice.describe(region)
-        assert title and about, region
-        said += [title, about, region.action and voice.refusal(position, state.game.action_id(region.action))]
+        title, meaning = region.title or region.word, voice.glossary.get(region.word, "")
+        assert title and (region.about or meaning), region
+        refusal = region.action and voice.refusal(position, state.game.action_id(region.action))
+        said += [title, region.about, meaning, refusal]
     for pick in {gesture.picks[0] for _, gesture in legal_gestures(state)} - set(canvas.regions):
-        said += [] if pick in state.game.rules.actions else voice.button(pick)
+        said += [] if pick in state.game.rules.actions else voice.buttons[pick]
     return said
 
 
 @pytest.mark.parametrize(
-    ("name", "sentence", "wanted"),
+    ("reader", "wanted"),
     [
-        ("medici", "Seat 0 passes.", "You pass."),
-        ("medici", "Seat 0 is paid 5. Seat 2 is paid 6.", "You are paid 5. Green is paid 6."),
-        ("medici", "Seats 0, 1 and 3 share the win", "You, Orange and Pink share the win"),
-        ("medici", "Seats 1 and 0 are level.", "Orange and you are level."),
-        ("medici", "It pays seat 0 its share.", "It pays you its share."),
-        ("princes", "Seat 0 builds the opera, and earns 3 PP.", "You build the opera, and earn 3 PP."),
-        ("princes", "Seat 1 adds per-builder-or-lake.", 'Orange adds "Canal bonus".'),
-        ("princes", "Seat 0 keeps per-builder.", 'You keep "Builder bonus".'),
-        ("princes", "Seat 0 turns the lake to orientation 1.", ""),
-        ("princes", "Seat 0 turns the lake to orientation 0 (no choice).", ""),
-        ("princes", "Seat 0 lays the lake on a1 b1 (no choice).", "You lay the lake on the estate (no choice)."),
-        ("florence", "Seat 0 has passed, and gains 1 time.", "You have passed, and gain 1 time."),
-        ("florence", "Seat 0's donna passes seat 2's [ruling].", "Your donna passes Green's."),
+        (Reader(), "Seat 2 has bid 5, so seat 2's ship is its own"),
+        (player(0), "Green has bid 5, so Green's ship is its own"),
+        (player(2), "You have bid 5, so your ship is your own"),
     ],
 )
-def test_a_sentence_is_reworded_for_the_player_at_seat_0(name, sentence, wanted):
-    assert Voice(envs.load(name), you=0).say(sentence) == wanted
+def test_one_template_is_filled_for_each_reader(reader, wanted):
+    assert reader.say("{Who} {has|have} bid {price}, so {whose} ship is {its|your} own", 2, price=5) == wanted
+
+
+def test_a_shared_win_names_each_winner():
+    assert result([0, 1, 3], player(0)) == "You, Orange and Pink share the win"
+    assert list(verdict({"points": [9, 9, 7]}, player(1))) == [
+        "Blue and you are level on points, with 9.",
+        "You share the win.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "wanted"),
+    [
+        ("medici", ["stop", "pass"], ["You auction grain 0, worth 0.", "Orange passes."]),
+        ("princes", [*TURN, "build tower"], ["You build the tower for 700, and earn 3 PP."]),
+        (
+            "princes",
+            [*TURN, "build tower", "orient 0", "place a1"],
+            ["You build the tower for 700, and earn 3 PP.", "You lay the tower on the estate."],
+        ),
+        ("princes", [*TURN, "buy profession", "keep physician"], ["You keep the physician."]),
+        (
+            "florence",
+            [*PLACED, "pass 3", "pass 2"],
+            ["You pass, with the ring at 3.", "Orange passes, with the ring at 2."],
+        ),
+    ],
+)
+def test_the_story_is_told_to_the_player_at_seat_0(name, moves, wanted):
+    assert told(after(name, moves), 0, 0)[-len(wanted) :] == wanted
 
 
 @every_game
 def test_the_mover_reads_no_notation_and_every_part_of_the_board_is_explained(name):
     for state in positions(name)[::6]:
-        assert not [text for text in said_to_the_mover(state) if NOTATION.search(text)]
+        assert not [text for text in said_to_the_mover(state) if NOTATION.search(text) or WRONG_VERB.search(text)]
 
 
 @every_game
@@ -99,16 +142,40 @@ def test_the_story_has_no_notation_and_its_verbs_agree_with_you(name):
     *_, state = varied_game(envs.load(name), 0)
     state.apply(state.legal_actions()[0])
     for seat in range(state.game.players):
-        for line in map(Voice(state.game, seat).say, [*state.story(seat), *words_of(state, "final_scoring", [], seat)]):
-            assert not NOTATION.search(line), line
-            assert not re.search(r"^You ([^.;]*, and )?[a-z]+[^s ]s\b", line), line
+        for line in [*told(state, seat, seat), *state.game.voice(player(seat)).final_scoring(state.data[0])]:
+            assert not NOTATION.search(line) and not WRONG_VERB.search(line), line
+
+
+@pytest.mark.parametrize(
+    ("name", "cards"), [("princes", princes.PROFESSION_NAMES), ("florence", florence.SCANDAL_NAMES)]
+)
+def test_a_card_in_a_sentence_has_its_article(name, cards):
+    *_, state = varied_game(envs.load(name), 0)
+    story = "\n".join(told(state, None, 0))
+    articles = re.findall(rf"\b(?:keep|put|dealt|back|draw|play|discard)s? (the )?(?:{'|'.join(cards)})\b", story)
+    assert set(articles) == {"the "}
+
+
+@every_game
+def test_only_the_readers_own_move_is_labelled_as_yours(name):
+    for state in positions(name):
+        rival = state.game.voice(player((state.player + 1) % state.game.players))
+        for action in state.legal_actions():
+            assert not re.search(r"(?i)\byour?\b", rival.label(state.data[0], action))
+
+
+def test_a_figure_is_yours_only_to_its_owner():
+    state = after("florence", PLACED)
+    move = state.game.action_id("move debutante 6-3")
+    labels = [state.game.voice(player(seat)).label(state.data[0], move) for seat in (0, 1)]
+    assert labels == ["Move your debutante from 6 to 3", "Move a debutante from 6 to 3"]
 
 
 @every_game
 def test_the_legal_moves_have_labels_that_differ(name):
     for state in positions(name):
         actions = [action for action in state.legal_actions() if "place" not in state.game.action_name(action)]
-        assert len({Voice(state.game).label(state.data[0], action) for action in actions}) == len(actions)
+        assert len({state.game.voice(player(0)).label(state.data[0], action) for action in actions}) == len(actions)
 
 
 @pytest.mark.parametrize(
@@ -123,20 +190,25 @@ def test_the_legal_moves_have_labels_that_differ(name):
 )
 def test_a_move_is_labelled_in_a_players_words(name, moves, move, label):
     state = after(name, moves)
-    assert Voice(state.game).label(state.data[0], state.game.action_id(move)) == label
+    assert state.game.voice(player(0)).label(state.data[0], state.game.action_id(move)) == label
 
 
-def test_a_refusal_is_a_sentence():
-    state = after("medici", ["stop", "bid 7"])
-    refusal = Voice(state.game, state.player).refusal(state.data[0], state.game.action_id("bid 7"))
-    assert refusal == "You cannot bid 7: Orange has bid 7, and you must bid more."
+@pytest.mark.parametrize(
+    ("owner", "reason"), [(0, "you already have the bouncer there"), (2, "Green already has the bouncer there")]
+)
+def test_a_refusal_agrees_with_the_seat_that_it_names(owner, reason):
+    state = after("florence", PLACED)
+    position = state.data[0]
+    position.carriages[florence.GIOVANNI], position.guards[florence.BOUNCERS] = 5, owner  # beside seat 0's debutante
+    assert state.game.voice(player(0)).refusal(position, state.game.action_id("gift giovanni 1")) == reason
 
 
 def test_a_game_with_no_words_is_spoken_of_by_its_action_names():
-    game = envs.load(replace(envs.load("medici").rules, story=None))
-    voice, position = Voice(game, 0), game.new_state(seed=0).data[0]
-    assert (voice.label(position, 1), voice.button("bid"), voice.task(position)) == ("Stop", ("Bid", ""), "")
-    assert voice.say("Seat 0 plays [3, 4].") == "You play [3, 4]."
+    game = envs.load(replace(envs.load("medici").rules, story=None, picture=None))
+    voice, state = game.voice(player(0)), game.new_state(seed=1)
+    assert (voice.label(state.data[0], 1), voice.buttons, voice.task(state.data[0])) == ("Stop", {}, "")
+    state.apply("stop")
+    assert told(state, 0, 0) == ["You play stop."]
     assert guide(game)[:2] == ("", "") and "draw, stop" in guide(game).rules
 
 
@@ -179,6 +251,7 @@ def test_a_price_that_takes_pp_is_written_as_a_cost():
 def test_a_forbidden_square_and_a_rivals_cards_are_explained():
     state = after("princes", [*TURN, "build tower"])
     assert "until you have two builders" in pointed_at(state, "a5")[1]
+    assert "until Blue has two builders" in pointed_at(state, "a5", seat=1)[1]
     assert pointed_at(state, "a6")[1] == "The palazzo lies here, so the tower cannot."
     assert pointed_at(state, "profession cards of seat 2")[1].startswith("Green holds 3 profession cards")
 
@@ -214,7 +287,7 @@ def test_the_rules_page_opens_with_how_to_play_a_worked_score_and_a_picture(name
     how_to, picture, rules = guide(game)
     assert how_to.startswith("## How to play here") and "A worked score" in how_to and len(how_to.split()) < 200
     assert len(list(ElementTree.fromstring(picture).itertext())) > 10
-    assert not NOTATION.findall(how_to + rules + " ".join(Voice(game).options().values()))
+    assert not NOTATION.findall(how_to + rules + " ".join(game.rules.words.options.values()))
     assert "<!--" not in rules + game.rules_text
     assert len(rules) > 0.7 * len(game.rules_text)
 

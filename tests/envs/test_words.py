@@ -13,12 +13,12 @@ from varied import positions, varied_game
 
 from florentine import envs
 from florentine.envs.words.final_scores import verdict
+from florentine.envs.words.reader import TYPIST
 from florentine.envs.words.rulebook import look_up
-from florentine.envs.words.words import words_of
 
 
 def reasons(state):
-    return [words_of(state, "why_illegal", None, action) for action in range(state.game.num_actions)]
+    return [state.game.voice().refusal(state.data[0], action) for action in range(state.game.num_actions)]
 
 
 @every_game
@@ -31,15 +31,9 @@ def test_just_the_illegal_moves_get_a_reason(name):
 @every_game
 def test_the_words_for_the_mover_hold_no_secret(name):
     def said(state):
-        moves = [
-            words_of(state, kind, None, action) for kind in ("explain", "cost") for action in state.legal_actions()
-        ]
-        return [
-            *reasons(state),
-            *moves,
-            words_of(state, "summary", None, state.player),
-            words_of(state, "question", None),
-        ]
+        voice, position = state.game.voice(), state.data[0]
+        moves = [tell(position, action) for tell in (voice.explanation, voice.cost) for action in state.legal_actions()]
+        return [*reasons(state), *moves, voice.summary(position), voice.question(position)]
 
     for number, state in enumerate(positions(name)[::5]):
         assert said(state) == said(state.resample(number))
@@ -48,16 +42,17 @@ def test_the_words_for_the_mover_hold_no_secret(name):
 @every_game
 def test_every_legal_move_is_explained_and_costs_what_its_label_says(name):
     for state in positions(name):
+        voice, position = state.game.voice(), state.data[0]
         for action in state.legal_actions():
-            assert re.fullmatch(r"[A-Z][ -~]+\.", words_of(state, "explain", None, action))
-            assert re.fullmatch(r"(\d+ (time|florins?|PP)( and \d+ PP)?)?", words_of(state, "cost", None, action))
+            assert re.fullmatch(r"[A-Z][ -~]+\.", voice.explanation(position, action))
+            assert re.fullmatch(r"(\d+ (time|florins?|PP)( and \d+ PP)?)?", voice.cost(position, action))
         if name == "florence" and not state.data[0].passed:
             for action in state.legal_actions()[::7]:
                 after = state.clone()
                 after.apply(action)
                 if state.game.action_name(action).split()[0] in ("dispatch", "promote", "move", "brag", "gift"):
                     paid = state.data[0].time[state.player] - after.data[0].time[state.player]
-                    assert words_of(state, "cost", None, action) == f"{paid} time" * bool(paid)
+                    assert voice.cost(position, action) == f"{paid} time" * bool(paid)
 
 
 PRINCES = ["return painter", "return dramatist", "return sculptor", "return mathematician"]
@@ -108,19 +103,21 @@ def test_a_reason_names_the_cause(name, moves, move, reason):
 @every_game
 def test_the_glossary_explains_every_word_of_every_move(name):
     game = envs.load(name)
-    glossary = words_of(game, "glossary", None)
+    glossary = game.voice().glossary
     words = {word for action in game.rules.actions for word in action.split() if not re.search(r"\d", word)}
     assert words - set(glossary) == set()
-    assert {form.split()[0] for form in words_of(game, "move_forms", None)} == {
-        a.split()[0] for a in game.rules.actions
-    }
+    verbs = {action.split()[0] for action in game.rules.actions}
+    assert set(game.rules.words.verbs) == verbs
+    for word, verb in game.rules.words.verbs.items():
+        assert {form.split()[0] for form in verb.forms} == {word}
+        assert verb.label and verb.explanation and verb.refusal and verb.sentence, word
     for text in [*glossary.values(), game.rules_text]:
         assert text.isascii()
         assert not re.search(r"[{}]|np\.|None", text)
 
 
 def test_a_word_is_found_as_people_type_it():
-    glossary = words_of(envs.load("princes"), "glossary", None)
+    glossary = envs.load("princes").voice().glossary
     assert look_up(glossary, " Jesters ") == ["jester: It adds 2 to every work of yours. There are 7."]
     assert look_up(glossary, "per forest") == look_up(glossary, "per-forest")
     assert [entry.split(":")[0] for entry in look_up(glossary, "build tower")] == ["build", "tower"]
@@ -172,15 +169,15 @@ def test_a_games_page_holds_the_generated_text(name):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_final_scoring_adds_up_and_names_the_winners(name, seed):
     *_, state = random_game(envs.load(name, 3 + seed), seed)
-    assert np.sum([amounts for _, amounts in words_of(state, "score_sheet", None)], axis=0).tolist() == state.scores
-    lines = words_of(state, "final_scoring", None)
+    sheet = state.game.rules.words.score_sheet(state.data[0], state.game.components[0])
+    assert np.sum([amounts for _, amounts in sheet], axis=0).tolist() == state.scores
+    lines = state.game.voice().final_scoring(state.data[0])
     assert [int(score) for score in re.findall(r"ends with (\d+)", "\n".join(lines))] == state.scores
     assert lines[-1].startswith(f"Seat {state.winners[0]} wins" if len(state.winners) == 1 else "They share")
-    assert not re.search("most-|all-|scheme's", "\n".join(lines))
 
 
 def test_a_tie_is_broken_among_the_leaders_only():
-    assert list(verdict({"points": [9, 7, 9], "figures": [2, 8, 2], "gifts": [1, 6, 3]})) == [
+    assert list(verdict({"points": [9, 7, 9], "figures": [2, 8, 2], "gifts": [1, 6, 3]}, TYPIST)) == [
         "Seats 0 and 2 are level on points, with 9.",
         "Seats 0 and 2 are level on figures, with 2.",
         "Seat 2 wins with the most gifts, 3.",

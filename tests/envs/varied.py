@@ -6,7 +6,6 @@ import re
 import tomllib
 
 from florentine import envs
-from florentine.envs.words.words import words_of
 
 
 def varied_game(game, seed):
@@ -39,6 +38,6 @@ def positions(name):
         game = envs.load(name, 3 + seed % 3, components=tomllib.loads(text))
         for state in varied_game(game, seed):
             verbs = frozenset(game.action_name(action).split()[0] for action in state.legal_actions())
-            kinds.setdefault((verbs, re.sub(r"\d", "", words_of(state, "question", None))[:22]), []).append(state)
+            kinds.setdefault((verbs, re.sub(r"\d", "", game.voice().question(state.data[0]))[:22]), []).append(state)
     rng, each = random.Random(0), max(300 // len(kinds), 3)
     return [state for states in kinds.values() for state in rng.sample(states, min(each, len(states)))]

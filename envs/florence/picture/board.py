@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from florentine.envs.drawing.canvas import FAINT, INK, PANEL, SHADE, Canvas, Chip
+from florentine.envs.drawing.picture import Gesture
 from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import Record
 from florentine.envs.florence import state as game
 from florentine.envs.florence.actions import ACTIONS
-from florentine.envs.florence.board import NOWHERE
+from florentine.envs.florence.board import LOCATIONS, NOWHERE
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.picture import pointing
-from florentine.envs.florence.picture.city import NOBLE_COLOURS, SCHEME_COLOUR, draw_city, draw_rank_key
+from florentine.envs.florence.picture.city import NOBLE_COLOURS, SCHEME_COLOUR, draw_city, draw_location, draw_rank_key
+from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES, SCANDAL_NAMES
-from florentine.envs.florence.words.descriptions import NOBLES, effect, scheme_places, stop_pay
+from florentine.envs.florence.words.descriptions import NOBLES, PLACES, effect, noble_pay, scheme_places, stop_pay
 from florentine.envs.florence.words.moves import rounds_shown
-from florentine.envs.render.gestures import Gesture
-from florentine.envs.words.story import counted
-from florentine.envs.words.voice import capitalised
+from florentine.envs.words.reader import Reader, capitalised, counted, listing
 
 SCANDAL_COLOURS = ("#f2cdc6", "#dccdf0", "#c3e2e2")  # by noble
 SHIELD_NAMES = {"cosimo": "street", "contessina": "spy at", "giovanni": "bouncer at"}
@@ -85,11 +85,36 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
         _player(canvas, area, state, seat)
         hand = area.inset(6, 0).cut_top(PANEL_HEIGHT, 0)[1]
         if viewer is None:
-            canvas.chips(_hand(state, components, seat), hand.inset(4, 0), 13, 2)
+            canvas.chips(_hand(state, components, seat, canvas.reader), hand.inset(4, 0), 13, 2)
         elif seat == viewer:
             _cards(canvas, hand._replace(h=hand.h - 5), state, components, seat)
         else:
             _backs(canvas, Rect(area.right - 70, area.y + 30, 62, 14), state, seat)
+
+
+def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
+    """What Cosimo would pay seat 0 for a long queue, if possible at his stop."""
+
+    def pay(state: Record, places: int) -> int:
+        return components.queue_pay[era_of(state.round_index), game.COSIMO, places]
+
+    def interest(pair: tuple[Record, int]) -> tuple[bool, int, int]:
+        state, at = pair
+        owners = [owner for owner, _ in queue(state, at)]
+        return 0 in owners and at == state.destinations[state.round_index], min(owners.count(0), 2), len(owners)
+
+    rounds = [state for state in positions if noble_of(state.round_index) == game.COSIMO]
+    state, at = max(((state, at) for state in rounds for at in range(LOCATIONS)), key=interest)
+    places = [place for place, (owner, _) in enumerate(queue(state, at)) if owner == 0]
+    canvas.stack(8)  # room for the flag of a stop
+    draw_location(canvas, canvas.stack(180), state, components, at, None)
+    amounts = " + ".join(str(pay(state, 1 << place)) for place in places)
+    pays = noble_pay(components, era_of(state.round_index), game.COSIMO)
+    return (
+        f"In the picture you are Blue, and stand {listing(PLACES[place] for place in places)} in the queue. "
+        f"In round {state.round_index + 1}, Cosimo pays {pays} from the front of the queue at his stop. "
+        f"So if he stops here, you earn {amounts} = {counted(pay(state, state.places[at, 0]), 'point')}."
+    )
 
 
 def _panel_height(state: Record, seat: int, viewer: int | None) -> float:
@@ -141,10 +166,10 @@ def _player(canvas: Canvas, area: Rect, state: Record, seat: int) -> None:
     canvas.text(f"Left: {supply}", (area.x + 10, area.y + 52), 12, FAINT, width=area.w - 20)
 
 
-def _hand(state: Record, components: Record, seat: int) -> list[Chip]:
+def _hand(state: Record, components: Record, seat: int, reader: Reader) -> list[Chip]:
     """The scheme, and then each kind of scandal."""
     scheme = f"scheme: {', '.join(scheme_names(components)[state.schemes[seat]])}"
-    about = pointing.scheme(state, components, seat)
+    about = pointing.scheme(state, components, seat, reader)
     chips = [Chip(scheme, SCHEME_COLOUR, f"scheme of seat {seat}", "scheme", about=about)]
     for scandal, name in enumerate(SCANDAL_NAMES):
         if copies := state.hands[seat, scandal]:
@@ -160,7 +185,7 @@ def _cards(canvas: Canvas, area: Rect, state: Record, components: Record, seat: 
     rules = [f"At the end, earn points for your figures at {places}."]
     for scandal in state.hands[seat].nonzero()[0]:
         rules.append(f"For {components.scandal_time[scandal]} time, {effect(components, scandal)}.")
-    chips = _hand(state, components, seat)
+    chips = _hand(state, components, seat, canvas.reader)
     for chip, rule, row in zip(chips, rules, area.rows(len(chips), 2), strict=True):
         canvas.box(row, chip.fill, radius=4)
         name, room = row.inset(4, 0).cut_left(70, 4)
@@ -174,5 +199,5 @@ def _backs(canvas: Canvas, area: Rect, state: Record, seat: int) -> None:
     for colour, slot in zip(colours, reversed(area.columns(game.HAND_LIMIT, 2)), strict=False):
         canvas.box(slot, colour, INK, radius=2)
     if colours:
-        title, about = f"Seat {seat}'s scandals", pointing.hidden_scandals(state, seat)
+        title, about = canvas.reader.say("{Whose} scandals", seat), pointing.hidden_scandals(state, seat, canvas.reader)
         canvas.region(f"scandals of seat {seat}", area.inset(0, -3), "scandal", title=title, about=about)

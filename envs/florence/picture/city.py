@@ -16,7 +16,7 @@ from florentine.envs.florence.state import NOBLE_NAMES, RANK_NAMES
 from florentine.envs.florence.words.descriptions import NOBLES, weights_text
 from florentine.envs.florence.words.moves import features_of, rounds_shown
 from florentine.envs.florence.words.view import journey
-from florentine.envs.words.story import counted
+from florentine.envs.words.reader import counted
 
 NOBLE_COLOURS = ("#9c2f24", "#6a4c9c", "#22656b")
 SCHEME_COLOUR = "#e8b931"
@@ -36,7 +36,7 @@ def draw_city(canvas: Canvas, city: Rect, state: Record, components: Record, vie
         middle, owner = ((left + right) / 2, (top + bottom) / 2), state.guards[street]
         canvas.line((left, top), (right, bottom), RULE, gap + 2)
         canvas.token(owner, middle, gap * 0.4)
-        title, about = f"The street between {start + 1} and {end + 1}", pointing.post(owner, "guard")
+        title, about = f"The street between {start + 1} and {end + 1}", pointing.post(owner, "guard", canvas.reader)
         name = STREET_NAMES[street]
         canvas.region(f"street {name}", around(middle, gap + 4, gap + 4), "guard", f"gift cosimo {name}", title, about)
     for round_ in rounds_shown(state):
@@ -76,7 +76,7 @@ def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record,
     """
     number, row = at + 1, 14 if canvas.is_sideways else 16 if canvas.is_narrow else min(24, area.h / 8.4)
     canvas.panel(area)
-    about = pointing.location(state, components, at)
+    about = pointing.location(state, components, at, canvas.reader)
     action = f"dispatch {number}" if state.phase == game.OPENING else ""
     canvas.region(f"location {number}", area, "queue", action, f"Location {number}", about)
     heading, rest = area.inset(4, 3 if canvas.is_sideways else 5).cut_top(row + 6, 2)
@@ -87,13 +87,15 @@ def draw_location(canvas: Canvas, area: Rect, state: Record, components: Record,
     for band, slot in enumerate(bands.columns(game.BANDS, 2)):
         owner = state.markers[at, band]
         _place(canvas, slot, BAND_NAMES[band], owner)
-        canvas.region(f"band {game.BAND_FLOORS[band]} at {number}", slot, "band", about=pointing.post(owner, "marker"))
+        about = pointing.post(owner, "marker", canvas.reader)
+        canvas.region(f"band {game.BAND_FLOORS[band]} at {number}", slot, "band", about=about)
     _queue(canvas, figures, state, components, at)
     ring = next((seat for seat, passed_at in enumerate(state.rings) if passed_at == at), NOBODY)
     owners = {"spy": state.guards[game.SPIES + at], "bouncer": state.guards[game.BOUNCERS + at], "ring": ring}
     for (name, owner), slot in zip(owners.items(), shields.columns(3, 2), strict=True):
         _place(canvas, slot, name, owner)
-        canvas.region(f"{name} at {number}", slot, name, f"{POSTING[name]} {number}", about=pointing.post(owner, name))
+        about = pointing.post(owner, name, canvas.reader)
+        canvas.region(f"{name} at {number}", slot, name, f"{POSTING[name]} {number}", about=about)
     nobles = [noble for noble in range(game.NOBLES) if state.carriages[noble] == at]
     for noble, slot in zip(nobles, carriages.columns(len(nobles) or 1, 2), strict=False):
         _carriage(canvas, around(slot.centre, min(slot.w, 84), slot.h), state, components, noble)
@@ -110,12 +112,12 @@ def _heading(canvas: Canvas, area: Rect, state: Record, components: Record, at: 
     in_scheme = viewer is not None and has(components.scheme_locations[state.schemes[viewer]], at)
     fill, colour = (SCHEME_COLOUR, INK) if in_scheme else (INK, PANEL)
     canvas.tag(at + 1, number.inset(0, 2), fill, number.w * 0.75 // 1, colour)
-    rule = weights_text(components, state.tiles[at]).replace("for each", "per")
+    rule = weights_text(components, state.tiles[at], "per")
     canvas.paragraph(rule if tile.w < 120 else f"Brag: {rule}", tile.inset(2, 0), 12, is_centred=True)
     about = ""
     if viewer is not None:
         points = counted(brag_points(state, components, features_of(state, viewer), at), "point")
-        about = f"For seat {viewer} it comes to {points} now."
+        about = f"For {canvas.reader.name(viewer)} it comes to {points} now."
     word = game.TILE_NAMES[state.tiles[at]]
     canvas.region(f"tile at {at + 1}", tile, word, f"brag {at + 1}", f"The tile at location {at + 1}", about)
 
@@ -146,7 +148,7 @@ def _queue(canvas: Canvas, area: Rect, state: Record, components: Record, locati
         owner, rank = figures[place]
         _figure(canvas, slot, owner, rank)
         # Of equal figures the rearmost keeps the name, and it is the one that moves.
-        about = pointing.figure(owner, rank, location, place)
+        about = pointing.figure(owner, rank, location, place, canvas.reader)
         canvas.region(f"{RANK_NAMES[rank]} of seat {owner} at {at}", slot, RANK_NAMES[rank], about=about)
         if place == len(figures) - 1 and state.scandal == game.EVICTION:
             canvas.region(f"last figure at {at}", slot, RANK_NAMES[rank], about=about)

@@ -6,16 +6,15 @@ from florentine.envs.florence.board import has
 from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.queues import queue
 from florentine.envs.florence.scoring import era_of, noble_of, scheme_figures
-from florentine.envs.florence.words.descriptions import NOBLES, scheme_places, stop_pay
-from florentine.envs.florence.words.explanations import PLACES
+from florentine.envs.florence.words.descriptions import NOBLES, PLACES, scheme_places, stop_pay
 from florentine.envs.florence.words.moves import rounds_shown
 from florentine.envs.florence.words.view import journey
-from florentine.envs.words.story import counted, listing
+from florentine.envs.words.reader import Reader, capitalised, counted, listing
 
 
-def location(state: Record, components: Record, at: int) -> str:
+def location(state: Record, components: Record, at: int, reader: Reader) -> str:
     """Return who stands in a location's queue, whether it is full, and which noble will stop there."""
-    figures = [f"seat {owner}'s {game.RANK_NAMES[rank]}" for owner, rank in queue(state, at)]
+    figures = [f"{reader.whose(owner)} {game.RANK_NAMES[rank]}" for owner, rank in queue(state, at)]
     sentences = [f"From the front, its queue holds {listing(figures)}." if figures else "Its queue is empty."]
     if not has(state.with_room, at):
         sentences.append("It is full, so no figure can join it.")
@@ -26,14 +25,16 @@ def location(state: Record, components: Record, at: int) -> str:
     return " ".join(sentences)
 
 
-def figure(owner: int, rank: int, at: int, place: int) -> str:
+def figure(owner: int, rank: int, at: int, place: int, reader: Reader) -> str:
     """Return whose figure stands at a place of a queue. The location and the place count from 0."""
-    return f"Seat {owner}'s {game.RANK_NAMES[rank]} stands {PLACES[place]} at location {at + 1}."
+    return f"{capitalised(reader.whose(owner))} {game.RANK_NAMES[rank]} stands {PLACES[place]} at location {at + 1}."
 
 
-def post(owner: int, piece: str) -> str:
+def post(owner: int, piece: str, reader: Reader) -> str:
     """A place for one guard, spy, bouncer, ring or marker."""
-    return f"There is no {piece} here yet." if owner == NOBODY else f"Seat {owner}'s {piece} is here."
+    if owner == NOBODY:
+        return f"There is no {piece} here yet."
+    return reader.say("{Whose} {piece} is here.", owner, piece=piece)
 
 
 def drive(state: Record, components: Record, round_: int) -> str:
@@ -45,14 +46,14 @@ def drive(state: Record, components: Record, round_: int) -> str:
     return f"In round {round_ + 1} the carriage {way}. {stop}"
 
 
-def scheme(state: Record, components: Record, seat: int) -> str:
+def scheme(state: Record, components: Record, seat: int, reader: Reader) -> str:
     """Return how many figures a seat has in its scheme, and what they would earn now."""
     figures, places = scheme_figures(state, components, seat), scheme_names(components)[state.schemes[seat]]
-    pay = counted(components.scheme_pay[figures], "point")
-    return f"Seat {seat} has {counted(figures, 'figure')} at {scheme_places(places)}, which would earn {pay}."
+    holder, pay = reader.say("{Who} {has|have}", seat), counted(components.scheme_pay[figures], "point")
+    return f"{holder} {counted(figures, 'figure')} at {scheme_places(places)}, which would earn {pay}."
 
 
-def hidden_scandals(state: Record, seat: int) -> str:
+def hidden_scandals(state: Record, seat: int, reader: Reader) -> str:
     """Return how many scandals a rival holds from each noble's pile, which everyone may know."""
     piles = [f"{held} from {noble}" for held, noble in zip(state.held[seat], NOBLES, strict=True) if held]
-    return f"Seat {seat} holds {listing(piles)}, and no rival can see them."
+    return reader.say("{Who} {holds|hold} {piles}, and no rival can see them.", seat, piles=listing(piles))

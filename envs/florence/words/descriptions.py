@@ -5,10 +5,11 @@ from florentine.envs.florence import state as game
 from florentine.envs.florence.scoring import era_of, noble_of
 from florentine.envs.florence.state import NOBLE_NAMES, SCANDAL_NAMES
 from florentine.envs.florence.turns import GUARD_POINTS, MOST_DISCOUNTS
+from florentine.envs.words.reader import Reader, counted, listing
 from florentine.envs.words.rulebook import pay_list
-from florentine.envs.words.story import counted, listing
 
 NOBLES = tuple(name.title() for name in NOBLE_NAMES)
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 FEATURE_WORDS = {
     "gifts": "gift given",
     "brags": "brag made",
@@ -35,24 +36,26 @@ EFFECTS = {
     "banquet": "score {weights}",
     "delay": "take {amount} time from every rival",
 }
-GUARD = (
-    f"You score {GUARD_POINTS} points whenever a rival steps along that street, and your own moves and rushes along it "
-    f"cost 1 time less, up to {MOST_DISCOUNTS} times a round [ruling]."
-)
 BOUNCER = "Your figures that arrive there later go to the front of their rank."
 
 
-def spy_text(components: Record) -> str:
-    need = "if you have a figure there" if components.spy_needs_family else "even if you have no figure there [ruling]"
+def guard_text(reader: Reader) -> str:
+    return (
+        f"You score {GUARD_POINTS} points whenever a rival steps along that street, and your own moves and rushes "
+        f"along it cost 1 time less, up to {MOST_DISCOUNTS} times a round{reader.note('ruling')}."
+    )
+
+
+def spy_text(components: Record, reader: Reader) -> str:
+    anywhere = f"even if you have no figure there{reader.note('ruling')}"
+    need = "if you have a figure there" if components.spy_needs_family else anywhere
     return f"You draw a scandal whenever a carriage enters that location, {need}."
 
 
-def weights_text(components: Record, card: int) -> str:
+def weights_text(components: Record, card: int, each: str = "for each") -> str:
     """What a tile or a scandal counts."""
     terms = zip(components.weights[card], game.FEATURE_NAMES, strict=True)
-    return listing(
-        [f"{weight} for each {FEATURE_WORDS[feature]}" for weight, feature in terms if weight] or ["nothing"]
-    )
+    return listing([f"{weight} {each} {FEATURE_WORDS[feature]}" for weight, feature in terms if weight] or ["nothing"])
 
 
 def effect(components: Record, scandal: int) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from florentine.envs.core.events import Event, Kind, event, joined
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import actions
 from florentine.envs.florence import state as game
@@ -15,6 +14,7 @@ from florentine.envs.florence.scoring import era_of, final_pay, noble_of, queue_
 from florentine.envs.florence.state import SCANDAL_NAMES
 from florentine.envs.florence.words.descriptions import NOBLES
 from florentine.envs.florence.words.moves import NONE, parts_of
+from florentine.envs.words.events import Event, Kind, event, joined
 
 EVENT_KINDS = {
     "setup": Kind("what each seat has", ("players", "time", "gifts")),

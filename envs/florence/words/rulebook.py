@@ -1,5 +1,6 @@
 """Florence's rules and glossary, with the numbers of the components in use."""
 
+import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,22 +12,25 @@ from florentine.envs.florence.components import scheme_names
 from florentine.envs.florence.scoring import BRAGS, TIME_A_POINT
 from florentine.envs.florence.words import descriptions
 from florentine.envs.florence.words.descriptions import NOBLES, effect, noble_pay, weights_text
-from florentine.envs.words.rulebook import bullets, commas, fill_entries, fill_glossary, fill_rules, markdown_table
-from florentine.envs.words.story import counted, listing
+from florentine.envs.words.reader import Reader, counted, listing
+from florentine.envs.words.rulebook import bullets, commas, markdown_table
 
 FOLDER = Path(__file__).parent
+RULES = (FOLDER / "rules.md").read_text("utf-8")
+TERMS = tomllib.loads((FOLDER / "glossary.toml").read_text("utf-8"))
 GOAL = (
     "Have the most points after nine rounds. You spend time to put your family in queues, and most points come from "
     "standing near the front where a noble's carriage stops, and from bragging."
 )
 ERAS = ("1 to 3", "4 to 6", "7 to 9")
+HOW_TO = """\
+- On your turn, choose an action such as **Dispatch a debutante**, and then its place on the board. Actions cost time.
+- When you have spent enough, choose **Pass** and a location for your ring. The round ends when all have passed.
+- Coloured arrows show where each noble's carriage will drive. A flag marks its stop, where the queue is paid.
+- Point at anything on the board, or tap it, to have it explained."""
 
 
-def rules_text(components: Record) -> str:
-    return fill_rules(FOLDER, numbers(components) | lists(components))
-
-
-def lists(components: Record) -> dict[str, str]:
+def _lists(components: Record, reader: Reader) -> dict[str, str]:
     """The lists and the table that the rules name."""
     pay = [
         [rounds, components.prime_pay[era], *(noble_pay(components, era, noble) for noble in range(game.NOBLES))]
@@ -35,25 +39,17 @@ def lists(components: Record) -> dict[str, str]:
     scandals = {name: _scandal(components, scandal) for scandal, name in enumerate(game.SCANDAL_NAMES)}
     return {
         "pay": markdown_table(["rounds", "prime", *NOBLES], pay),
-        "tiles": bullets({name: _tile(components, tile) for tile, name in enumerate(game.TILE_NAMES)}),
-        "scandals": bullets(scandals),
+        "tiles": bullets({name: _tile(components, tile) for tile, name in enumerate(game.TILE_NAMES)}, reader),
+        "scandals": bullets(scandals, reader),
         "schemes": "; ".join(map(listing, scheme_names(components))),
     }
 
 
-def move_forms(components: Record) -> dict[str, str]:
-    return fill_entries(FOLDER, "moves", numbers(components))
-
-
-def glossary(components: Record) -> dict[str, str]:
-    return fill_glossary(FOLDER, numbers(components), pieces(components))
-
-
-def pieces(components: Record) -> dict[str, str]:
+def pieces(components: Record, reader: Reader) -> dict[str, str]:
     """The glossary's entries for the tiles and the scandals."""
     cards = {name: f"A brag tile. It {_tile(components, tile)}" for tile, name in enumerate(game.TILE_NAMES)}
     for scandal, name in enumerate(game.SCANDAL_NAMES):
-        cards[name] = f"A scandal [stand-in]. {_scandal(components, scandal)}"
+        cards[name] = f"A scandal{reader.note('stand-in')}. {_scandal(components, scandal)}"
     return cards
 
 
@@ -78,7 +74,7 @@ def _route(components: Record) -> str:
     return commas(location + 1 for location in route)
 
 
-def numbers(components: Record) -> dict[str, object]:
+def numbers(components: Record, reader: Reader) -> dict[str, object]:
     """The numbers and the phrases that the templates name."""
     pays = {
         f"{name}_pay": _by_era(noble_pay(components, era, noble) for era in range(game.ERAS))
@@ -87,6 +83,7 @@ def numbers(components: Record) -> dict[str, object]:
     sizes = [f"{components.queue_size[players]} figures with {players} players" for players in game.PLAYER_COUNTS]
     return {
         **pays,
+        **_lists(components, reader),
         "goal": GOAL,
         "route": _route(components),
         "queue_sizes": listing(sizes),
@@ -108,8 +105,8 @@ def numbers(components: Record) -> dict[str, object]:
         "gift_time": turns.GIFT_TIME,
         "first_pass_time": turns.FIRST_PASS_TIME,
         "time_a_point": TIME_A_POINT,
-        "guard": descriptions.GUARD,
-        "spy": descriptions.spy_text(components),
+        "guard": descriptions.guard_text(reader),
+        "spy": descriptions.spy_text(components, reader),
         "bouncer": descriptions.BOUNCER,
-        "scheme": f"At the end it pays {descriptions.scheme_pay(components)} [stand-in].",
+        "scheme": f"At the end it pays {descriptions.scheme_pay(components)}{reader.note('stand-in')}.",
     }

@@ -1,4 +1,4 @@
-"""Florence as text."""
+"""A position of Florence in words: the table, and what the mover is to decide."""
 
 import textwrap
 from collections.abc import Iterable
@@ -23,11 +23,17 @@ from florentine.envs.florence.words.descriptions import (
     weights_text,
 )
 from florentine.envs.florence.words.moves import features_of, rounds_shown
+from florentine.envs.words.reader import Reader, counted, listing
 from florentine.envs.words.rulebook import commas
-from florentine.envs.words.story import counted, listing
 
 WIDTH = 100
 RANK_LETTERS = "dDM"
+TASKS = {
+    game.OPENING: "Put your first debutante on an empty location. This one is free.",
+    game.TURN: "Take one action, or pass for the rest of the round.",
+    game.RUSH: "Rush: take a second step, with any figure. Or end your turn.",
+    game.CHOOSING_BAND: "The band for your points is taken. Choose a lower one for your marker.",
+}
 
 
 def view(state: Record, components: Record, seat: int | None) -> str:
@@ -186,3 +192,21 @@ def question(state: Record, components: Record) -> str:
         points = components.offer_points[era_of(state.round_index), state.offers_taken]
         return f"{who} is offered {points} points for {components.offer_time[state.offers_taken]} time."
     return f"{who} takes one action, or passes for the rest of the round."
+
+
+def task(state: Record, components: Record, reader: Reader) -> str:
+    match state.phase:
+        case game.TARGET:
+            taken = f" You have taken {state.steps_taken}." if state.steps_taken else ""
+            return f"With the {SCANDAL_NAMES[state.scandal]}, {effect(components, state.scandal)}.{taken}"
+        case game.FULL_HAND:
+            noble = NOBLES[noble_of(state.round_index)]
+            return f"Your hand is full. Take 1 time, or discard a scandal for 1 time and draw one of {noble}'s."
+        case game.OFFER:
+            points = components.offer_points[era_of(state.round_index), state.offers_taken]
+            return f"Giovanni offers you {points} points for {components.offer_time[state.offers_taken]} time."
+    return TASKS[state.phase]
+
+
+def purse(state: Record, components: Record, seat: int) -> str:
+    return f"{state.time[seat]} time, {counted(state.scores[seat], 'point')}"

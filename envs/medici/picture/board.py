@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
+from florentine.envs.drawing.picture import Gesture
 from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import state as game
@@ -11,8 +12,7 @@ from florentine.envs.medici.actions import DRAW, STOP
 from florentine.envs.medici.picture import pointing
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.medici.words.rulebook import place_pays
-from florentine.envs.render.gestures import Gesture
-from florentine.envs.words.story import counted
+from florentine.envs.words.reader import counted
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")
@@ -55,6 +55,21 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     _unseen(canvas, unseen, state, components)
 
 
+def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
+    """Seat 0's payday, with a few cards bought at a fair price."""
+    first_day = [position for position in reversed(positions) if position.day == 0]
+    state = max(first_day, key=lambda position: (min(position.loaded[0], 3), position.scores[0]))
+    draw_player(canvas, canvas.stack(84), state, components, 0)
+    draw_cargo_pay(canvas, canvas.stack(76), state, components)
+    draw_tracks(canvas, canvas.stack(200), state, components)
+    cards = " + ".join(str(components.card_value[card]) for card in state.ships[0, : state.loaded[0]]) or "0"
+    payday = pointing.payday(state, components, 0, canvas.reader)
+    return (
+        f"In the picture your cargo is worth {cards} = {state.cargo[0]}. {payday} "
+        "Players who are level share the pay of their places."
+    )
+
+
 def _cards(canvas: Canvas, slots: list[Rect], components: Record, cards: list[int]) -> None:
     """Cards in the first slots, and the outlines of the others."""
     for area, card in zip(slots, cards, strict=False):
@@ -69,7 +84,7 @@ def _cards(canvas: Canvas, slots: list[Rect], components: Record, cards: list[in
 
 def draw_player(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
     """Draw a seat's panel, with its ship, what it would be paid, and its part in the auction."""
-    about = f"{pointing.ship(state, components, seat)} {pointing.payday(state, components, seat)}"
+    about = f"{pointing.ship(state, components, seat)} {pointing.payday(state, components, seat, canvas.reader)}"
     canvas.player(area, seat, counted(state.scores[seat], "florin"), seat == state.player, about=about)
     cargo = f"cargo {state.cargo[seat]}"
     pay = f"{'paid' if state.player == NOBODY else 'would be paid'} {state.outlook[seat]}"
@@ -87,7 +102,7 @@ def draw_player(canvas: Canvas, area: Rect, state: Record, components: Record, s
     else:
         berth = Rect(area.x + 148, area.y + 4, area.w - 216, area.h - 8)
     _ship(canvas, berth, state, components, seat)
-    canvas.region(f"ship of seat {seat}", berth, title=f"Seat {seat}'s ship", about=about)
+    canvas.region(f"ship of seat {seat}", berth, title=canvas.reader.say("{Whose} ship", seat), about=about)
 
 
 def _ship(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int) -> None:
@@ -137,7 +152,7 @@ def _lot(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
 def draw_cargo_pay(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
     """What each place pays. Ships that are level stand together on the best of the places that they share."""
     canvas.panel(area, "On payday, the most valuable cargoes earn")
-    canvas.region("cargo pay", area, title="Cargo", about=pointing.cargo_places(state, components))
+    canvas.region("cargo pay", area, title="Cargo", about=pointing.cargo_places(state, components, canvas.reader))
     cargoes = state.cargo[: state.players]
     for place, slot in enumerate(Rect(area.x + 6, area.y + 23, area.w - 12, area.h - 29).columns(state.players, 3)):
         pay = components.cargo_pay[state.players, place, 0]
@@ -156,7 +171,7 @@ def draw_tracks(canvas: Canvas, area: Rect, state: Record, components: Record) -
     for commodity, slot in enumerate(names.rows(game.COMMODITIES, 2)):
         name = KIND_NAMES[commodity]
         canvas.tag(name, slot, KIND_COLOURS[commodity])
-        about = pointing.track(state, components, commodity)
+        about = pointing.track(state, components, commodity, canvas.reader)
         canvas.region(f"{name} track", slot._replace(w=area.w - 12), name, about=about)
     for level, column in enumerate(grid.columns(game.TOP_LEVEL + 1, 2)):
         bonus = components.bonus[level]

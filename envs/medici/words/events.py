@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from florentine.envs.core.events import Event, Kind, event, joined
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici.actions import BID, DRAW, PASS, STOP
 from florentine.envs.medici.components import card_names
 from florentine.envs.medici.rules import fill_last_ship, room, settle_auction
 from florentine.envs.medici.scoring import cargo_pay, track_pay
 from florentine.envs.medici.state import COMMODITY_NAMES
+from florentine.envs.words.events import Event, Kind, event, joined
 
 LOT = ("lot", "size", "worth")
 EVENT_KINDS = {

@@ -1,34 +1,30 @@
 """Medici's rules and glossary, with the numbers of the components in use."""
 
 import itertools
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
 from florentine.envs.engine.jit import Record
 from florentine.envs.medici import state as game
-from florentine.envs.words.rulebook import commas, fill_entries, fill_glossary, fill_rules, markdown_table, pay_list
-from florentine.envs.words.story import listing
+from florentine.envs.words.reader import Reader, listing
+from florentine.envs.words.rulebook import commas, markdown_table, pay_list
 
 FOLDER = Path(__file__).parent
+RULES = (FOLDER / "rules.md").read_text("utf-8")
+TERMS = tomllib.loads((FOLDER / "glossary.toml").read_text("utf-8"))
 GOAL = (
     "Have the most florins after three days. You spend florins at auctions to load cards on your ship, and each "
     "day pays for the most valuable cargoes and for collecting the most cards of a commodity."
 )
+HOW_TO = """\
+- When you make the lot, choose **Turn up another card** or **Start the auction**.
+- In an auction you get one chance. Set an amount and choose **Bid**, or **Pass**. The highest bid buys all the cards.
+- Each ship shows what its owner would be paid if the day ended now.
+- Point at anything on the board, or tap it, to have it explained."""
 
 
-def rules_text(components: Record) -> str:
-    return fill_rules(FOLDER, numbers(components))
-
-
-def move_forms(components: Record) -> dict[str, str]:
-    return fill_entries(FOLDER, "moves", numbers(components))
-
-
-def glossary(components: Record) -> dict[str, str]:
-    return fill_glossary(FOLDER, numbers(components), pieces(components))
-
-
-def pieces(components: Record) -> dict[str, str]:
+def pieces(components: Record, reader: Reader) -> dict[str, str]:
     """The glossary's entries for the commodities."""
     values = commas(components.card_value[: game.CARDS_A_COMMODITY])
     return {
@@ -56,7 +52,7 @@ def _by_players(amounts: Sequence[object]) -> str:
     return "; ".join(parts)
 
 
-def numbers(components: Record) -> dict[str, object]:
+def numbers(components: Record, reader: Reader) -> dict[str, object]:
     """All that the templates name."""
     counts = list(game.PLAYER_COUNTS)
     columns = {

@@ -1,14 +1,13 @@
-"""Medici as text."""
+"""A position of Medici in words: the table, and what the mover is to decide."""
 
 import textwrap
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici.components import card_names
 from florentine.envs.medici.rules import pile_size, room
-from florentine.envs.medici.state import AUCTION, COMMODITY_NAMES, DAYS
-from florentine.envs.medici.words.explanations import lot_effect
+from florentine.envs.medici.state import AUCTION, COMMODITY_NAMES, DAYS, TOP_LEVEL
 from florentine.envs.medici.words.rulebook import bonuses, place_pays
-from florentine.envs.words.story import counted
+from florentine.envs.words.reader import Reader, counted, listing
 
 WIDTH = 80
 
@@ -58,6 +57,31 @@ def question(state: Record, components: Record) -> str:
         return f"Seat {state.player} draws or stops."
     high = "No bid yet" if state.high_bidder == NOBODY else f"Seat {state.high_bidder} bids {state.high_bid}"
     return f"{high}. Seat {state.player} bids or passes."
+
+
+def task(state: Record, components: Record, reader: Reader) -> str:
+    if state.phase != AUCTION:
+        return "You make the lot. Turn up another card for it, or start the auction."
+    if state.high_bidder == NOBODY:
+        high = "Nobody has bid"
+    else:
+        high = reader.say("{Who} {has|have} bid {price}", state.high_bidder, price=state.high_bid)
+    return f"{high}. Bid or pass: you get only one chance."
+
+
+def purse(state: Record, components: Record, seat: int) -> str:
+    return f"{counted(state.scores[seat], 'florin')}, {counted(room(state, components, seat), 'free hold')}"
+
+
+def lot_effect(state: Record, seat: int) -> str:
+    """What loading the lot would do for a seat."""
+    changes = []
+    if state.lot_value:
+        changes.append(f"your cargo from {state.cargo[seat]} to {state.cargo[seat] + state.lot_value}")
+    for name, level, cards in zip(COMMODITY_NAMES, state.levels[:, seat], state.lot_goods, strict=False):
+        if cards and level < TOP_LEVEL:
+            changes.append(f"your {name} track from {level} to {min(level + cards, TOP_LEVEL)}")
+    return f"It would raise {listing(changes)}." if changes else "It would raise neither your cargo nor a track."
 
 
 def _lot(state: Record, components: Record) -> str:

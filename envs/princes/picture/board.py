@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas, Chip
+from florentine.envs.drawing.picture import Gesture
 from florentine.envs.drawing.shapes import Rect, around
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
@@ -11,15 +12,21 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.auction import OPENING_BID
 from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.estate import room_for, spots
-from florentine.envs.princes.holdings import means
+from florentine.envs.princes.holdings import REWARD, means
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.picture.cards import DECK_COLOURS, deck_of, draw_card, worth_label
-from florentine.envs.princes.picture.estate import PIECE_COLOURS, draw_estate, draw_piece, middle_cell
+from florentine.envs.princes.picture.estate import PIECE_COLOURS, draw_estate, draw_piece
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
-from florentine.envs.princes.turn import price_of
-from florentine.envs.princes.words.descriptions import CARD_TITLES, price_text, thing_name
-from florentine.envs.render.gestures import Gesture
-from florentine.envs.words.story import counted
+from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT, price_of
+from florentine.envs.princes.words.descriptions import (
+    CARD_TITLES,
+    card_worth,
+    middle_cell,
+    price_text,
+    thing_name,
+    work_sum,
+)
+from florentine.envs.words.reader import Reader, counted
 
 WORK_COLOUR = "#d8e8c8"
 PANEL_ABOUT = "PP, or prestige points, are the score. Florins are money, and only break a tie at the end."
@@ -95,6 +102,22 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
         draw_player(canvas, area, state, components, seat, viewer in (None, seat), cards)
 
 
+def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
+    """The work of seat 0's for which it owns the most."""
+    turns = [state for state in positions if state.phase == game.ACTING] or positions
+    held = [(state, card) for state in turns for card in listed(state.hands[0] & game.PROFESSION_CARDS)]
+    state, card = max(held, key=lambda pair: pair[0].matched[0, pair[1]])
+    draw_card(canvas, canvas.stack(96)._replace(w=150), state, components, 0, card)
+    draw_player(canvas, canvas.stack(250), state, components, 0, True, listed(state.hands[0]))
+    value = card_worth(state, components, 0, card)
+    points, rest = divmod(value, VALUE_A_POINT)
+    return (
+        f"In the picture your {CARD_NAMES[card]}'s work is worth {value}: {work_sum(state, components, 0, card)}. "
+        f"If that reaches the round's minimum, it pays {FLORINS_A_VALUE * value} florins, or {points} PP and "
+        f"{FLORINS_A_VALUE * rest} florins, or a mix. The best work of the round earns {REWARD} PP more."
+    )
+
+
 def _inside(area: Rect) -> Rect:
     """A panel below its title."""
     return Rect(area.x + 5, area.y + 21, area.w - 10, area.h - 26)
@@ -111,7 +134,7 @@ def _market(canvas: Canvas, areas: tuple[Rect, ...], state: Record, components: 
     _shelf(canvas, buildings, state, components, "build", range(game.BUILDINGS))
     canvas.panel(auction, f"At auction, from {OPENING_BID} florins")
     _shelf(canvas, auction, state, components, "open", range(game.FIRST_ITEM, game.FIRST_FREEDOM))
-    about = pointing.pile(state, game.PRESTIGE_DECK, buyer)
+    about = pointing.pile(state, game.PRESTIGE_DECK, buyer, canvas.reader)
     canvas.regions["prestige"] = canvas.regions["prestige"]._replace(about=about)
     canvas.panel(freedoms, title("Freedoms", components.freedom_price))
     _shelf(canvas, freedoms, state, components, "freedom", range(game.FIRST_FREEDOM, game.THINGS))
@@ -154,7 +177,8 @@ def _piles(canvas: Canvas, area: Rect, state: Record, buyer: int | None) -> None
         name = game.DECK_NAMES[deck]
         icon = _stock(canvas, slot, name, state.pile_sizes[deck])
         canvas.box(around(icon.centre, 16, 21), DECK_COLOURS[deck], INK, radius=3)
-        canvas.region(f"{name} pile", slot, name, f"buy {name}", f"{name} cards", pointing.pile(state, deck, buyer))
+        about = pointing.pile(state, deck, buyer, canvas.reader)
+        canvas.region(f"{name} pile", slot, name, f"buy {name}", f"{name} cards", about)
 
 
 def _least_work(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:
@@ -196,13 +220,12 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
     if holder is None:
         canvas.panel(area, "The game is over")
         return
-    who = canvas.title(holder)
     if holder == state.player and state.phase in TRAY_TITLES:
         title, fill = TRAY_TITLES[state.phase]
         canvas.box(area, fill, RULE, radius=8)
-        canvas.text(f"{who} must {title}", (area.x + 10, area.y + 12), 13, width=area.w - 20)
+        canvas.text(f"{canvas.title(holder)} must {title}", (area.x + 10, area.y + 12), 13, width=area.w - 20)
     else:
-        hand = "Your hand" if who == "You" else f"{who}'s hand"
+        hand = canvas.reader.say("{Whose} hand", holder)
         canvas.panel(area, f"{hand}. A work must be worth {components.least_work[state.round_index]} this round")
     across = _cards_across(canvas) if canvas.is_narrow else max(len(cards), 7)
     slots = _inside(area).grid(max(math.ceil(len(cards) / across), 1), across, 4)
@@ -234,7 +257,8 @@ def draw_player(
     else:
         estate, holdings = inner.cut_top(min(inner.w, 0.56 * inner.h), 6)
     draw_estate(canvas, estate, state, components, seat)
-    canvas.chips([*_holdings(state, seat), *_hand(state, components, seat, is_shown, cards_out)], holdings, 13, 1.9)
+    hand = _hand(state, components, seat, is_shown, cards_out, canvas.reader)
+    canvas.chips([*_holdings(state, seat, canvas.reader), *hand], holdings, 13, 1.9)
 
 
 def _standing(state: Record, seat: int) -> str:
@@ -247,36 +271,38 @@ def _standing(state: Record, seat: int) -> str:
     return "has passed" if state.phase == game.BIDDING and not has(state.bidders, seat) else "still in"
 
 
-def _holdings(state: Record, seat: int) -> Iterator[Chip]:
+def _holdings(state: Record, seat: int, reader: Reader) -> Iterator[Chip]:
     """What lies open in front of a seat, beside its estate."""
     counts = state.counts[seat]
     for thing in (*range(game.FOREST, game.PRESTIGE), *range(game.FIRST_FREEDOM, game.THINGS)):
         if counts[thing]:
             name = THING_NAMES[thing]
             text = name if thing >= game.FIRST_FREEDOM else counted(counts[thing], name)
-            colour = PIECE_COLOURS.get(thing, SHADE)
-            yield Chip(text, colour, f"{name} of seat {seat}", name, about=f"Seat {seat} has {counts[thing]}.")
+            about = reader.say("{Who} {has|have} {count}.", seat, count=counts[thing])
+            yield Chip(text, PIECE_COLOURS.get(thing, SHADE), f"{name} of seat {seat}", name, about=about)
     works = [CARD_NAMES[card] for card in listed(state.face_up[seat])]
     if counts[game.WORKS]:
         yield Chip("works:", PANEL)
-    about = f"It has made a work for seat {seat}. A rival can take it with a recruiting card, and use it again."
+    about = f"It has made a work for {reader.name(seat)}. A rival can take it with a recruiting card, and use it again."
     yield from (Chip(name, WORK_COLOUR, name, name, f"recruit {name}", about) for name in works)
     if recruited := counts[game.WORKS] - len(works):
         about = "A rival has swapped a recruiting card for a profession here. That card still counts as a work."
         yield Chip(f"{recruited} recruited away", WORK_COLOUR, f"lost works of seat {seat}", "work", about=about)
 
 
-def _hand(state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int]) -> list[Chip]:
+def _hand(
+    state: Record, components: Record, seat: int, is_shown: bool, cards_out: list[int], reader: Reader
+) -> list[Chip]:
     hand = state.hands[seat]
     seen, chips = hand if is_shown else hand & state.recruited, []
     for card in listed(seen):
         if card not in cards_out:
-            name, about = CARD_NAMES[card], pointing.card(state, components, seat, card)
+            name, about = CARD_NAMES[card], pointing.card(state, components, seat, card, reader)
             text = f"{CARD_TITLES[card]}, {worth_label(state, components, seat, card)}"
-            chips.append(Chip(text, DECK_COLOURS[deck_of(card)], name, name, about=about))
+            chips.append(Chip(text, DECK_COLOURS[deck_of(card)], name, name, about=about, title=CARD_TITLES[card]))
     for deck, name in enumerate(game.DECK_NAMES):
         if count := size(hand & ~seen & game.DECK_CARDS[deck]):
-            text, about = counted(count, f"{name} card"), pointing.hidden_cards(seat, deck, count)
+            text, about = counted(count, f"{name} card"), pointing.hidden_cards(seat, deck, count, reader)
             chips.append(Chip(text, DECK_COLOURS[deck], f"{name} cards of seat {seat}", name, about=about))
     if count := state.counts[seat, game.RECRUITING]:
         chips.append(Chip(counted(count, "recruiting card"), GLOW, f"recruiting of seat {seat}", "recruiting"))

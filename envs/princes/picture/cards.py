@@ -8,7 +8,7 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.princes.words.descriptions import CARD_TITLES, card_text, card_worth, work_terms
-from florentine.envs.words.voice import capitalised
+from florentine.envs.words.reader import capitalised
 
 DECK_COLOURS = ("#f6e3c0", "#cfe3f2", "#e6d5f0")
 OWNED = "#1f6b34"
@@ -33,7 +33,8 @@ def draw_card(canvas: Canvas, area: Rect, state: Record, components: Record, sea
     choice, colour = CHOICES.get(state.phase, ("", RULE)) if seat == state.player else ("", RULE)
     canvas.box(area, DECK_COLOURS[deck], colour)
     action = "" if choice else (f"work {name}", f"add {name}", "")[deck]
-    canvas.region(name, area, name, action, about=pointing.card(state, components, seat, card))
+    about = pointing.card(state, components, seat, card, canvas.reader)
+    canvas.region(name, area, name, action, CARD_TITLES[card], about)
     title, rest = area.inset(5, 3).cut_top(15, 1)
     body, foot = rest.cut_top(rest.h - 17, 1)
     canvas.text(CARD_TITLES[card], (title.x, title.centre[1]), 13, width=title.w)

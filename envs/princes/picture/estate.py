@@ -9,6 +9,7 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CELL_NAMES, SIDE, THING_NAMES
+from florentine.envs.princes.words.descriptions import is_laying, middle_cell
 
 BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
 PIECE_COLOURS = {
@@ -19,11 +20,6 @@ PIECE_COLOURS = {
     game.PALAZZO: "#b9b4ad",
 }
 MARGIN = 12  # for the names of the rows and columns
-
-
-def middle_cell(cells: list[int]) -> int:
-    """The square of a piece that is nearest to the others."""
-    return min(cells, key=lambda a: sum((a // SIDE - b // SIDE) ** 2 + (a % SIDE - b % SIDE) ** 2 for b in cells))
 
 
 def draw_piece(canvas: Canvas, area: Rect, piece: int, cells: list[int], largest_square: float) -> None:
@@ -37,7 +33,7 @@ def draw_estate(canvas: Canvas, area: Rect, state: Record, components: Record, s
     """The estate is a region, and so is each square of the mover's."""
     side = (min(area.w, area.h) - MARGIN) // SIDE
     left, top = round(area.centre[0] - (SIDE * side - MARGIN) / 2), round(area.y + MARGIN)
-    whole, title = Rect(left, top, SIDE * side, SIDE * side), f"Seat {seat}'s estate"
+    whole, title = Rect(left, top, SIDE * side, SIDE * side), canvas.reader.say("{Whose} estate", seat)
     canvas.region(f"estate of seat {seat}", whole, title=title, about=pointing.estate(state, seat))
     if seat == state.player:
         _movers_squares(canvas, whole, state, components)
@@ -65,11 +61,11 @@ def _name(canvas: Canvas, corner: Point, side: float, cells: list[int], name: st
 
 def _movers_squares(canvas: Canvas, estate: Rect, state: Record, components: Record) -> None:
     """While a piece is being laid, the empty squares that it cannot cover are crossed out."""
-    is_laying = pointing.is_laying(state)
-    in_reach = pointing.reachable(state, components) if is_laying else 0
+    in_reach = pointing.reachable(state, components) if is_laying(state) else 0
     for cell, area in enumerate(estate.grid(SIDE, SIDE, 0)):
-        canvas.region(CELL_NAMES[cell], area, title="Square", about=pointing.square(state, cell, in_reach))
-        if is_laying and has(state.free[state.player] & ~in_reach, cell):
+        about = pointing.square(state, cell, in_reach, canvas.reader)
+        canvas.region(CELL_NAMES[cell], area, title="Square", about=about)
+        if is_laying(state) and has(state.free[state.player] & ~in_reach, cell):
             cross = area.inset(0.3 * area.w)
             canvas.line((cross.x, cross.y), (cross.right, cross.bottom), FAINT)
             canvas.line((cross.x, cross.bottom), (cross.right, cross.y), FAINT)

@@ -7,37 +7,35 @@ from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
 from florentine.envs.princes.bits import has, listed
 from florentine.envs.princes.estate import room_for, spots
-from florentine.envs.princes.state import THING_NAMES
-from florentine.envs.princes.words.descriptions import card_name, card_worth, thing_name, work_sum
-from florentine.envs.words.story import counted, listing
+from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
+from florentine.envs.princes.words.descriptions import card_name, card_worth, is_laying, thing_name, work_sum
+from florentine.envs.words.reader import Reader, counted, listing
 
 
-def is_laying(state: Record) -> bool:
-    """Return whether the mover is turning or placing a piece."""
-    return state.phase in (game.ORIENTING, game.PLACING)
-
-
-def card(state: Record, components: Record, seat: int, card: int) -> str:
+def card(state: Record, components: Record, seat: int, card: int, reader: Reader) -> str:
     """A card that a seat holds or is offered."""
     worth = card_worth(state, components, seat, card)
     if card < game.FIRST_BONUS:
-        return f"Its work is worth {worth} to seat {seat} now: {work_sum(state, components, seat, card)}."
+        return f"Its work is worth {worth} to {reader.name(seat)} now: {work_sum(state, components, seat, card)}."
     if card < game.FIRST_PRESTIGE:
-        return f"It would add {worth} to seat {seat}'s work now."
-    return f"It would pay seat {seat} {worth} PP now."
+        return f"It would add {worth} to {reader.whose(seat)} work now."
+    return f"It would pay {reader.name(seat)} {worth} PP now."
 
 
-def hidden_cards(seat: int, deck: int, count: int) -> str:
+def hidden_cards(seat: int, deck: int, count: int, reader: Reader) -> str:
     """Return a sentence on the `count` cards of one deck that a rival holds."""
-    return f"Seat {seat} holds {counted(count, game.DECK_NAMES[deck] + ' card')} that no rival can see."
+    cards = counted(count, f"{game.DECK_NAMES[deck]} card")
+    return reader.say("{Who} {holds|hold} {cards} that no rival can see.", seat, cards=cards)
 
 
-def pile(state: Record, deck: int, viewer: int | None) -> str:
+def pile(state: Record, deck: int, viewer: int | None, reader: Reader) -> str:
     """A pile's size, and where the cards lie that the viewer put under it."""
     size = f"The pile has {counted(state.pile_sizes[deck], 'card')}."
     depths = (state.put_by[deck] == viewer).nonzero()[0]
-    cards = [f"{card_name(state.piles[deck, depth])} at {depth + 1}" for depth in depths]
-    return f"{size} Counting from the top, seat {viewer} put {listing(cards)}." if cards else size
+    cards = [f"{card_name(CARD_NAMES[state.piles[deck, depth]], reader)} at {depth + 1}" for depth in depths]
+    if viewer is None or not cards:
+        return size
+    return f"{size} Counting from the top, {reader.name(viewer)} put {listing(cards)}."
 
 
 def estate(state: Record, seat: int) -> str:
@@ -55,7 +53,7 @@ def reachable(state: Record, components: Record) -> int:
     return functools.reduce(operator.or_, covers, 0)
 
 
-def square(state: Record, cell: int, in_reach: int) -> str:
+def square(state: Record, cell: int, in_reach: int, reader: Reader) -> str:
     """A square of the mover's estate. `in_reach` is from `reachable` while a piece is being laid."""
     seat, laid = state.player, thing_name(state.thing) if is_laying(state) else ""
     piece = state.grids[seat, cell]
@@ -65,5 +63,6 @@ def square(state: Record, cell: int, in_reach: int) -> str:
     if has(in_reach, cell):
         return f"The {laid} can cover this square, if it is turned the right way."
     if not has(state.plots[seat], cell) and (not laid or state.thing < game.BUILDINGS):
-        return "No building may cover this square until you have two builders: it touches a building or the palazzo."
+        ban = reader.say("No building may cover this square until {who} {has|have} two builders", seat)
+        return f"{ban}: it touches a building or the palazzo."
     return f"The {laid} has no room to cover this square." if laid else "This square is free."

@@ -12,7 +12,7 @@ from florentine.envs.princes.cards import CARDS_ON_OFFER
 from florentine.envs.princes.holdings import FLORINS_A_POINT, REWARD
 from florentine.envs.princes.scoring import JESTER_VALUE, bonus_value, prestige_margin, prestige_pay, work_value
 from florentine.envs.princes.state import CARD_NAMES, FEATURE_NAMES, SIDE, THING_NAMES
-from florentine.envs.words.story import counted, listing
+from florentine.envs.words.reader import Reader, counted, listing
 
 MARKS = "UAWBOSHETCflp.#"  # by piece, then for an empty cell and the palazzo
 
@@ -57,9 +57,15 @@ def thing_name(thing: int) -> str:
     return f"{THING_NAMES[thing]} card" if thing in (game.PRESTIGE, game.RECRUITING) else THING_NAMES[thing]
 
 
-def card_name(card: int) -> str:
-    """As it stands in a sentence."""
-    return f"the {CARD_NAMES[card]}" if card < game.FIRST_BONUS else CARD_NAMES[card]
+def bare_card(name: str, reader: Reader) -> str:
+    """A card's name in a list. A player in the browser knows a bonus or a prestige card by its title."""
+    card = CARD_NAMES.index(name)
+    return f'"{CARD_TITLES[card]}"' if reader.in_browser and card >= game.FIRST_BONUS else name
+
+
+def card_name(name: str, reader: Reader) -> str:
+    """A card's name in a sentence."""
+    return f"the {name}" if name in game.PROFESSION_NAMES else bare_card(name, reader)
 
 
 def card_names(cards: int) -> list[str]:
@@ -149,6 +155,16 @@ def item_text(components: Record, item: int) -> str:
         game.RECRUITING: "It adds 1 to your works. At once, or between the actions of any turn of yours, you can swap "
         "it for a rival's face-up profession, and work that one yourself. It then counts as a work of theirs.",
     }[item]
+
+
+def is_laying(state: Record) -> bool:
+    """Return whether the mover is turning or placing a piece."""
+    return state.phase in (game.ORIENTING, game.PLACING)
+
+
+def middle_cell(cells: list[int]) -> int:
+    """The square of a piece that is nearest to the others."""
+    return min(cells, key=lambda a: sum((a // SIDE - b // SIDE) ** 2 + (a % SIDE - b % SIDE) ** 2 for b in cells))
 
 
 def squares(cells: int) -> Array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from florentine.envs.core.events import Event, Kind, event, joined
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.princes import actions as act
 from florentine.envs.princes import state as game
@@ -13,6 +12,7 @@ from florentine.envs.princes.scoring import best_work_so_far, prestige_in_hand
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, DECK_NAMES, THING_NAMES
 from florentine.envs.princes.turn import price_of
 from florentine.envs.princes.words.descriptions import card_names, card_worth
+from florentine.envs.words.events import Event, Kind, event, joined
 
 EVENT_KINDS = {
     "setup": Kind("what each seat has", ("players", "florins")),

@@ -1,4 +1,4 @@
-"""The Princes of Florence as text."""
+"""A position of The Princes of Florence in words: the table, and what the mover is to decide."""
 
 import textwrap
 from collections.abc import Iterable
@@ -23,8 +23,8 @@ from florentine.envs.princes.words.descriptions import (
     side_by_side,
     thing_name,
 )
+from florentine.envs.words.reader import Reader, counted, listing
 from florentine.envs.words.rulebook import commas
-from florentine.envs.words.story import counted, listing
 
 WIDTH = 100
 QUESTIONS = {
@@ -33,6 +33,13 @@ QUESTIONS = {
     game.KEEPING: "keeps one card",
     game.RETURNING: "puts the other cards under the pile; the last will be the bottom one",
     game.HOLDING: "holds the recruiting card, or recruits at once",
+}
+TASKS = {
+    game.DISCARDING: "Give back one profession. You keep the others.",
+    game.OPENING: f"Choose an item, and bid {OPENING_BID} florins for it. You can win one item a round.",
+    game.KEEPING: "Keep one of these cards. You give the others back.",
+    game.RETURNING: "Give back the cards that you did not keep. The last one goes to the very bottom of the pile.",
+    game.HOLDING: "Swap your new recruiting card for a profession that a rival has worked, or save it for later.",
 }
 
 
@@ -139,10 +146,10 @@ def _memory(state: Record, seat: int) -> list[str]:
 
 
 def question(state: Record, components: Record) -> str:
-    return "The game is over." if state.player == NOBODY else f"Seat {state.player} {_task(state, components)}."
+    return "The game is over." if state.player == NOBODY else f"Seat {state.player} {_deciding(state, components)}."
 
 
-def _task(state: Record, components: Record) -> str:
+def _deciding(state: Record, components: Record) -> str:
     if state.phase == game.BIDDING:
         return (
             f"raises to {state.price + RAISE_BY} or passes. Seat {state.high_bidder} bids {state.price} "
@@ -168,6 +175,31 @@ def _task(state: Record, components: Record) -> str:
         pay, price = FLORINS_A_VALUE * state.work, FLORINS_A_VALUE * VALUE_A_POINT
         return f"takes points for a work of {state.work}: it pays {pay} florins, less {price} for each PP"
     return QUESTIONS[state.phase]
+
+
+def task(state: Record, components: Record, reader: Reader) -> str:
+    least = components.least_work[state.round_index]
+    match state.phase:
+        case game.BIDDING:
+            template = "{Who} {has|have} bid {price} for the {item}. Raise or pass."
+            return reader.say(template, state.high_bidder, price=state.price, item=thing_name(state.thing))
+        case game.ORIENTING | game.PLACING:
+            return f"Lay the {thing_name(state.thing)} on your estate."
+        case game.ACTING if state.actions_left:
+            left = counted(state.actions_left, "action")
+            return f"You have {left} left: build, take a freedom, buy a card, or have a profession make a work."
+        case game.ACTING:
+            return "You have no action left, but you can still recruit a profession that a rival has worked."
+        case game.ADDING:
+            return f"The work is worth {state.work}, and must reach {least}. You can add bonus cards to it."
+        case game.SPLITTING:
+            pay, price = FLORINS_A_VALUE * state.work, FLORINS_A_VALUE * VALUE_A_POINT
+            return f"Your work of {state.work} pays {pay} florins. How many PP will you take, at {price} florins each?"
+    return TASKS[state.phase]
+
+
+def purse(state: Record, components: Record, seat: int) -> str:
+    return f"{state.florins[seat]} florins, {state.scores[seat]} PP"
 
 
 def _shapes(state: Record, components: Record) -> list[str]:

@@ -14,7 +14,7 @@ from support import ROOT, every_game, every_table, mid_game, random_game
 from florentine import baselines, envs
 from florentine.baselines.bots.packaged import packaged_bots
 from florentine.envs import FlorentineError
-from florentine.envs.words.story import Story
+from florentine.envs.core.story import Story
 
 
 def first_move(visitor, name):

@@ -8,7 +8,7 @@ import pytest
 from support import every_game
 
 from florentine import envs
-from florentine.envs.words.story import Story
+from florentine.envs.core.story import Story
 
 SEED = 7_777_777_777_777
 
