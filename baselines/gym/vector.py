@@ -21,9 +21,10 @@ from florentine.envs.core.rules import Rules
 from florentine.envs.core.threads import locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.screen import METADATA, Screen
-from florentine.envs.util.checks import check_name, check_seed, whole_numbers
+from florentine.envs.util.checks import check_integer, check_name, check_seed, whole_numbers
 
 AUTORESET = {mode.value.lower(): mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
+NEVER = 2**63 - 1
 
 
 class SingleSeatVectorEnv(HasRivals, VectorEnv):
@@ -35,6 +36,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         num_envs: The number of games.
         autoreset_mode: `NextStep` deals a finished game anew in the following step, which ignores its action.
             `SameStep` does so at once, and puts the end of the game in the info, under `final_obs` and `final_info`.
+        max_episode_steps: Truncate a game after so many of the learner's moves. None and -1 mean never.
         **rules: As for `SingleSeatEnv`.
 
     Raises:
@@ -56,6 +58,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         *,
         encoder: str | Encoder = "features",
         history: int = 0,
+        max_episode_steps: int | None = None,
         **rules: Any,
     ) -> None:
         self.game = load(game, players, encoder=encoder, history=history, **rules)
@@ -64,6 +67,8 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         self._illegal = IllegalActions(illegal)
         self._penalty = forfeit_penalty(reward_mode(reward))
         self._dict_observation = dict_observation
+        is_endless = max_episode_steps in (None, -1)
+        self._most_steps = NEVER if is_endless else check_integer("max_episode_steps", max_episode_steps, 1, NEVER)
         self._screen = Screen(render_mode)
         mode = check_name("autoreset mode", getattr(autoreset_mode, "value", autoreset_mode), AUTORESET)
         self.metadata = {**copy.deepcopy(METADATA), "autoreset_mode": AUTORESET[mode]}
@@ -75,6 +80,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         self.observation_space = batch_space(space, size)
         self.action_space = batch_space(self.single_action_space, size)
         self._seats = np.zeros(size, np.int64)
+        self._steps = np.zeros(size, np.int64)  # of the learner, in each game
         self._needs_reset = False
         self._rows = np.arange(size)
         self._seating = BatchSeating(self._batch)
@@ -119,7 +125,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
             actions: An action's id for each game.
 
         Returns:
-            The observations, rewards, terminations, truncations and infos. No game is ever truncated.
+            The observations, rewards, terminations, truncations and infos.
 
         Raises:
             IllegalActionError: The game has no such action, or one is illegal and `illegal` is `raise`.
@@ -128,11 +134,12 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         self._batch.check_started()
         if self._needs_reset:
             raise FlorentineError("the last step was cut short, by an opponent's failure or Ctrl-C; call reset()")
-        rows, ended = self._rows[~self._over], self._rows[self._over]
         try:
             moves = whole_numbers("actions", actions, self.num_envs, self.game.num_actions - 1)
         except FlorentineError as error:
             raise IllegalActionError(str(error)) from None
+        self._over |= self._steps >= self._most_steps  # only now, so that a truncated game has shown its mask
+        rows, ended = self._rows[~self._over], self._rows[self._over]
         wrong = rows[~self._batch.legal[rows, moves[rows]]] if self._illegal.forfeit else rows[:0]
         if len(wrong):
             self._illegal.warn_once(self._batch.state(wrong[0]).why_illegal(moves[wrong[0]]))
@@ -140,16 +147,18 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         self._note(self._batch.step(moves[~self._over], self._rows[~self._over]))
         self._play_rivals()
         rewards, self._owed = self._owed, np.zeros(self.num_envs)
-        terminated, final = self._over.copy(), {}
-        terminated[ended] = False
-        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and terminated.any():
-            ended, final = self._rows[terminated], self._final(terminated)
+        self._steps[rows] += 1
+        terminated, truncated, final = self._over.copy(), self._steps >= self._most_steps, {}
+        terminated[ended] = truncated[ended] = False
+        done = terminated | truncated
+        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and done.any():
+            ended, final = self._rows[done], self._final(done)
         if len(ended):
             self._step = self._batch.reset(rows=ended)
             self._seat(ended)
         self._show()
         observation, info = self._observe()
-        return observation, rewards, terminated, np.zeros_like(terminated), {**info, **final}
+        return observation, rewards, terminated, truncated, {**info, **final}
 
     @locked
     def action_masks(self) -> Array:
@@ -174,7 +183,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         self._seats[rows] = (seating == LEARNER).argmax(axis=1)
         self._seating.seat(rows, self._rivals.bots, seating)
         self._over[rows] = self._forfeited[rows] = False
-        self._owed[rows] = self._shares[rows] = 0
+        self._owed[rows] = self._shares[rows] = self._steps[rows] = 0
         self._play_rivals()
 
     def _note(self, step: Step) -> None:

@@ -64,3 +64,33 @@ def test_stable_baselines_changes_the_opponent_through_env_method():
     vec_env = pytest.importorskip("stable_baselines3.common.vec_env").DummyVecEnv([lambda: gymnasium.make(ID)] * 2)
     vec_env.env_method("set_opponent", "random")
     assert [env.unwrapped.opponent for env in vec_env.envs] == ["random", "random"]
+
+
+def first_legal_move(env):
+    return env.step(env.action_masks().argmax(axis=1))
+
+
+@pytest.mark.parametrize(("mode", "cut"), [("NextStep", [3, 7]), ("SameStep", [3, 6])])
+def test_a_vector_env_truncates_after_max_episode_steps(mode, cut):
+    limited, endless = (gymnasium.make_vec(ID, 2, autoreset_mode=mode, max_episode_steps=most) for most in (3, -1))
+    for env in (limited, endless):
+        env.reset(seed=0)
+    steps, (*_, third) = [first_legal_move(limited) for _ in range(8)], [first_legal_move(endless) for _ in range(3)]
+    assert [truncated.tolist() for *_, truncated, _ in steps] == [[number in cut] * 2 for number in range(1, 9)]
+    assert not any(terminated.any() for _, _, terminated, *_ in steps)
+    # A learner takes the value of the position at which the game was cut.
+    observations, *_, info = steps[2]
+    assert np.array_equal(np.stack(info.get("final_obs", observations)), third[0])
+    assert np.array_equal(info.get("final_info", info)["action_mask"], third[-1]["action_mask"])
+
+
+@pytest.mark.filterwarnings("ignore:.*ERROR")
+def test_a_rivals_error_in_an_async_env_keeps_its_cause_and_record():
+    rival = baselines.PolicyBot(lambda *_: 1 / 0, "slip")
+    env = gymnasium.make_vec(ID, 1, vectorization_mode="async", opponent=rival, players=2, seat=0)
+    with pytest.raises(baselines.BotError, match="ZeroDivisionError") as caught:
+        _, info = env.reset(seed=0)
+        for _ in range(3):
+            *_, info = env.step(info["action_mask"].argmax(axis=1))
+    env.close(terminate=True)
+    assert (caught.value.bot, envs.replay(caught.value.record).player) == ("slip", 1)

@@ -31,9 +31,13 @@ class BotError(FlorentineError):
             game that started from a state without a record, such as a resampled one.
     """
 
-    def __init__(self, bot: str, cause: str, record: dict[str, Any] | None) -> None:
+    def __init__(self, bot: str | BotError, cause: str = "", record: dict[str, Any] | None = None) -> None:
+        if isinstance(bot, BotError):  # Gymnasium raises a worker's error again as type(error)(error)
+            bot, cause, record = bot.bot, bot.cause, bot.record
         super().__init__(bot, cause, record)
-        self.bot, self.cause, self.record = bot, cause, record
+        self.bot: str = bot
+        self.cause: str = cause
+        self.record: dict[str, Any] | None = record
 
     def __str__(self) -> str:
         if self.record is None:
