@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,15 +13,19 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.rewards import reward_mode
 from florentine.envs.core.state import State
 from florentine.envs.engine.jit import Array
-from florentine.envs.records.replaying import Records, replay_each
+from florentine.envs.records.replaying import Records, replay_at, with_places
 from florentine.envs.util.checks import quote
 from florentine.envs.util.errors import FlorentineError
+from florentine.envs.util.parsed import Parsed
+
+LONGEST_NAME = 1000  # of a bot, since every row has room for the longest
 
 
 class Transitions(NamedTuple):
-    """Recorded games as arrays, with a row for each decision in the order of play.
+    """Recorded games as arrays, with a row for each decision. Everything in a row belongs to the seat that moved.
 
-    Everything in a row belongs to the seat that moved.
+    The rows are ordered by game, then seat, then move. So each seat's episode is whole, and until it is `done`, the
+    next row is its next decision. `np.lexsort((data.move, data.game))` gives the order of play.
 
     Attributes:
         observation: float32 `[rows, observation_size]`.
@@ -35,6 +39,8 @@ class Transitions(NamedTuple):
         done: bool `[rows]`, whether it was the seat's last decision.
         returns: float32 `[rows]`, the seat's rewards from this row on, discounted once for each decision of its own.
         game: int64 `[rows]`, which record the row comes from, counted from 0. Split training from test data by this.
+        move: int64 `[rows]`, the decision's place in the record's `moves`, counted from 0.
+        bot: str `[rows]`, the name of the seat's bot. It is empty unless the record's `bots` lists every seat's.
     """
 
     observation: Array
@@ -47,6 +53,8 @@ class Transitions(NamedTuple):
     done: Array
     returns: Array
     game: Array
+    move: Array
+    bot: Array
 
 
 def records_to_arrays(
@@ -72,8 +80,8 @@ def records_to_arrays(
         A row for each decision.
 
     Raises:
-        FlorentineError: There is no record, or one cannot be replayed, is unfinished, or is of another game than the
-            first. The message gives its place.
+        FlorentineError: There is no record, or one cannot be replayed, is unfinished, is of another game than the
+            first, or names a bot in over 1,000 characters. The message gives its place.
     """
     reward_mode(reward)
     if not isinstance(gamma, int | float | np.floating) or not 0 <= gamma <= 1:
@@ -83,9 +91,10 @@ def records_to_arrays(
     if not played:
         raise FlorentineError("there are no records to make arrays from")
     rows, start = sum(len(each.actions) for each in played), 0
+    name_type = np.result_type(*{each.bots.dtype for each in played})
     columns: list[Array] = []
     for index, each in enumerate(played):
-        part = _transitions(each, reward, gamma, index)
+        part = _transitions(each._replace(bots=each.bots.astype(name_type)), reward, gamma, index)
         columns = columns or [np.empty((rows, *column.shape[1:]), column.dtype) for column in part]
         for column, values in zip(columns, part, strict=True):
             column[start : start + len(values)] = values
@@ -96,6 +105,7 @@ def records_to_arrays(
 class _Played(NamedTuple):
     game: Game
     deal: dict[str, Any]
+    bots: Array
     seats: Array
     actions: Array
 
@@ -103,12 +113,24 @@ class _Played(NamedTuple):
 def _read(records: Records, encoder: str | Encoder, history: int) -> Iterator[_Played]:
     games: dict[Game, Game] = {}
     kind = ""
-    for place, end in replay_each(records):
+    for place, record in with_places(records):
+        end = replay_at(place, record)
         kind = _check_game(place, end, kind)
         if (game := games.get(end.game)) is None:
             game = games[end.game] = end.game.with_encoder(encoder, history)
         moves = np.array([(seat, game.action_id(name)) for seat, name in end.moves], np.int64).reshape(-1, 2)
-        yield _Played(game, end.to_record()["deal"], *moves.T)
+        yield _Played(game, end.to_record()["deal"], _bots(place, record, game.players), *moves.T)
+
+
+def _bots(place: object, record: Mapping[str, Any], players: int) -> Array:
+    """Each seat's name."""
+    entry = Parsed(record, "record").fields().get("bots")
+    if entry is None or not isinstance(entry.value, list | tuple) or len(entry.value) != players:
+        return np.full(players, "")
+    names = [name if isinstance(name, str) else "" for name in entry.value]
+    if max(map(len, names)) > LONGEST_NAME:
+        raise FlorentineError(f"{place}: a bot's name has more than {LONGEST_NAME:,} characters")
+    return np.array(names)
 
 
 def _check_game(place: object, end: State, earlier: str) -> str:
@@ -122,7 +144,7 @@ def _check_game(place: object, end: State, earlier: str) -> str:
 
 
 def _transitions(played: _Played, reward: str, gamma: float, index: int) -> Transitions:
-    game, deal, seats, actions = played
+    game, deal, bots, seats, actions = played
     count = len(actions)
     # After the moves comes one more row for each seat: its view of the finished game.
     seen = np.empty((count + game.players, game.observation_size), np.float32)
@@ -135,17 +157,20 @@ def _transitions(played: _Played, reward: str, gamma: float, index: int) -> Tran
         paid[row] = episode.play(action) or 0
     seen[count:] = [episode.state.observe(seat) for seat in range(game.players)]
     successors, rewards, returns = _follow_seats(seats, paid, gamma)
+    moves = np.argsort(seats, kind="stable")
     return Transitions(
-        observation=seen[:count],
-        action_mask=masks[:count],
-        action=actions,
-        seat=seats,
-        reward=rewards,
-        next_observation=seen[successors],
-        next_action_mask=masks[successors],
-        done=successors >= count,
-        returns=returns,
+        observation=seen[moves],
+        action_mask=masks[moves],
+        action=actions[moves],
+        seat=seats[moves],
+        reward=rewards[moves],
+        next_observation=seen[successors[moves]],
+        next_action_mask=masks[successors[moves]],
+        done=successors[moves] >= count,
+        returns=returns[moves],
         game=np.full(count, index, np.int64),
+        move=moves,
+        bot=bots[seats[moves]],
     )
 
 

@@ -59,15 +59,20 @@ def replay(record: Mapping[str, Any]) -> State:
 
 def replay_each(records: Records) -> Iterator[tuple[object, State]]:
     """The last state of each record of a file, of one record or of many, after its place for a message."""
-    for place, record in _placed(records):
-        try:
-            state = replay(record)
-        except FlorentineError as error:
-            raise type(error)(f"{place}: {error}") from None
-        yield place, state
+    for place, record in with_places(records):
+        yield place, replay_at(place, record)
 
 
-def _placed(records: Records) -> Iterator[tuple[object, Any]]:
+def replay_at(place: object, record: Mapping[str, Any]) -> State:
+    """`replay`, whose errors say where the record is."""
+    try:
+        return replay(record)
+    except FlorentineError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def with_places(records: Records) -> Iterator[tuple[object, Any]]:
+    """Each record, after its place for a message."""
     if isinstance(records, str | os.PathLike):
         return read_placed_records(records)
     if not isinstance(records, Iterable):

@@ -31,7 +31,9 @@ def test_each_seats_rows_are_what_it_would_have_met_in_the_env(name, reward):
     records = records_of(name, 1, 3) + records_of(name, 1, 4)
     data = envs.records_to_arrays(records, reward)
     for index, record in enumerate(records):
-        played = zip(data.seat[data.game == index], data.action[data.game == index], strict=True)
+        rows = np.flatnonzero(data.game == index)[np.argsort(data.move[data.game == index])]
+        assert data.move[rows].tolist() == list(range(len(record["moves"])))
+        played = zip(data.seat[rows], data.action[rows], strict=True)
         assert [[seat, envs.load(name).rules.actions[action]] for seat, action in played] == record["moves"]
         for seat, (seen, masks, paid) in enumerate(aec_turns(record, reward)):
             own = envs.Transitions(*(column[(data.game == index) & (data.seat == seat)] for column in data))
@@ -40,6 +42,21 @@ def test_each_seats_rows_are_what_it_would_have_met_in_the_env(name, reward):
             assert own.reward.tolist() == pytest.approx([paid[0] + paid[1], *paid[2:]], abs=1e-4)
             assert own.returns[0] == pytest.approx(paid.sum(), abs=1e-4)
             assert own.done.tolist() == [False] * (len(own.done) - 1) + [True]
+
+
+def test_the_next_row_is_the_same_seats_next_decision():
+    data = envs.records_to_arrays(records_of("medici", 2, 3))
+    going = np.flatnonzero(~data.done)
+    assert np.array_equal(data.observation[going + 1], data.next_observation[going])
+    assert (data.game[data.done].tolist(), data.seat[data.done].tolist()) == ([0, 0, 0, 1, 1, 1], [0, 1, 2] * 2)
+
+
+def test_each_row_names_its_bot_if_the_record_does():
+    first, second = baselines.play_records(envs.load("medici", 2), ["heuristic-v0", "random"], 2, rotate=True)
+    unnamed = envs.replay(first).to_record()
+    data = envs.records_to_arrays([unnamed, first, second, first | {"bots": [None, "mine"]}])
+    named = ["heuristic-v0", "random-v0", "random-v0", "heuristic-v0"]
+    assert data.bot[data.done].tolist() == ["", "", *named, "", "mine"]
 
 
 def test_a_return_is_discounted_once_for_each_decision_of_its_own_seat():
@@ -63,6 +80,7 @@ def test_bad_input_is_explained(tmp_path):
         ([tmp_path / "games.jsonl"], r"game 1 \(line 2\): record states the scores"),
         ([[*good, mid_game(envs.load("medici")).to_record()]], "game 1: the record stops before the end"),
         ([good + records_of("princes", 1)], "is of princes-v0, but those before it are of medici-v0"),
+        ([{**good[0], "bots": ["x" * 1001] * 4}], "game 0: a bot's name has more than 1,000"),
         ([[]], "no records"),
         ([7], "records must be"),
         ([[7]], "game 0"),
@@ -98,7 +116,7 @@ def test_records_may_be_observed_through_any_encoder(encoder, history):
     record = next(baselines.play_records(envs.load("medici", 3), "random"))
     data = envs.records_to_arrays(record, encoder=encoder, history=history)
     state = game.new_state(deal=record["deal"])
-    for seen, action in zip(data.observation, data.action, strict=True):
+    for seen, action in zip(data.observation[data.move.argsort()], data.action[data.move.argsort()], strict=True):
         assert np.array_equal(seen, state.observe())
         state.apply(action)
     for seat, seen in zip(data.seat[data.done], data.next_observation[data.done], strict=True):
