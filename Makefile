@@ -60,17 +60,23 @@ pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 # Ray gets a network with only loopback. Where there is no unshare, pass LOOPBACK_ONLY= .
 # TRL's recipe downloads a model of 270 MB.
 LOOPBACK_ONLY ?= unshare -rn sh -c 'ip link set lo up && exec "$$@"' sh
-pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed
+pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed .venv-d3rlpy/.d3rlpy
 	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
 	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 	.venv-trl/bin/python -m pytest -q tests/training/pipelines/test_trl.py
+	.venv-d3rlpy/bin/python -m pytest -q tests/training/pipelines/test_d3rlpy.py
 
 # These libraries choose their own Gymnasium, PettingZoo and pandas. The other pins hold.
 .venv-%/.installed: examples/requirements/%.txt constraints.txt
 	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
 	grep -v -e ^gymnasium -e ^pettingzoo -e ^pandas constraints.txt > $(@D)/constraints.txt
 	$(@D)/bin/python -m pip install --quiet --no-compile -c $(@D)/constraints.txt -r $< --editable . pytest
+	touch $@
+
+# Its requirements file says why it comes without its own dependencies.
+.venv-d3rlpy/.d3rlpy: .venv-d3rlpy/.installed
+	$(@D)/bin/python -m pip install --quiet --no-compile --no-deps d3rlpy==2.8.1
 	touch $@
 
 # The suite at the lowest versions that pyproject.toml admits. HOLD="torch==2.13.0" keeps a package at another.
