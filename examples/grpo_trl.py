@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or TRL reports each trainer to the hub
+# TRL refuses several GPUs in one process, so this keeps to the first.
+os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
 
 import torch
 from datasets import Dataset
@@ -48,7 +50,7 @@ def settings(options: argparse.Namespace, steps: int) -> dict:
         "output_dir": str(options.out),
         "max_steps": steps,
         "per_device_train_batch_size": options.batch,
-        "bf16": torch.cuda.is_available() and torch.cuda.is_bf16_supported(),
+        "bf16": torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False),
         "logging_steps": 1,
         "save_strategy": "no",
         "report_to": "none",

@@ -1,8 +1,10 @@
 """The TRL recipe, with a few steps of a small chat model from the hub."""
 
+import os
 import runpy
 import sys
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from support import ROOT
@@ -23,6 +25,18 @@ def test_the_reward_is_the_networks_opinion_of_the_move_that_is_read():
     assert reward(judge, state, f"Move: {favourite}") == 1
     assert 0 <= reward(judge, state, f"Move: {other}") < 1
     assert reward(judge, state, "Move: pass") == reward(judge, state, "draw or stop") == -1
+
+
+@pytest.mark.parametrize(("generation", "has_bfloat16"), [(7, False), (8, True)])
+def test_it_uses_one_gpu_and_no_emulated_bfloat16(monkeypatch, generation, has_bfloat16):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,3")
+    settings = runpy.run_path(RECIPE)["settings"]
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.current_device", lambda: 0)
+    monkeypatch.setattr("torch.cuda.get_device_properties", lambda _: SimpleNamespace(major=generation))
+    monkeypatch.setattr("torch.cuda._check_bf16_tensor_supported", lambda _: True)
+    assert settings(SimpleNamespace(out="", batch=2, seed=0), 1)["bf16"] == has_bfloat16
+    assert os.environ["CUDA_VISIBLE_DEVICES"] == "2"
 
 
 def test_it_trains_in_both_stages_and_then_plays(monkeypatch, tmp_path, capsys):
