@@ -2,6 +2,7 @@
 
 from florentine.baselines.arena.measures.comparison import Comparison, compare
 from florentine.baselines.arena.measures.evaluation import Evaluation, evaluate
+from florentine.baselines.arena.measures.payoff_arrays import Payoffs, payoffs
 from florentine.baselines.arena.measures.scores import Score
 from florentine.baselines.arena.measures.scoring import score
 from florentine.baselines.arena.measures.tournaments import Tournament, tournament
@@ -20,6 +21,7 @@ __all__ = [
     "Comparison",
     "Evaluation",
     "ExpertBot",
+    "Payoffs",
     "PolicyBot",
     "Score",
     "TextBot",
@@ -28,6 +30,7 @@ __all__ = [
     "evaluate",
     "load_bot",
     "packaged_bots",
+    "payoffs",
     "play_records",
     "prompt",
     "read_move",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from florentine import baselines, envs
-from florentine.baselines.arena.measures.evaluation import MOST_GAMES
-from florentine.baselines.bots.registry import HEURISTIC
+from florentine.baselines.arena.play.setups import MOST_GAMES
+from florentine.baselines.bots.packaged import default_bot
 from florentine.envs.core.rewards import REWARDS
 from florentine.envs.games import find_encoder
 from florentine.envs.util.checks import check_integer, check_name
@@ -27,8 +27,8 @@ class RecipeParser(ArgumentParser):
         self.add_argument("--encoder", default="features", help="features, raw or module:attribute (default: features)")
         self.add_argument("--history", type=int, default=0, help="recent moves in the observation (default: 0)")
         if single_seat:
-            self.add_argument("--opponent", default=HEURISTIC, help="the rivals in training (default: heuristic)")
-        self.add_argument("--against", nargs="+", default=["random", HEURISTIC], metavar="BOT", help=BOT_HELP)
+            self.add_argument("--opponent", help="the rivals in training (default: heuristic)")
+        self.add_argument("--against", nargs="+", metavar="BOT", help=BOT_HELP)
         self.add_argument("--games", type=int, default=2000, help="to evaluate on, for each bot (default: 2000)")
         add_seed(self)
 
@@ -42,6 +42,9 @@ class RecipeParser(ArgumentParser):
             check_integer("steps", options.steps, 0, 10**12)
             check_integer("games", options.games, 1, MOST_GAMES)
             check_integer("seed", options.seed, 0, 2**31 - 1)
+            options.against = options.against or ["random", default_bot(game)]
+            if "opponent" in options:
+                options.opponent = options.opponent or default_bot(game)
             for bot in [*options.against, getattr(options, "opponent", "random")]:
                 baselines.load_bot(bot, game)
         except envs.FlorentineError as error:

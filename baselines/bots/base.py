@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -34,13 +36,20 @@ class PlaysRows(Protocol):
 
 
 AnyPlayer: TypeAlias = Player | SitsDown | PlaysRows
-BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer
+Factory: TypeAlias = Callable[[Game, int], AnyPlayer]
+BotLike: TypeAlias = str | os.PathLike[str] | AnyPlayer | Factory
 UNNAMED = "policy"
 WAYS_TO_PLAY = "act(state), sit(seat) or choose_rows(batch, step, rows)"
 
 
+def own_attribute(thing: object, name: str) -> Any:
+    """None if it has none. What `__getattr__` passes on does not count, since it belongs to another object."""
+    return None if inspect.getattr_static(thing, name, None) is None else getattr(thing, name, None)
+
+
 def can_play(thing: object) -> bool:
-    return any(callable(getattr(thing, method, None)) for method in ("act", "sit", "choose_rows"))
+    methods = (own_attribute(thing, method) for method in ("act", "sit", "choose_rows"))
+    return not isinstance(thing, type) and any(map(callable, methods))
 
 
 def is_list(bots: object) -> bool:
@@ -68,6 +77,7 @@ class Bot(ABC):
 
     name: str
     made_of: str | None = None  # the sha256 of the file of its network, or else its name as a packaged bot
+    network_path: Path | None = None  # the file or the run that its network was read from
     has_memory = False  # whether what `sit` returns depends on the seat's earlier decisions
     deals_at_once: int | None = None  # a slow bot asks for small chunks, so that they spread over the workers
 
@@ -176,13 +186,6 @@ class PolicyBot(Bot):
             returns another shape.
     """
 
-    # Defaults here too, for a subclass or a pickle that was made before they existed.
-    memory: Array | None = None
-    encoder: str | Encoder | None = None
-    history: int | None = None
-    _held: Array | None = None  # once seated, the memory of its seat, or of each seat of its batch
-    _view: tuple[Game, Game] | None = None
-
     def __init__(
         self,
         policy: Callable[..., Any],
@@ -197,6 +200,9 @@ class PolicyBot(Bot):
             raise FlorentineError(f"a policy must be callable with observations and masks, not {quote(policy)}")
         self.policy, self.name = policy, name
         self.encoder, self.history = encoder, history
+        self.memory: Array | None = None
+        self._held: Array | None = None  # once seated, the memory of its seat, or of each seat of its batch
+        self._view: tuple[Game, Game] | None = None  # the game that was last asked for, and this bot's view of it
         if memory is not None:
             self.memory, self.has_memory = as_array(memory).copy(), True
             if self.memory.dtype.kind not in "biuf" or not self.memory.ndim:
@@ -209,7 +215,7 @@ class PolicyBot(Bot):
         """
         if self.encoder is None and self.history is None:
             return game
-        cached = self._view  # the game that was last asked for, and this bot's view of it
+        cached = self._view
         if cached is None or cached[0] is not game:
             encoder = game.encoder if self.encoder is None else self.encoder
             view = game.with_encoder(encoder, game.history if self.history is None else self.history)
@@ -288,6 +294,9 @@ class PolicyBot(Bot):
         self._held = self._held.astype(after.dtype, copy=False)
         self._held[rows, step.player[rows]] = after
         return actions
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_view": None}
 
     def _holding(self, seats: tuple[int, ...]) -> PolicyBot:
         if self.memory is None:

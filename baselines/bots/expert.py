@@ -19,6 +19,7 @@ from florentine.envs import Batch, FlorentineError, Game, State, Step
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import check_integer, check_seed, quote
+from florentine.envs.util.files import PathLike, user_path
 
 MOST_ROLLOUTS = 100_000
 MOST_DEPTH = 10_000
@@ -155,7 +156,8 @@ class ExpertBot(Bot):
         self.rollouts = check_integer("the N of expert:N", budget, 1, MOST_ROLLOUTS)
         chosen = "".join(f",{name}={own}" for name, own in [("moves", moves), ("depth", depth)] if own is not None)
         self.name = f"expert-v{version}:{self.rollouts}{chosen}@{getattr(network, 'name', 'policy')}"
-        self.made_of = network.made_of if isinstance(network, NetworkBot) else None
+        if isinstance(network, NetworkBot):
+            self.made_of, self.network_path = network.made_of, network.network_path
         self._view, assess, design = _parts_of(network, game)
         lead_weight = _weight("lead_weight", lead_weight, design, game)
         score_weight = _weight("score_weight", score_weight, design, game)
@@ -258,11 +260,13 @@ class ExpertBot(Bot):
         return [race for race, _ in stretches]
 
 
-def load_network_at(path: str | os.PathLike[str], game: Game) -> NetworkBot:
+def load_network_at(path: PathLike, game: Game) -> NetworkBot:
     """The network of a training run or a file, named by its path."""
-    if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 (those of Path can raise)
+    if not os.path.exists(file := user_path(path)):  # noqa: PTH110 (Path.exists raises on a long name)
         raise FlorentineError(f"{os.fspath(path)}: there is no such training run or weights file")
-    return load_network_bot(Path(path).expanduser(), game, os.fspath(path))
+    bot = load_network_bot(file, game, os.fspath(path))
+    bot.network_path = file.absolute()
+    return bot
 
 
 def _parts_of(network: Any, game: Game) -> tuple[Game, Assess, Any]:

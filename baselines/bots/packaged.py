@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,9 +16,10 @@ from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.sampling import SamplingBot
 from florentine.baselines.bots.search import SearchBot
 from florentine.baselines.heuristics.script import HeuristicBot, file_stem, script_folder
-from florentine.baselines.networks.network import NetworkBot, load_network_bot
+from florentine.baselines.networks.network import NetworkBot, bot_file
 from florentine.envs import FlorentineError, Game
 from florentine.envs.util.checks import quote, tidy
+from florentine.envs.util.files import user_path
 
 PRETRAINED = Path(__file__).parents[1] / "networks" / "pretrained"
 RIVALS = ("rival-a", "rival-b", "rival-c")  # networks for the score's field, each trained alone with its own aim
@@ -34,7 +37,9 @@ def _weights(game: Game, version: int, bot: str = "pretrained") -> Path:
 
 
 def _load_network(game: Game, version: int, bot: str = "pretrained") -> NetworkBot:
-    return load_network_bot(_weights(game, version, bot), game, f"{bot}-v{version}")
+    network = load_network_at(_weights(game, version, bot), game)
+    network.name = f"{bot}-v{version}"
+    return network
 
 
 def _in_weights(bot: str) -> Packaged:
@@ -85,8 +90,13 @@ def packaged_bots(game: Game) -> list[str]:
 
 
 def yardstick(game: Game) -> str:
-    """The default opponent."""
+    """The opponent that stays the same in every release, as that of a Gymnasium env must."""
     return "heuristic-v0" if versions_of("heuristic", game) else "random-v0"
+
+
+def default_bot(game: Game) -> str:
+    """Who plays where nobody was chosen: the newest heuristic, or `random` in a game without one."""
+    return ["random-v0", *versions_of("heuristic", game)][-1]
 
 
 class BotName(NamedTuple):
@@ -137,16 +147,14 @@ def weights_of(name: str, game: Game) -> Path | None:
     if not (parts := read_name(name, game)):
         return None
     if parts.network:
-        return (
-            weights_of(parts.network, game) if _is_packaged_network(parts, game) else Path(parts.network).expanduser()
-        )
+        return weights_of(parts.network, game) if _is_packaged_network(parts, game) else user_path(parts.network)
     if parts.bot == "expert":
         return _weights(game, GUIDES[parts.version])
     return _weights(game, parts.version, parts.bot) if parts.bot in NETWORKS else None
 
 
 def read_name(name: str, game: Game) -> BotName | None:
-    """None if it names no packaged bot. A wrong version or number is refused."""
+    """None if it names no packaged bot. A wrong version or number is refused, as is a name with two meanings."""
     head, at, network = (part.strip() for part in name.partition("@"))
     match = re.fullmatch(r"([a-z]+(?:-[a-z])?)(?:-v(\d{1,9}))? ?(?:: ?([-+.\d]\S*))?", tidy(head))
     if not match or match[1] not in (OVER_A_NETWORK if at else PACKAGED):
@@ -162,7 +170,16 @@ def read_name(name: str, game: Game) -> BotName | None:
         raise wrong_number(bot, tidy(head).partition(":")[0].strip(), number)
     if at and not network:
         raise FlorentineError(f"{quote(name)} needs a training run or a weights file after the @")
+    if not version and not at and _holds_network(user_path(name.strip())):
+        raise FlorentineError(
+            f"{quote(name)} names both a packaged bot and a network in the working folder; "
+            f"write ./{name.strip()} for yours, or {known[-1]} for the packaged one"
+        )
     return BotName(bot, int(version or len(known) - 1), number, network)
+
+
+def _holds_network(path: Path) -> bool:
+    return bot_file(path).is_file() if os.path.isdir(path) else zipfile.is_zipfile(path)  # noqa: PTH112 (a long name)
 
 
 def wrong_number(bot: str, typed: str, number: str) -> FlorentineError:

@@ -7,54 +7,57 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from florentine.baselines.bots.base import UNNAMED, WAYS_TO_PLAY, Bot, BotLike, PolicyBot, RandomBot, can_play
-from florentine.baselines.bots.expert import ExpertBot
+from florentine.baselines.bots.base import (
+    UNNAMED,
+    WAYS_TO_PLAY,
+    Bot,
+    BotLike,
+    PolicyBot,
+    RandomBot,
+    can_play,
+    own_attribute,
+)
+from florentine.baselines.bots.expert import ExpertBot, load_network_at
 from florentine.baselines.bots.novice import NoviceBot
 from florentine.baselines.bots.packaged import (
     PACKAGED,
     TAKES_BUDGET,
     find_packaged,
     read_name,
-    versions_of,
     weights_of,
     wrong_number,
-    yardstick,
 )
 from florentine.baselines.bots.search import SearchBot
-from florentine.baselines.bots.users import BatchedUserBot, UserBot, playing_class, wrap_player
+from florentine.baselines.bots.users import BatchedUserBot, UserBot, playing_owner, wrap_player
 from florentine.baselines.heuristics.script import HeuristicBot
-from florentine.baselines.networks.network import load_network_bot, network_digest
+from florentine.baselines.networks.network import network_digest
 from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.util.checks import check_seed, quote, suggestion, tidy
+from florentine.envs.util.files import user_path
 
 # These are handed true states, since they use only what the mover knows. So is a subclass that plays as they do.
-TRUSTED = (RandomBot, NoviceBot, HeuristicBot, SearchBot, ExpertBot, PolicyBot, TextBot, UserBot, BatchedUserBot)
-
-
-class DefaultBot(str):
-    """A heuristic's name where nobody chose it. In a game without a script, it stands for `random`."""
-
-
-HEURISTIC, HEURISTIC_V0 = DefaultBot("heuristic"), DefaultBot("heuristic-v0")
+SCRIPTED = (RandomBot, NoviceBot, HeuristicBot, SearchBot)
+TRUSTED = (*SCRIPTED, ExpertBot, PolicyBot, TextBot, UserBot, BatchedUserBot)
+HEURISTIC = "heuristic"  # a game's newest
 
 
 def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> Any:
     """Make a bot from its name. Every function and command that takes a bot reads a name in this way.
 
     A measurement calls a `module:attribute` again for each chunk of games, so cache what is slow to load, and draw any
-    chance from the seed. A bot that you pass as an object is copied to the workers instead. If it keeps a generator or
-    a memory of its own, its results then depend on the number of workers.
+    chance from the seed.
 
     Args:
         name: It is tried first as a packaged bot, such as `heuristic`, `search-v0:200`, `expert@PATH` or
-            `sample:0.5@PATH`. A bare name means the newest version. Next it is tried as the path of a training run, a
-            checkpoint, a weights file or an ONNX file. Last it is tried as `module:attribute`, which is imported, and
-            called with `(game, seed)`.
+            `sample:0.5@PATH`. A bare name means the newest version, and is refused if a run in the working folder has
+            it too. Next it is tried as the path of a training run, a checkpoint, a weights file or an ONNX file.
+            Last it is tried as `module:attribute`, which is imported, and called with `(game, seed)`.
         game: The game that it is to play, from `envs.load`.
         seed: Of the bot's own chance. None takes one from the system.
 
@@ -66,20 +69,24 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
         FlorentineError: There is no such bot, or its file is damaged or is for another game.
     """
     seed = check_seed(seed)
-    if not isinstance(game, Game):
-        raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
+    check_game(game)
     if not isinstance(name, str | os.PathLike):
-        raise FlorentineError(f"a bot must be a name, a path or an object with {WAYS_TO_PLAY}, not {quote(name)}")
-    if isinstance(name, DefaultBot) and not versions_of("heuristic", game):
-        name = yardstick(game)
+        why = "; a method that it has only through __getattr__ does not count" if hasattr(name, "act") else ""
+        raise FlorentineError(f"a bot must be a name, a path or an object with {WAYS_TO_PLAY}, not {quote(name)}{why}")
     if isinstance(name, str) and (packaged := find_packaged(name, game, seed)):
         return packaged
     text = os.fspath(name)
     if path := bot_path(text):
-        return load_network_bot(Path(path).expanduser(), game, path)
+        return load_network_at(path, game)
     if re.fullmatch(r"\w[\w.]*:(?!\d)\w[\w.]*", text.strip()):
         return _imported(text.strip(), game, seed)
     raise FlorentineError(_why_unknown(text))
+
+
+def check_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise FlorentineError(f"game must come from envs.load, not {quote(game)}")
+    return game
 
 
 def _why_unknown(text: str) -> str:
@@ -99,15 +106,15 @@ def _why_unknown(text: str) -> str:
 def bot_path(bot: BotLike) -> str | None:
     """The name, if it is that of a file or folder that exists."""
     text = os.fspath(bot) if isinstance(bot, str | os.PathLike) else ""
-    # Path.exists raises on a long name, and Path.expanduser on an unknown user.
-    found = (path for path in (text, text.strip()) if os.path.exists(os.path.expanduser(path)))  # noqa: PTH110, PTH111
+    # Path.exists raises on a long name.
+    found = (path for path in (text, text.strip()) if path and os.path.exists(user_path(path)))  # noqa: PTH110
     return next(found, None)
 
 
 def existing_path(bot: BotLike) -> Path | None:
     """The same as a path."""
     name = bot_path(bot)
-    return Path(name).expanduser() if name else None
+    return user_path(name) if name else None
 
 
 def weights_path(bot: BotLike) -> Path | None:
@@ -139,14 +146,18 @@ def made_of(bot: BotLike, game: Game) -> str | None:
 
 def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
     """A bot that can be given true states: a trusted one as it is, and any other behind resampling."""
-    if isinstance(bot, str | os.PathLike) or not can_play(bot):
-        remake = partial(load_bot, bot, game)  # type: ignore[arg-type]
-        player, name = remake(seed), str(bot).strip()
+    remake: Callable[[int], Any] | None = None
+    if can_play(bot):
+        name = str(own_attribute(bot, "name") or type(bot).__name__)
+    elif isinstance(bot, type) or (callable(bot) and not hasattr(bot, "act")):
+        name = str(getattr(bot, "__name__", type(bot).__name__))
+        remake = partial(_made, bot, name, game)
     else:
-        remake, player, name = None, bot, str(getattr(bot, "name", type(bot).__name__))
+        name, remake = str(bot).strip(), partial(load_bot, bot, game)  # type: ignore[arg-type]
+    player: Any = bot if remake is None else remake(seed)
     if isinstance(player, PolicyBot):
         player.view_of(game)  # an encoder that the game lacks is refused now, and not at the first move
-    if playing_class(player) not in TRUSTED:
+    if not any(playing_owner(player) is kind for kind in TRUSTED):
         return wrap_player(player, name, seed, remake)
     if remake is not None and player.name == UNNAMED:  # or two such bots could not be told apart
         player = copy.copy(player)
@@ -154,19 +165,37 @@ def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
     return player
 
 
+def runs_users_code(bot: Bot) -> bool:
+    """Whether a seated bot could remember one game in another. A `PolicyBot` is a function of what it observes."""
+    if type(bot) is ExpertBot:
+        return bot.network_path is None
+    return type(bot) not in SCRIPTED and not isinstance(bot, PolicyBot)
+
+
 def _imported(name: str, game: Game, seed: int) -> Any:
     module, _, attribute = name.partition(":")
     try:
-        maker = importlib.import_module(module)
+        factory = importlib.import_module(module)
         for part in attribute.split("."):
-            maker = getattr(maker, part)
-        player = maker(game, seed)  # type: ignore[operator]
+            factory = getattr(factory, part)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and error.name == module and tidy(module) in PACKAGED:
             raise wrong_number(tidy(module), tidy(module), attribute) from None
-        raise FlorentineError(
-            f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}"
-        ) from error
+        raise _not_made(name, error) from error
+    return _made(factory, name, game, seed)
+
+
+def _made(factory: Any, name: str, game: Game, seed: int) -> Any:
+    try:
+        player = factory(game, seed)
+    except (Exception, SystemExit) as error:
+        raise _not_made(name, error) from error
     if not can_play(player):
-        raise FlorentineError(f"{name} must return an object with {WAYS_TO_PLAY}, not {quote(player)}")
+        raise FlorentineError(f"{name} must return an object with its own {WAYS_TO_PLAY}, not {quote(player)}")
     return player
+
+
+def _not_made(name: str, error: BaseException) -> FlorentineError:
+    return FlorentineError(
+        f"cannot make the bot {name} by calling it with (game, seed): {type(error).__name__}: {error}"
+    )

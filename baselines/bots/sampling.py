@@ -24,7 +24,8 @@ class SamplingBot(PolicyBot):
             )
         name = f"sample@{bot.name}" if temperature == 1 else f"sample:{temperature:g}@{bot.name}"
         super().__init__(bot.policy, name, memory=bot.memory, encoder=bot.encoder, history=bot.history)
-        self.network, self.temperature, self.made_of = bot.network, temperature, bot.made_of
+        self.network, self.temperature = bot.network, temperature
+        self.made_of, self.network_path = bot.made_of, bot.network_path
         self.reseed(seed)
 
     def reseed(self, seed: int) -> None:

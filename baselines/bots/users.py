@@ -6,29 +6,34 @@ from typing import Any
 
 import numpy as np
 
-from florentine.baselines.bots.base import AnyPlayer, Bot, check_actions
+from florentine.baselines.bots.base import AnyPlayer, Bot, check_actions, own_attribute
 from florentine.envs import Batch, FlorentineError, State, Step
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.util.checks import quote
 
-# The methods by which a bot plays: one game at a time, and many at once.
-SINGLE_METHODS = {"act", "sit", "choose", "observe", "memory_at"}
-BATCH_METHODS = {"choose_rows", "sit_batch", "observe_rows"}
+# The methods by which a bot plays, one game at a time and many at once, and the steps of those in our own classes.
+SINGLE_METHODS, SINGLE_STEPS = {"act", "sit"}, {"choose", "observe", "memory_at"}
+BATCH_METHODS, BATCH_STEPS = {"choose_rows"}, {"sit_batch", "observe_rows"}
 
 
-def playing_class(player: object) -> type:
-    """The class that decides how a bot plays: its own, or the nearest base that defines one of those methods."""
-    defining = (each for each in type(player).__mro__ if vars(each).keys() & (SINGLE_METHODS | BATCH_METHODS))
-    return next(defining, object)
+def playing_owner(player: object) -> object:
+    """What decides how a bot plays: the object, its class or the nearest base, whichever first defines one."""
+    return next((each for each in (player, *type(player).__mro__) if _defined_by(each, player)), object)
+
+
+def _defined_by(owner: object, player: object) -> set[str]:
+    names = SINGLE_METHODS | BATCH_METHODS
+    if isinstance(player, Bot):
+        names |= SINGLE_STEPS | BATCH_STEPS
+    return {name for name in names if vars(owner).get(name) is not None} if hasattr(owner, "__dict__") else set()
 
 
 def wrap_player(player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> "UserBot":
     """A subclass that overrides only `act` is asked through that, not through the `choose_rows` that it inherits."""
-    own = vars(playing_class(player)).keys()
-    overrides_single = bool(own & SINGLE_METHODS)
-    if callable(getattr(player, "choose_rows", None)) and (own & BATCH_METHODS or not overrides_single):
-        return BatchedUserBot(player, name, seed, remake, acts=overrides_single)
+    defined = _defined_by(playing_owner(player), player)
+    if batched := defined & (BATCH_METHODS | BATCH_STEPS):
+        return BatchedUserBot(player, name, seed, remake, acts=defined != batched)
     return UserBot(player, name, seed, remake)
 
 
@@ -38,8 +43,10 @@ class UserBot(Bot):
     def __init__(self, player: AnyPlayer, name: str, seed: int, remake: Callable[[int], AnyPlayer] | None) -> None:
         super().__init__(seed)
         self.player: Any = player
-        self.name, self.made_of = name, player.made_of if isinstance(player, Bot) else None
-        self.has_memory = callable(getattr(player, "sit", None))
+        self.name = name
+        if isinstance(player, Bot):
+            self.made_of, self.network_path = player.made_of, player.network_path
+        self.has_memory = callable(own_attribute(player, "sit"))
         self._remake = remake
 
     def reseed(self, seed: int) -> None:
@@ -54,6 +61,12 @@ class UserBot(Bot):
         seated.player = self.player.sit(seat)
         if not callable(getattr(seated.player, "act", None)):
             raise FlorentineError(f"sit(seat) must return an object with act(state), not {quote(seated.player)}")
+        defined = _defined_by(playing_owner(self.player), self.player)
+        if "act" in defined and "sit" not in defined and type(seated.player) is not type(self.player):
+            raise FlorentineError(
+                "it defines act(state), but inherits a sit(seat) that hands each seat to another object, "
+                "so its act would never be asked; define sit too"
+            )
         return seated
 
     def choose(self, state: State) -> int:
@@ -85,7 +98,7 @@ class BatchedUserBot(UserBot):
     def choose(self, state: State) -> int:
         if self._acts:
             return super().choose(state)
-        batch = Batch.from_states([state], keep_history=True)
+        batch = Batch.from_states([state], seed=0, keep_history=True)
         return state.game.action_id(self.choose_rows(batch, batch.latest, np.arange(1))[0])
 
     def choose_rows(self, batch: Batch, step: Step, rows: Array) -> Array:

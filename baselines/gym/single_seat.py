@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
 
-from florentine.baselines.arena.play.seating import LEARNER, BotError, Seating
-from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
-from florentine.baselines.gym.rivals import HasRivals, Rivals
+from florentine.baselines.arena.play.league import LEARNER, Rivals
+from florentine.baselines.arena.play.seating import BotError, Seating
+from florentine.baselines.gym.rivals import HasRivals, OtherSeats
 from florentine.envs import Encoder, FlorentineError, State, load
 from florentine.envs.core.episodes import Episode, masked_observation_space, observation_space
 from florentine.envs.core.rules import Rules
@@ -29,7 +28,9 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
     Args:
         game: A game's name or its `Rules`. The env's id brings it.
         players: The number of seats.
-        opponent: A bot, its name, or a list from which each rival is drawn for each game.
+        opponent: A bot, its name, or a list from which each rival is drawn for each game. A dict gives each a weight,
+            and a key that is a tuple is a whole line-up, clockwise from the learner. The default is `heuristic-v0`, or
+            `random-v0` in a game without it.
         seat: The learner's seat. By default it is drawn for each game, and the attribute `seat` tells which it is.
         reward, illegal, render_mode: As for `GameEnv`, but an illegal action forfeits by default, since the checkers of
             Gymnasium and Stable-Baselines3 play unmasked moves.
@@ -47,7 +48,7 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
         self,
         game: str | Rules,
         players: int = 4,
-        opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
+        opponent: Rivals | None = None,
         seat: int | None = None,
         reward: str = "win",
         illegal: str = "forfeit",
@@ -60,7 +61,7 @@ class SingleSeatEnv(HasRivals, gymnasium.Env[Any, Any]):
     ) -> None:
         self.game = load(game, players, encoder=encoder, history=history, **rules)
         self._episode = Episode(self.game, reward, illegal)
-        self._rivals = Rivals(self.game, opponent, seat)
+        self._rivals = OtherSeats(self.game, opponent, seat)
         self._screen = Screen(render_mode)
         self._dict_observation = dict_observation
         self.metadata = copy.deepcopy(self.metadata)  # Gymnasium's vector envs write into it

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from florentine.baselines.arena.play.seating import LEARNER, BatchSeating
-from florentine.baselines.bots.registry import HEURISTIC_V0, BotLike
-from florentine.baselines.gym.rivals import HasRivals, Rivals
+from florentine.baselines.arena.play.league import LEARNER, Rivals
+from florentine.baselines.arena.play.seating import BatchSeating
+from florentine.baselines.gym.rivals import HasRivals, OtherSeats
 from florentine.envs import Batch, Encoder, FlorentineError, IllegalActionError, Step, load
 from florentine.envs.core.episodes import IllegalActions, masked_observation_space, observation_space
 from florentine.envs.core.rewards import forfeit_penalty, reward_mode
@@ -48,7 +47,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         game: str | Rules,
         num_envs: int = 1,
         players: int = 4,
-        opponent: BotLike | Sequence[BotLike] = HEURISTIC_V0,
+        opponent: Rivals | None = None,
         seat: int | None = None,
         reward: str = "win",
         illegal: str = "forfeit",
@@ -62,7 +61,7 @@ class SingleSeatVectorEnv(HasRivals, VectorEnv):
         **rules: Any,
     ) -> None:
         self.game = load(game, players, encoder=encoder, history=history, **rules)
-        self._rivals = Rivals(self.game, opponent, seat)
+        self._rivals = OtherSeats(self.game, opponent, seat)
         self._batch = Batch(self.game, num_envs, seed=None, reward=reward, copy=False, redeal=False, keep_history=True)
         self._illegal = IllegalActions(illegal)
         self._penalty = forfeit_penalty(reward_mode(reward))

@@ -23,9 +23,8 @@ QUOTED = 500  # characters of a refused answer that the next prompt repeats
 class TextBot(Bot):
     """Seats any function from text to text, such as a language model. It plays the move that `read_move` finds.
 
-    With an executor of threads, each thread plays the games of one deal, so `ask` is called from several threads at
+    With an executor of threads, each thread plays one game in every seat, so `ask` is called from several threads at
     once. To resume a measurement with `keep`, set `bot.fingerprint` to a string that names the model and the prompt.
-    Without one, a model that does not repeat its answers has all its games played anew.
 
     Args:
         ask: A function from a prompt to an answer. An exception from it fails the move at once, so retry network errors

@@ -32,6 +32,11 @@ KEPT = {
 KEPT_SUFFIXES = {"toml": "settings or a heuristic's weights", "py": "Python code"}
 
 
+def user_path(path: PathLike) -> Path:
+    """With `~` expanded, which a shell does not do in `--out=~/a`, nor Python in a string."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+
+
 def compression(path: PathLike) -> ModuleType | None:
     """The standard module that packs and unpacks a file with this suffix."""
     name = COMPRESSIONS.get(Path(path).suffix.lower())
@@ -46,7 +51,7 @@ def open_text(path: PathLike) -> Iterator[IO[str]]:
         if os.fspath(path) == STANDARD_STREAM:
             raw: Any = open(0, "rb", closefd=False)  # noqa: SIM115
         else:
-            raw = Path(path).open("rb")  # noqa: SIM115
+            raw = user_path(path).open("rb")
         # Release 0.1 wrote plain records under any suffix.
         with raw, packer.open(raw) if packer and raw.peek(1)[:1] != b"{" else raw as file:
             yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
@@ -70,10 +75,10 @@ def check_target(path: PathLike, inputs: Iterable[PathLike | None] = (), replace
 
     It may not be one of `inputs`, lie in a folder among them, or hold anything that is kept but the kind `replaces`.
     """
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(user_path(path)))
     if not target.parent.is_dir() or (target.exists() and not target.is_file()):
         raise FlorentineError(f"{path}: cannot be written: it must be a file in a folder that exists")
-    for source in filter(None, inputs):
+    for source in map(user_path, filter(None, inputs)):
         if _same(target, source) or (target.exists() and any(_same(folder, source) for folder in target.parents)):
             raise FlorentineError(f"{path}: would replace {source}, which this command also uses; choose another name")
     if target.exists():
@@ -128,7 +133,7 @@ def replace(source: PathLike, target: PathLike) -> None:
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     """Write a file that replaces `path` only once all of it is on the disk. It is compressed by its suffix."""
-    target, packer = Path(path), compression(path)
+    target, packer = user_path(path), compression(path)
     partial = target.parent / f".{target.name}.{secrets.token_hex(4)}.partial"
     with writing(path):
         try:

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import os
 import sys
-from argparse import Action, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import IO, Any
@@ -13,10 +13,12 @@ import loky
 
 from florentine import envs
 from florentine.baselines.arena.play.kept_games import ABOUT
+from florentine.baselines.arena.play.league import League
 from florentine.baselines.arena.play.setups import USUAL_GAMES
 from florentine.baselines.arena.play.starts import read_starts
 from florentine.baselines.arena.reports.figures import plot_kind
-from florentine.baselines.bots.registry import HEURISTIC, bot_files
+from florentine.baselines.bots.packaged import default_bot
+from florentine.baselines.bots.registry import bot_files
 from florentine.envs.util.extras import import_extra
 from florentine.envs.util.files import check_target
 
@@ -61,37 +63,29 @@ def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
 
 
-class _Agents(Action):
-    """The bots that are measured. Only after them does `--against` take several words.
-
-    Before them it takes one, so that `evaluate medici --against random runs/a` still measures runs/a.
-    """
-
-    against: Action
-
-    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None) -> None:
-        setattr(namespace, self.dest, values)
-        self.against.nargs = "+"
-
-
-def add_agents(parser: ArgumentParser, name: str, **keywords: Any) -> None:
-    """The positional argument for the bots that are measured, and the flags that set their table."""
-    agents: Any = parser.add_argument(name, action=_Agents, **keywords)
+def add_rivals(parser: ArgumentParser) -> None:
+    """The flags that say whom the measured bots meet, and in which games."""
+    rivals = parser.add_mutually_exclusive_group()
     doc = "the rivals; from several, each is drawn for each deal (default: heuristic)"
-    agents.against = parser.add_argument("--against", default=HEURISTIC, metavar="BOT ...", help=doc)
-    doc = "in place of --against, a bot for each other seat, clockwise from the one that is measured"
-    parser.add_argument("--lineup", nargs="+", metavar="BOT", help=doc)
+    rivals.add_argument("--against", nargs="+", action="extend", metavar="BOT", help=doc)
+    doc = "a bot for each other seat, clockwise from the one that is measured; if repeated, one is drawn for each deal"
+    rivals.add_argument("--lineup", nargs="+", action="append", metavar="BOT", help=doc)
+    add_weights(parser, "how often to draw each bot of --against, or each --lineup (default: all alike)")
     doc = "records of unfinished games; each position is played on from every seat, in place of new deals"
     parser.add_argument("--starts", metavar="FILE", help=doc)
-    doc = "for each bot, rounded up to whole deals (default: 2000, or each of --starts once from every seat)"
-    parser.add_argument("--games", type=int, default=USUAL_GAMES, help=doc)
+    doc = f"for each bot, rounded up to whole deals (default: {USUAL_GAMES}, or each of --starts once from every seat)"
+    parser.add_argument("--games", type=int, help=doc)
 
 
-def table_options(arguments: Namespace, game: envs.Game) -> dict[str, Any]:
-    """The keywords of `evaluate` and `compare` for the flags of `add_agents`, and the seed."""
+def add_weights(parser: ArgumentParser, doc: str) -> None:
+    parser.add_argument("--weights", nargs="+", type=float, metavar="X", help=doc)
+
+
+def rival_options(arguments: Namespace, game: envs.Game) -> dict[str, Any]:
+    """The keywords of `evaluate` and `compare` for the flags of `add_rivals`, and the seed."""
+    league = League(arguments.against or arguments.lineup or default_bot(game), [game.players], arguments.weights)
     starts = None if arguments.starts is None else read_starts(arguments.starts, game)
-    names = ("lineup", "games", "seed")
-    return {"opponent": arguments.against, "starts": starts, **{name: getattr(arguments, name) for name in names}}
+    return {"opponent": league, "starts": starts, "games": arguments.games, "seed": arguments.seed}
 
 
 def usual_workers() -> int:

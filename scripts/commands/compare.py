@@ -9,28 +9,28 @@ from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import compare
 from florentine.baselines.arena.reports.curves import read_curves, write_comparison_plot
-from florentine.baselines.bots.base import as_list
 from florentine.baselines.notices import notice
 from florentine.scripts.commands.arguments import (
     BOT_HELP,
-    add_agents,
     add_game,
     add_json,
     add_play_options,
+    add_rivals,
     add_seed,
     check_outputs,
     load_game,
     play_options,
     report,
     reserved_output,
-    table_options,
+    rival_options,
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
-    add_agents(parser, "first", nargs="+", metavar="BOT", help=f"{BOT_HELP}; several are seeds of one method")
+    parser.add_argument("first", nargs="+", metavar="BOT", help=f"{BOT_HELP}; several are seeds of one method")
     parser.add_argument("--versus", nargs="+", required=True, metavar="BOT", help="the second side")
+    add_rivals(parser)
     doc = "also draw the runs' learning curves and the result, as .png, .svg or .pdf"
     parser.add_argument("--plot", metavar="FILE", help=doc)
     add_play_options(parser, 1)
@@ -42,11 +42,9 @@ def run(arguments: Namespace) -> None:
     sides = arguments.first, arguments.versus
     with reserved_output():
         game = load_game(arguments)
-        check_outputs(
-            arguments, [*arguments.first, *arguments.versus, *as_list(arguments.against), *(arguments.lineup or ())]
-        )
+        options = rival_options(arguments, game) | play_options(arguments)
+        check_outputs(arguments, [*arguments.first, *arguments.versus, *options["opponent"].bots])
         curves = [read_curves(side) for side in sides] if arguments.plot else []
-        options = table_options(arguments, game) | play_options(arguments)
         result = compare(game, arguments.first, arguments.versus, **options)
     report(result, arguments)
     if arguments.plot:

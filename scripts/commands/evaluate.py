@@ -1,8 +1,7 @@
 """`florentine evaluate`: measure one bot against others.
 
-Name the agent before an `--against` with several bots. A position of `--starts` is where a record's moves end, and it
-must have the game's players, options and components. What a bot prints goes to standard error, so it cannot spoil
-`--json`.
+Name the agent before `--against`. A position of `--starts` is where a record's moves end, and it must have the game's
+players, options and components. What a bot prints goes to standard error, so it cannot spoil `--json`.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -10,22 +9,23 @@ from argparse import ArgumentParser, Namespace
 from florentine.baselines import evaluate
 from florentine.scripts.commands.arguments import (
     BOT_HELP,
-    add_agents,
     add_game,
     add_json,
     add_play_options,
+    add_rivals,
     add_seed,
     load_game,
     play_options,
     report,
     reserved_output,
-    table_options,
+    rival_options,
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
-    add_agents(parser, "agent", help=BOT_HELP)
+    parser.add_argument("agent", help=BOT_HELP)
+    add_rivals(parser)
     add_play_options(parser, 1)
     add_seed(parser)
     add_json(parser)
@@ -34,5 +34,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     with reserved_output():
         game = load_game(arguments)
-        result = evaluate(game, arguments.agent, **table_options(arguments, game), **play_options(arguments))
+        result = evaluate(game, arguments.agent, **rival_options(arguments, game), **play_options(arguments))
     report(result, arguments)

@@ -20,13 +20,14 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+from florentine.baselines.bots.packaged import default_bot
 from florentine.envs import FlorentineError, game_names
 from florentine.envs.core.rules import usual_players
 from florentine.envs.games import find_rules
 from florentine.envs.util.checks import printable
 from florentine.envs.util.files import STANDARD_STREAM
 from florentine.scripts.commands.arguments import BOT_HELP, add_rules, apply_encoder, load_game
-from florentine.scripts.playing.live_game import DEFAULT_RIVAL, LiveGame
+from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.terminal.save_file import SaveFile, unused_path
 from florentine.scripts.terminal.terminal import Terminal
 
@@ -37,9 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_rules(parser)
     parser.add_argument("--seat", type=int, nargs="+", metavar="N", help="the seats of people (default: 0)")
     parser.add_argument(
-        "--against", nargs="+", metavar="BOT", help=f"one for all other seats, or one each (default: {DEFAULT_RIVAL})"
+        "--against", nargs="+", metavar="BOT", help="one for all other seats, or one each (default: heuristic)"
     )
-    parser.add_argument("--hint", default=DEFAULT_RIVAL, metavar="BOT", help=f"who gives hints: {BOT_HELP}")
+    parser.add_argument("--hint", metavar="BOT", help=f"who gives hints: {BOT_HELP}")
     parser.add_argument("--seed", type=int, help="the same seed deals the same game (default: a new deal)")
     parser.add_argument("--save", type=Path, metavar="FILE", help="a new file for the game (default: GAME-game.json)")
     parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game, or with any record")
@@ -51,7 +52,7 @@ def run(arguments: Namespace) -> None:
     game = live.state.game
     path = _save_path(arguments, live)
     file = resumed if resumed and resumed.path == path else SaveFile(path)
-    terminal = Terminal(live, live.adviser(arguments.hint), file)
+    terminal = Terminal(live, live.adviser(arguments.hint or default_bot(live.state.game)), file)
     print(f"{game.rules.title}, {'resumed' if arguments.resume else f'seed {live.seed}'}.")
     terminal.run()
     if not terminal.is_saved:

@@ -13,16 +13,18 @@ from argparse import ArgumentParser, Namespace
 from tqdm import tqdm
 
 from florentine.baselines import play_records
-from florentine.baselines.bots.registry import HEURISTIC
+from florentine.baselines.arena.play.league import League
+from florentine.baselines.bots.packaged import default_bot
 from florentine.envs.records.writing import print_records, write_records
-from florentine.scripts.commands.arguments import BOT_HELP, add_game, add_seed, load_game, reserved_output
+from florentine.scripts.commands.arguments import BOT_HELP, add_game, add_seed, add_weights, load_game, reserved_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
     seating = "in seat order; the last fills the seats that are left (default: heuristic)"
-    bots = parser.add_argument("bots", nargs="+", default=[HEURISTIC], metavar="BOT", help=f"{BOT_HELP}; {seating}")
+    bots = parser.add_argument("bots", nargs="+", metavar="BOT", help=f"{BOT_HELP}; {seating}")
     bots.required = False  # with nargs="*", Python 3.11 refuses bots that are named after an option
+    add_weights(parser, "one for each bot; each seat is then drawn for each game")
     parser.add_argument("--games", type=int, default=100, help="how many to play (default: 100)")
     parser.add_argument("--rotate", action="store_true", help="move every bot one seat on after each game")
     parser.add_argument(
@@ -36,7 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     with reserved_output() as output:
         game = load_game(arguments)
-        records = play_records(game, arguments.bots, arguments.games, arguments.seed, rotate=arguments.rotate)
+        bots = arguments.bots or default_bot(game)
+        if arguments.weights:
+            bots = League(bots, [game.players], arguments.weights, has_agent=False)
+        records = play_records(game, bots, arguments.games, arguments.seed, rotate=arguments.rotate)
         to_stdout = arguments.out in (None, "-")
         hidden = True if to_stdout and output.isatty() else None
         with tqdm(records, total=arguments.games, unit=" games", disable=hidden, leave=False) as counted:

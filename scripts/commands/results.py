@@ -5,10 +5,8 @@ It reads every `.json` result in a folder, and rewrites each block of a page fro
 
 - `table`: each bot against each other, from the game's tournaments and evaluations at that table size. Of two results
   for a cell, it takes the one with more games.
-- `ratings`: those of the game's tournament at that table size; of several, the one with the most bots.
 - `seats`: the win share by seat in each of the game's tournaments, and in each evaluation of a bot against itself.
 - `sizes`: each pair of bots that was measured at another table size, at all sizes.
-- `ladder`: the ratings in every game side by side. It needs no `GAME`.
 - `score`: each stored score beside the packaged bots'. It needs no `GAME`, and without `PLAYERS` it takes the scores
   over all table sizes.
 
@@ -28,12 +26,12 @@ from florentine.baselines.arena.measures.intervals import flips_interval
 from florentine.baselines.arena.measures.results import changed_rules, game_label
 from florentine.baselines.arena.measures.scores import Score, score_cell
 from florentine.baselines.arena.measures.tables import Table, share_cell
-from florentine.baselines.arena.measures.tournaments import Rating, duel_table, rating_range, tables_of
+from florentine.baselines.arena.measures.tournaments import duel_table
 from florentine.baselines.arena.reports.stored_results import read_result
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.util.checks import check_name, printable, quote, tidy
-from florentine.envs.util.files import read_text, write_whole
+from florentine.envs.util.files import read_text, user_path, write_whole
 
 MARK = re.compile(r"^(?=<!-- *results:)", re.MULTILINE | re.IGNORECASE)
 BLOCK = re.compile(r"(<!-- *results:([^>\n]*)-->)(?:.*?\n)?(<!-- *end *-->)", re.DOTALL | re.IGNORECASE)
@@ -49,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if not (files := sorted(Path(arguments.folder).glob("[!.]*.json"))):
+    if not (files := sorted(user_path(arguments.folder).glob("[!.]*.json"))):
         raise FlorentineError(f"{arguments.folder}: is no folder with .json results")
     results = _comparable({file: read_result(file) for file in files})
     pages = {page: read_text(page, MOST_CHARACTERS) for page in arguments.pages}
@@ -57,7 +55,7 @@ def run(arguments: Namespace) -> None:
     for page in [page for page in pages if filled[page] != pages[page]]:
         if arguments.check:
             raise FlorentineError(f"{page}: its tables are out of date; run this without --check")
-        with write_whole(Path(page).resolve()) as file:
+        with write_whole(user_path(page).resolve()) as file:
             file.write(filled[page].encode())
         print(f"wrote {printable(page)}")
 
@@ -108,11 +106,11 @@ def _table(words: str, results: Sequence[object]) -> Table:
     kind, game, players = check_name("kind of table", asked[1], [*KINDS, "score"]), asked[2], int(asked[3] or 4)
     if kind == "score":
         return _scores([each for each in results if isinstance(each, Score)], game, int(asked[3] or 0))
-    if game is None and kind != "ladder":
+    if game is None:
         raise FlorentineError(f"it must name a game after {kind}")
     own = [each for each in results if isinstance(each, Evaluation | Tournament)]
-    own = [each for each in own if game in (None, each.game, _game_of(each))]
-    if kind != "ladder" and len({each.version for each in own}) > 1:
+    own = [each for each in own if game in (each.game, _game_of(each))]
+    if len({each.version for each in own}) > 1:
         raise FlorentineError(
             f"there are results of several versions of {game}, so it must name one, as in {_game_of(own[0])}"
         )
@@ -142,15 +140,6 @@ def _scores(results: Sequence[Score], game: str | None, players: int) -> Table:
     ]
     caption = f"Score at {sizes} in {found[0].suite_label()}, with 95% intervals; 1 is an even share"
     return Table(caption, ["", *games], rows)
-
-
-def _tournament(results: Sequence[object], players: int) -> Tournament:
-    """Of several, the one with the most bots."""
-    found = [each for each in results if isinstance(each, Tournament) and each.players == players]
-    found = [each for each in found if len(each.bots) == max(len(other.bots) for other in found)]
-    if len(found) != 1:
-        raise FlorentineError(f"it needs one stored tournament of the game at {players} players, not {len(found)}")
-    return found[0]
 
 
 def _duels(results: Sequence[Evaluation | Tournament]) -> dict[tuple[str, str, int], Evaluation]:
@@ -209,38 +198,8 @@ def _sizes(results: Sequence[Evaluation | Tournament], players: int) -> Table:
     return Table(caption, ["", "rival", *(f"{size} players" for size in sizes)], rows)
 
 
-def _ladder(results: Sequence[Evaluation | Tournament], players: int) -> Table:
-    """The ratings in every game, side by side."""
-    found = [each for each in results if isinstance(each, Tournament) and each.players == players]
-    games = dict.fromkeys((each.game, each.version) for each in found)
-    if not games:
-        raise FlorentineError(f"it needs a stored tournament at {players} players")
-    played = [_tournament([each for each in results if (each.game, each.version) == game], players) for game in games]
-    columns = [_by_name(each.ratings) for each in played]
-    means = {bot: mean(each[bot].rating for each in columns if bot in each) for column in columns for bot in column}
-    bots = sorted(means, key=lambda bot: -means[bot])
-    rows = [[bot, *(_rating(column.get(bot)) for column in columns)] for bot in bots]
-    anchors = " or ".join(dict.fromkeys(each.anchor for each in played))
-    caption = f"Elo ratings at mixed tables of {players}, with 95% intervals and {anchors} at 0"
-    return Table(caption, ["", *(f"{name}-v{version}" for name, version in games)], rows)
-
-
-def _by_name(ratings: Sequence[Rating]) -> dict[str, Rating]:
-    """A default budget differs from game to game, so the N of `name:N` is left out where that confuses no two bots."""
-    short = {re.sub(r":\d+$", "", each.bot): each for each in ratings}
-    return short if len(short) == len(ratings) else {each.bot: each for each in ratings}
-
-
-def _rating(rating: Rating | None) -> str:
-    if rating is None:
-        return "-"
-    return "0" if rating.interval == (0, 0) else f"{rating.rating:+.0f} ({rating_range(rating)})"
-
-
 KINDS: dict[str, Callable[[Sequence[Evaluation | Tournament], int], Table]] = {
     "table": _whole_table,
-    "ratings": lambda results, players: tables_of(_tournament(results, players))["ratings"],
     "seats": _seats,
     "sizes": _sizes,
-    "ladder": _ladder,
 }

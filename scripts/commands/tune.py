@@ -3,7 +3,7 @@
 import itertools
 from argparse import ArgumentParser, Namespace
 
-from florentine.baselines.arena.measures.evaluation import MOST_GAMES
+from florentine.baselines.arena.play.setups import MOST_GAMES
 from florentine.baselines.bots.packaged import find_packaged
 from florentine.baselines.heuristics.script import HeuristicBot
 from florentine.baselines.heuristics.tuning import tune, weights_file

@@ -11,7 +11,8 @@ import numpy as np
 
 from florentine.baselines.arena.play.seating import BotError, Seating
 from florentine.baselines.bots.base import Bot
-from florentine.baselines.bots.registry import HEURISTIC, seat_bot
+from florentine.baselines.bots.packaged import default_bot
+from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import FlorentineError, Game, State, read_placed_records, replay
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.util.checks import check_integer, check_seed, quote
@@ -20,7 +21,6 @@ from florentine.envs.util.parsed import Parsed
 from florentine.envs.words.story import Move
 from florentine.scripts.playing.bot_names import identity, loadable_name, names_code
 
-DEFAULT_RIVAL = HEURISTIC
 MOST_SEATS = 64  # in a saved game, whatever its rules allow
 
 
@@ -94,7 +94,7 @@ class LiveGame:
             FlorentineError: As for the class.
         """
         seed = check_seed(seed)
-        return cls(game.new_state(seed=seed), [0] if people is None else people, rivals or [DEFAULT_RIVAL], seed)
+        return cls(game.new_state(seed=seed), [0] if people is None else people, rivals or [default_bot(game)], seed)
 
     @classmethod
     def from_record(
@@ -125,7 +125,8 @@ class LiveGame:
                 _check_harmless(name)
         if people is None:
             people = saved.people if saved else [state.player or 0]
-        live = cls(state, people, rivals or [DEFAULT_RIVAL], check_seed(saved.seed if saved and seed is None else seed))
+        rivals = rivals or [default_bot(state.game)]
+        live = cls(state, people, rivals, check_seed(saved.seed if saved and seed is None else seed))
         live.was_saved = saved is not None and set(saved.people) == set(live.people)
         return live
 

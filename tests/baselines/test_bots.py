@@ -43,8 +43,7 @@ def test_a_seed_repeats_an_evaluation():
 def test_a_policy_and_an_object_that_play_alike_score_alike():
     game = envs.load("medici")
     policy = baselines.PolicyBot(lambda observations, masks: masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1))
-    scores = [baselines.evaluate(game, bot, games=12).mean_score for bot in (policy, LastLegal())]
-    assert scores[0] == scores[1]
+    assert baselines.compare(game, policy, LastLegal(), games=12).score_difference == 0
 
 
 def test_other_peoples_bots_see_only_resampled_states():

@@ -125,3 +125,11 @@ def test_an_output_replaces_no_input_and_no_weights(runs, florentine, tmp_path, 
     before = (tmp_path / output).read_bytes()
     status, _, err = florentine("tournament", "medici", "random", "a0", "--csv", output)
     assert (status, "choose another name" in err, (tmp_path / output).read_bytes()) == (1, True, before)
+
+
+def test_copies_are_one_training_seed_also_where_their_games_differ():
+    rng = np.random.default_rng(0)
+    rival = baselines.PolicyBot(lambda _, masks: (masks * (1 + rng.random(masks.shape))).argmax(axis=1))
+    result = baselines.compare(GAME, ["pretrained-v1"] * 3, [rival, rival], rival, games=6)
+    assert len({each.mean_score for each in result.first}) > 1
+    assert result.training_seeds == (1, 1)

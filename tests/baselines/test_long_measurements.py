@@ -4,6 +4,7 @@ import dataclasses
 import json
 import multiprocessing
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -28,11 +29,16 @@ BOTS = """
 import os, pathlib, random, sys, time
 
 class Dice:
+    fingerprint = "1"
+
     def __init__(self, game, seed):
         self.rng = random.Random(seed)
 
     def act(self, state):
         return self.rng.choice(state.legal_actions()[:3])
+
+class Plain(Dice):
+    fingerprint = None
 
 class Loud(Dice):
     def __init__(self, game, seed):
@@ -78,7 +84,9 @@ def chunks(monkeypatch):
 
 
 def lowest(name="lowest"):
-    return baselines.PolicyBot(lambda observations, masks: masks.argmax(axis=1), name)
+    bot = baselines.PolicyBot(lambda observations, masks: masks.argmax(axis=1), name)
+    bot.fingerprint = "one"
+    return bot
 
 
 def command(*words):
@@ -113,7 +121,7 @@ def test_more_games_and_an_added_bot_reuse_the_kept_cells(folder, chunks, monkey
     assert grown == baselines.tournament(GAME, ["random", "heuristic", lowest()], 18)
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_every_format_of_kept_games_is_still_read(tmp_path, chunks, number):
     shutil.copytree(ROOT / f"tests/fixtures/kept-games-{number}", tmp_path / "kept")
     result = baselines.evaluate(GAME, "random-v0", "heuristic-v0", 6, keep=tmp_path / "kept")
@@ -121,16 +129,25 @@ def test_every_format_of_kept_games_is_still_read(tmp_path, chunks, number):
     assert result == baselines.evaluate(GAME, "random-v0", "heuristic-v0", 6)
 
 
-@pytest.mark.parametrize(("place", "played"), [(0, 1), (-1, 3)])
-def test_a_users_games_in_the_first_format_stand_if_one_chunk_ends_the_same_again(tmp_path, chunks, place, played):
+@pytest.mark.parametrize("name", ["kept-games-1-own-bot", "kept-games-2-own-bots"])
+def test_older_games_of_a_users_bot_that_only_a_trial_vouched_for_are_played_anew(tmp_path, name):
     class Lowest:
-        def act(self, state):
-            return state.legal_actions()[place]
+        fingerprint = "changed since"
 
-    shutil.copytree(ROOT / "tests/fixtures/kept-games-1-own-bot", tmp_path / "kept")
-    results = [baselines.evaluate(GAME, Lowest(), "heuristic-v0", 9, keep=tmp_path / "kept") for _ in range(2)]
-    assert len(chunks) == played
-    assert results == [baselines.evaluate(GAME, Lowest(), "heuristic-v0", 9)] * 2
+        def act(self, state):
+            return state.legal_actions()[-1]
+
+    shutil.copytree(ROOT / "tests/fixtures" / name, tmp_path / "kept")
+    kept = baselines.evaluate(GAME, Lowest(), "heuristic-v0", 6, keep=tmp_path / "kept")
+    assert kept == baselines.evaluate(GAME, Lowest(), "heuristic-v0", 6)
+
+
+@pytest.mark.parametrize("name", ["kept-games-2-own-bots", "kept-games-3"])
+def test_the_kept_games_of_a_file_and_of_a_stated_fingerprint_stand(folder, chunks, name):
+    shutil.copytree(ROOT / "tests/fixtures" / name, "kept")
+    shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", "mine.npz")
+    results = [baselines.evaluate(GAME, bot, "heuristic-v0", 6, keep="kept") for bot in ("mine.npz", lowest("stated"))]
+    assert (chunks, [round(each.mean_score, 1) for each in results]) == ([], [119.7, 79.7])
 
 
 @pytest.mark.parametrize(
@@ -163,63 +180,37 @@ def test_kept_games_refuse_changed_weights_until_their_entry_is_deleted(folder):
     assert baselines.evaluate(GAME, "mine.npz", games=3, keep="kept").mean_score < before.mean_score
 
 
-LAZY = """
-class Bot:
-    def __init__(self, game, seed): pass
-    def act(self, state):
-        import helper
-        return state.legal_actions()[helper.PLACE if max(state.scores) < 999 else 0]
-"""
+@pytest.mark.parametrize("bot", ["long_bots:Plain", baselines.PolicyBot(max), baselines.load_bot("heuristic", GAME)])
+def test_a_bot_without_a_fingerprint_is_refused_before_any_game_or_file(folder, chunks, bot):
+    with pytest.raises(envs.FlorentineError, match="give it a `fingerprint`"):
+        baselines.evaluate(GAME, "random", bot, games=3, keep="kept")
+    assert (chunks, (folder / "kept").exists()) == ([], False)
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "changes"),
-    [
-        ("helper", "PLACE = 0", "PLACE = -1", True),
-        ("lazy", "else 0", "else -1", True),
-        ("lazy", "class Bot", "UNUSED = 1\nclass Bot", False),
-    ],
-)
-def test_kept_games_refuse_a_bot_whose_moves_or_class_have_changed(
-    folder, monkeypatch, chunks, file, old, new, changes
-):
-    (site := folder / "site-packages").mkdir()
-    monkeypatch.syspath_prepend(site)
-
-    def evaluate(**sources):
-        for name, text in sources.items():
-            (site / f"{name}.py").write_text(text)
-            monkeypatch.delitem(sys.modules, name, raising=False)
-        return baselines.evaluate(GAME, "lazy:Bot", games=3, keep="kept")
-
-    sources = {"helper": "PLACE = 0", "lazy": LAZY}
-    before = evaluate(**sources)
-    sources[file] = sources[file].replace(old, new)
-    if changes:
-        with pytest.raises(envs.FlorentineError, match="another bot named 'lazy:Bot'"):
-            evaluate(**sources)
-    else:
-        assert (evaluate(**sources), len(chunks)) == (before, 1)
+def test_kept_games_refuse_a_changed_fingerprint(folder):
+    baselines.evaluate(GAME, bot := lowest(), games=3, keep="kept")
+    bot.fingerprint = "two"
+    with pytest.raises(envs.FlorentineError, match="another bot named 'lowest'"):
+        baselines.evaluate(GAME, bot, games=3, keep="kept")
 
 
-def test_a_bot_that_never_repeats_itself_plays_anew_unless_it_states_a_fingerprint(folder, chunks):
-    rng = np.random.default_rng(0)
-    bot = baselines.PolicyBot(lambda _, masks: (masks * (1 + rng.random(masks.shape))).argmax(axis=1))
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="does not repeat its moves"):
-            baselines.evaluate(GAME, bot, games=6, keep="kept")
-    bot.fingerprint = "one"
-    assert len({baselines.evaluate(GAME, bot, games=6, keep="stated") for _ in range(2)}) == 1
-    assert len(chunks) == 3
+def test_kept_games_stand_under_a_longer_time_limit_but_not_under_a_shorter_one(folder, chunks):
+    for seconds, played in [(500, 1), (600, 1), (None, 1), (400, 2)]:
+        baselines.evaluate(GAME, "random", "random", games=3, keep="kept", move_seconds=seconds)
+        assert len(chunks) == played
 
 
 def test_kept_games_refuse_an_encoder_that_has_changed_under_its_name(folder):
-    def game(factor):
-        return GAME.with_encoder(envs.Encoder("mine", GAME.observation_size, lambda seen: factor * seen))
+    def game(fingerprint):
+        encoder = envs.Encoder("mine", GAME.observation_size, lambda seen: seen)
+        encoder.fingerprint = fingerprint
+        return GAME.with_encoder(encoder)
 
-    baselines.evaluate(game(1), lowest(), games=3, keep="kept")
+    with pytest.raises(envs.FlorentineError, match="cannot be kept for the encoder 'mine'"):
+        baselines.evaluate(game(None), lowest(), games=3, keep="kept")
+    baselines.evaluate(game("1"), lowest(), games=3, keep="kept")
     with pytest.raises(envs.FlorentineError, match="or the encoder 'mine' have changed"):
-        baselines.evaluate(game(2), lowest(), games=3, keep="kept")
+        baselines.evaluate(game("2"), lowest(), games=3, keep="kept")
 
 
 def test_kept_games_refuse_rules_that_have_changed_under_their_name(folder):
@@ -265,6 +256,7 @@ def test_a_failed_move_is_replaced_and_counted(batched):
 
 def test_games_with_replaced_moves_are_not_passed_off_as_clean(folder):
     bot = baselines.PolicyBot(lambda observations, masks: masks.argmin(axis=1))
+    bot.fingerprint = "one"
     assert baselines.evaluate(GAME, bot, games=3, on_error="random", keep="kept").errors
     with pytest.raises(baselines.BotError):
         baselines.evaluate(GAME, bot, games=3, keep="kept")
@@ -318,6 +310,37 @@ def test_the_standard_executors_give_the_result_of_one_process(folder):
         with pool:
             assert baselines.compare(GAME, *sides, "random", 6, executor=pool) == alone
             assert pool.submit(int, "7").result() == 7
+
+
+def test_a_bot_that_changes_as_it_plays_is_refused_by_workers_and_its_factory_is_not():
+    class Dice:
+        def __init__(self, game, seed):
+            self.rng = random.Random(seed)
+
+        def act(self, state):
+            return self.rng.choice(state.legal_actions()[:3])
+
+    class Asking:
+        network = baselines.load_bot("pretrained-v0", GAME.with_encoder("raw"))
+
+        def act(self, state):
+            return self.network.act(state)
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        with pytest.raises(envs.FlorentineError, match=r"'Dice' changes as it plays.* pass a factory"):
+            baselines.evaluate(GAME, Dice(GAME, 0), "random", 6, executor=pool)
+        for bot in (Dice, Asking()):
+            assert baselines.evaluate(GAME, bot, "random", 6, executor=pool) == baselines.evaluate(
+                GAME, bot, "random", 6
+            )
+
+
+def test_payoffs_with_an_added_bot_play_only_its_games(folder, chunks):
+    before = baselines.payoffs(GAME, ["random", "novice"], 4, keep="kept")
+    chunks.clear()
+    after = baselines.payoffs(GAME, ["random", "novice", lowest()], 4, keep="kept")
+    assert [(chunk.lineups == 2).any(axis=1).all() for chunk in chunks] == [True]
+    assert np.array_equal(after.mean_scores[:, :2, :2, :2], before.mean_scores)
 
 
 def test_a_dask_cluster_gives_the_result_of_one_process(folder):

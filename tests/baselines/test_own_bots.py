@@ -12,6 +12,7 @@ from florentine.baselines.arena.play.seating import BatchSeating
 from florentine.baselines.bots.registry import seat_bot
 
 GAME = envs.load("medici", players=3)
+STARTS = [GAME.new_state(seed=seed) for seed in range(4)]  # so that every kind of bot meets the same deals
 
 
 def highest(observations, masks):
@@ -38,10 +39,10 @@ class Passing(baselines.PolicyBot):
         return super().choose_rows(batch, step, rows)
 
 
-def scores(bot):
+def scores(bot, starts=None):
     """In a batch, and one game at a time."""
     records = baselines.play_records(GAME, [bot, "heuristic"], 2)
-    return baselines.evaluate(GAME, bot, games=12).mean_score, [record["scores"] for record in records]
+    return baselines.evaluate(GAME, bot, games=12, starts=starts).mean_score, [record["scores"] for record in records]
 
 
 def test_a_subclass_of_a_policy_keeps_its_batching():
@@ -74,7 +75,7 @@ def test_a_subclass_that_overrides_act_is_asked_through_it_and_sees_no_secret_wh
 
 
 def test_a_batched_bot_plays_as_the_same_policy_does_in_a_batch_and_alone():
-    assert scores(bot := Rows()) == scores(baselines.PolicyBot(highest))
+    assert scores(bot := Rows(), STARTS) == scores(baselines.PolicyBot(highest), STARTS)
     assert max(len(rows) for _, rows in bot.asked) >= 4
 
 
@@ -99,7 +100,7 @@ def test_a_batched_bot_sees_what_its_seat_knows_and_no_secret_of_any_row(name):
 def test_a_subclass_that_overrides_choose_rows_keeps_its_memory_and_gets_no_seeds():
     bot = Passing(counting, memory=np.zeros(1))
     bot.seeds = []
-    assert scores(bot) == scores(baselines.PolicyBot(counting, memory=np.zeros(1)))
+    assert scores(bot, STARTS) == scores(baselines.PolicyBot(counting, memory=np.zeros(1)), STARTS)
     assert set(bot.seeds) == {-1}
 
 
@@ -166,3 +167,42 @@ def test_a_sampling_bot_repeats_with_its_seed_and_at_0_plays_the_likeliest_move(
 def test_a_slip_in_a_name_is_explained(name, message):
     with pytest.raises(envs.FlorentineError, match=message):
         baselines.load_bot(name, GAME)
+
+
+class Wrapper:
+    """Plays its own move, and passes all else to another bot."""
+
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __getattr__(self, name):
+        return getattr(self.inner, name)
+
+
+class Overruling(Wrapper):
+    def act(self, state):
+        return state.legal_actions()[-1]
+
+
+@pytest.mark.parametrize("inner", ["heuristic", "pretrained-v0"])
+def test_a_bots_own_act_plays_whatever_it_passes_on_or_inherits(inner):
+    expected, patched = scores(Overruling(None)), baselines.load_bot(inner, GAME)
+    patched.act = Overruling(None).act
+    wrapper = Overruling(baselines.load_bot(inner, GAME))
+    assert scores(wrapper) == scores(patched) == expected
+    assert baselines.evaluate(GAME, wrapper, games=3).agent == "Overruling"
+
+
+def test_a_bot_whose_playing_method_is_unclear_is_refused():
+    class Seating:
+        def sit(self, seat):
+            return Overruling(None)
+
+    class Both(Seating):
+        def act(self, state):
+            return state.legal_actions()[0]
+
+    with pytest.raises(envs.FlorentineError, match="only through __getattr__ does not count"):
+        baselines.evaluate(GAME, Wrapper(baselines.load_bot("heuristic", GAME)), games=3)
+    with pytest.raises(envs.FlorentineError, match="its act would never be asked"):
+        baselines.evaluate(GAME, Both(), games=3)

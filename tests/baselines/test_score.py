@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,12 @@ from florentine.baselines.arena.measures import suite as suites
 from florentine.baselines.arena.measures.scoring import _ahead, score_interval
 from florentine.baselines.arena.measures.stored_rows import read_rows
 from florentine.baselines.arena.measures.suite import load_suite, packaged_suites
-from florentine.baselines.arena.play.chunks import Outcome
-from florentine.baselines.arena.play.fingerprints import checksum, file_digest
+from florentine.baselines.arena.play import matches
+from florentine.baselines.arena.play.chunks import Outcome, play_chunk
+from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.baselines.arena.play.setups import drawn_match
 from florentine.baselines.bots.registry import made_of
+from florentine.baselines.networks.network import network_digest
 
 SMALL = ROOT / "tests/fixtures/suite-1/small.toml"
 FIELD = ["heuristic-v0", "sample:0.5@pretrained-v0"]
@@ -52,7 +55,7 @@ def test_a_packaged_suite_is_pinned_and_has_the_rows_of_the_bots_that_it_shows(n
         assert tuple(read_rows(suite, part)) == part.shown
         assert not any(member.startswith(("search", "expert")) for member in part.field)
         for players in part.field_games:
-            match = drawn_match(players, 0, range(len(part.field)), 20, part.seed_at(players))
+            match = drawn_match(players, 0, list(range(len(part.field))), 20, part.seed_at(players))
             contents.append([part.checksum, match.lineups.tolist(), match.deals.tolist(), match.seed])
     assert [part.game.name for part in suite.parts] == list(envs.GAMES)
     assert checksum(contents) == PINS[name]
@@ -154,7 +157,7 @@ def test_all_is_the_mean_of_the_games_and_fills_in_each_name(folder, florentine)
             {
                 "settings": {},
                 "pins": {
-                    "start_from": [{"kind": "file", "name": "a", "sha256": file_digest(WEIGHTS / "medici-v0.npz")}]
+                    "start_from": [{"kind": "file", "name": "a", "sha256": network_digest(WEIGHTS / "medici-v0.npz")}]
                 },
             },
             f"started from what plays in the field as {FIELD[1]}",
@@ -173,7 +176,7 @@ def test_a_run_that_has_met_the_field_is_named(folder, stored, note):
 )
 def test_a_bot_is_made_of_the_same_by_name_and_as_an_object(folder, name):
     game = envs.load("medici")
-    wanted = {"heuristic": "heuristic-v0", "search:5": "search-v0"}.get(name, file_digest(WEIGHTS / "medici-v1.npz"))
+    wanted = {"heuristic": "heuristic-v0", "search:5": "search-v0"}.get(name, network_digest(WEIGHTS / "medici-v1.npz"))
     assert made_of(name, game) == made_of(baselines.load_bot(name, game), game) == wanted
     assert made_of("os:abort", game) is made_of(baselines.PolicyBot(max), game) is None
 
@@ -224,3 +227,41 @@ def test_a_slip_in_a_suite_file_is_named(folder, old, new, message):
 def test_bad_input_is_refused_before_any_game(florentine, words, message):
     status, out, err = florentine("score", *words)
     assert (status, out, message in err) == (1, "", True)
+
+
+def test_a_bot_that_may_remember_meets_no_deal_of_a_suite_twice(monkeypatch):
+    class Lowest:
+        def act(self, state):
+            return state.legal_actions()[0]
+
+    deals = []
+    monkeypatch.setattr(matches, "play_chunk", lambda *task: deals.extend(task[1].deals.flat) or play_chunk(*task))
+    score("medici", Lowest(), SMALL, players=2)
+    assert len(deals) == len(set(deals)) == 40 + 12 + 12
+
+
+def test_a_run_that_learnt_with_other_components_is_named(folder):
+    game = envs.load("medici", 2)
+    text = game.packaged_components.read_text("utf-8")
+    for gold, is_named in [(10, False), (12, True)]:
+        components = tomllib.loads(text.replace("gold = 10", f"gold = {gold}"))
+        Path("medici-1/settings.json").write_text(json.dumps({"format": 3, "settings": {}, "components": components}))
+        assert (
+            "'medici-1' learnt with other components" in str(score("medici", "medici-1", SMALL, players=2))
+        ) == is_named
+
+    dearer, bot = envs.load("medici", 2, components=components), baselines.load_bot("sample@medici-1", game)
+    assert "'sample@medici-1' learnt with other" in str(baselines.evaluate(game, bot, "pretrained", 2))
+    (note,) = baselines.evaluate(dearer, "medici-1", ["pretrained-v1", "medici-0", "heuristic"], 2).notes
+    assert note.startswith("'pretrained-v1' learnt with other components")
+
+
+def test_a_run_with_a_packaged_bots_name_is_not_passed_over(folder):
+    game = envs.load("medici")
+    Path("heuristic").mkdir()  # which holds no network
+    Path("medici-0").rename("pretrained")
+    for name in ("pretrained", "sample@pretrained"):
+        with pytest.raises(envs.FlorentineError, match=r"write \./pretrained for yours, or pretrained-v2 for the"):
+            baselines.load_bot(name, game)
+    names = [baselines.load_bot(name, game).name for name in ("./pretrained", "pretrained-v2", "heuristic")]
+    assert names == ["./pretrained", "pretrained-v2", "heuristic-v0"]

@@ -96,7 +96,7 @@ def test_a_bot_that_fails_in_a_game_without_a_record_is_still_named():
     [
         ({"lineup": ["random"]}, "names the 2 rivals at a table of 3, not 1"),
         ({"lineup": ["random"] * 2, "opponent": "heuristic"}, "not both"),
-        ({"opponent": []}, "1 to 100 bots, not 0"),
+        ({"opponent": []}, "at least one"),
         ({"starts": []}, "starts must be a list of 1 to"),
         ({"starts": [STARTS[0].to_record()]}, "envs.replay makes a state of a record"),
         ({"starts": [STARTS[0], GAME.with_players(4).new_state(seed=0)]}, r"starts\[1\]: .* same rules, players"),
@@ -146,10 +146,72 @@ def test_the_commands_set_the_table_as_python_does(florentine, starts_file):
     assert compared.first == (baselines.evaluate(GAME, "novice", lineup=rivals, games=6),)
 
 
-def test_against_takes_one_word_before_the_agent(florentine):
-    result = json.loads(florentine("evaluate", "medici", "--against", "random", "novice", "--games", 4, "--json")[1])
-    assert (result["agent"], result["opponent"]) == ("novice-v0", "random-v0")
-    assert result["format"] == 2
+def test_a_mixture_is_played_and_printed_by_its_weights(florentine):
+    often, seldom = Witness("often"), Witness("seldom")
+    result = baselines.evaluate(GAME, "random", {seldom: 1, "novice": 0, often: 4}, games=60)
+    assert len(often.seats) > 2 * len(seldom.seats) > 0
+    assert (result.rivals, result.weights) == (("seldom", "often"), (0.2, 0.8))
+    assert "against 2 x (80% often or 20% seldom), 60 games" in str(result)
+
+    listed = baselines.evaluate(GAME, "novice", ["random"] * 3 + ["heuristic"], 6)
+    weighted = baselines.evaluate(GAME, "novice", {"random": 3, "heuristic": 1}, 6)
+    assert listed.opponent == weighted.opponent == "75% random-v0 or 25% heuristic-v0"
+    words = "evaluate", "medici", "novice", "--players", 3, "--games", 6, "--against", "random", "heuristic"
+    assert florentine(*words, "--weights", 3, 1)[1] == f"{weighted}\n"
+    assert "one weight for each of the 2 rivals, not 1" in florentine(*words, "--weights", 3)[2]
+    assert "the weight of 'heuristic' must be" in florentine(*words, "--weights", 3, "nan")[2]
+
+
+def test_lineups_are_drawn_whole(florentine):
+    lineups = ("heuristic-v0", "pretrained-v0"), ("pretrained-v0", "pretrained-v0")
+    result = baselines.evaluate(GAME, "pretrained-v1", dict(zip(lineups, (0.7, 0.3), strict=True)), 60)
+    alone = [baselines.evaluate(GAME, "pretrained-v1", lineup=each, games=60).score_by_deal for each in lineups]
+    matching = np.equal(alone, result.score_by_deal)
+    assert matching.any(axis=0).all() and not matching.all(axis=1).any()
+    assert "against 70% (heuristic-v0, pretrained-v0) or 30% (pretrained-v0, pretrained-v0), 60" in str(result)
+    words = "--lineup", *lineups[0], "--lineup", *lineups[1], "--weights", 0.7, 0.3, "--players", 3, "--games", 60
+    assert florentine("evaluate", "medici", "pretrained-v1", *words)[1] == f"{result}\n"
+
+
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_gymnasium_env_seats_a_lineup_clockwise_from_the_learner(vector):
+    left, right, never = Witness("left"), Witness("right"), Witness("never")
+    keywords = {"players": 3, "seat": 2, "opponent": {(left, right): 1, never: 0}}
+    env = (gymnasium.make_vec if vector else gymnasium.make)("florentine/Medici-v0", **keywords)
+    _, info = env.reset(seed=0)
+    for _ in range(5):
+        *_, info = env.step(info["action_mask"].argmax(axis=-1))
+    assert (left.seats, right.seats, never.seats) == ([0], [1], [])
+
+
+def test_records_draw_each_seat_by_weight_or_a_whole_lineup(florentine):
+    whole = {("random-v0", "heuristic-v0", "novice-v0"): 1, "pretrained": 0}
+    assert [each["bots"] for each in baselines.play_records(GAME, whole, 2, rotate=True)] == [
+        ["random-v0", "heuristic-v0", "novice-v0"],
+        ["novice-v0", "random-v0", "heuristic-v0"],
+    ]
+    out = florentine("record", "medici", "random", "heuristic", "--weights", 1, 4, "--games", 20)[1]
+    seated = [bot for line in out.splitlines() for bot in json.loads(line)["bots"]]
+    assert seated.count("heuristic-v0") / 80 == pytest.approx(0.8, abs=0.12)
+
+
+@pytest.mark.parametrize("is_agent", [True, False])
+def test_a_bot_that_may_remember_gets_a_fresh_deal_in_each_seat_and_comparisons_stay_paired(monkeypatch, is_agent):
+    deals, reset = [], envs.Batch.reset
+    monkeypatch.setattr(envs.Batch, "reset", lambda batch, seeds: deals.extend(seeds) or reset(batch, seeds=seeds))
+    bot, policy = Witness("a"), baselines.PolicyBot(lambda _, masks: masks.argmax(axis=1))
+    baselines.compare(GAME, bot if is_agent else "novice", policy, "random" if is_agent else bot, games=9)
+    assert (len(set(deals)), deals[:9]) == (9, deals[9:])
+    deals.clear()
+    baselines.evaluate(GAME, policy, "random", games=9)
+    assert len(set(deals)) == 3
+
+
+def test_too_many_starts_are_refused_before_any_is_replayed(starts_file, monkeypatch):
+    monkeypatch.setattr("florentine.baselines.arena.play.starts.MOST_STARTS", 2)
+    monkeypatch.setattr("florentine.baselines.arena.play.starts.replay", None)
+    with pytest.raises(envs.FlorentineError, match=r"game 2 \(line 3\): .* limit of 2 start positions"):
+        read_starts(starts_file, GAME)
 
 
 def test_the_learner_takes_the_seat_to_move_in_a_start_position():

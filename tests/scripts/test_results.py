@@ -45,21 +45,11 @@ def test_a_block_gets_the_whole_table_and_the_rest_of_the_page_stays(write):
     assert write(PAGE.format("table medici"), "--check")[:2] == (1, PAGE.format("table medici"))
 
 
-@pytest.mark.parametrize("kind", ["ratings medici-v0 4", "ladder"])
-def test_the_ratings_come_best_first(write, kind):
-    table = rows(write(PAGE.format(kind))[1])[1:]
-    assert [row[0] for row in table] == [each["bot"] for each in stored("tournament")["ratings"]]
-
-
-def test_the_ratings_are_those_of_the_most_bots_and_the_table_is_that_of_a_whole_tournament(
-    write, florentine, tmp_path
-):
-    bots = "random", "novice", "heuristic", "pretrained-v0", "pretrained-v1"
+def test_a_tournament_of_ratings_only_adds_nothing_to_the_table(write, florentine, tmp_path):
     flags = "--games", "4", "--workers", "1", "--ratings-only", "--plot", tmp_path / "ratings.png", "--json"
-    status, out, _ = florentine("tournament", "medici", *bots, *flags)
+    status, out, _ = florentine("tournament", "medici", "random", "pretrained-v1", *flags)
     (tmp_path / "stored/more.json").write_text(out)
     assert (status, json.loads(out)["table"], (tmp_path / "ratings.png").exists()) == (0, [], True)
-    assert len(rows(write(PAGE.format("ratings medici"))[1])) == 1 + len(bots)
     assert rows(write(PAGE.format("table medici"))[1])[0][1:] == stored("tournament")["bots"]
 
 
@@ -103,11 +93,18 @@ def test_a_result_with_options_or_another_table_is_left_out(write, tmp_path, cha
     assert (page, "odd.json is left out" in err) == (before, True)
 
 
-@pytest.mark.parametrize("kind", ["evaluation", "comparison", "tournament", "score"])
-def test_a_result_of_format_2_is_read_whole(kind):
-    file = ROOT / f"tests/fixtures/results-2/{kind}.json"
-    read = json.loads(json.dumps(dataclasses.asdict(read_result(file))))
-    assert read == json.loads(file.read_text("utf-8"))
+def holds(read, written):
+    """A later format adds only keys."""
+    if isinstance(written, dict):
+        return all(holds(read[key], value) for key, value in written.items())
+    if isinstance(written, list):
+        return all(holds(*pair) for pair in zip(read, written, strict=True))
+    return read == written
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("tests/fixtures/results-[23]/*")), ids=lambda file: file.name)
+def test_a_result_of_formats_2_and_3_is_read_whole(file):
+    assert holds(dataclasses.asdict(read_result(file)), json.loads(file.read_text("utf-8")))
 
 
 def test_scores_stand_beside_those_of_the_packaged_bots(write, tmp_path):
@@ -134,9 +131,8 @@ def test_seats_and_sizes_take_in_evaluations(write):
     ("page", "message"),
     [
         (PAGE.format("tabel medici"), "did you mean 'table'"),
-        (PAGE.format("ratings princes"), "one stored tournament"),
         (PAGE.format("table princes"), "a stored tournament or evaluation"),
-        ("<!-- results: ladder -->\nMy words.\n" + PAGE.format("ladder"), "needs a line <!-- end -->"),
+        ("<!-- results: score -->\nMy words.\n" + PAGE.format("score"), "needs a line <!-- end -->"),
         ("No blocks.", "has no line such as"),
     ],
 )
@@ -146,9 +142,9 @@ def test_a_page_with_a_slip_is_left_as_it_is(write, page, message):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format": 3}, "newer than the 2"), ({"win_share": "high"}, "win_share must be a finite")]
+    ("change", "message"), [({"format": 4}, "newer than the 3"), ({"win_share": "high"}, "win_share must be a finite")]
 )
 def test_a_stored_result_that_cannot_be_read_is_named(write, tmp_path, change, message):
     (tmp_path / "stored/odd.json").write_text(json.dumps(stored("seats") | change))
-    status, _, err = write(PAGE.format("ladder"))
+    status, _, err = write(PAGE.format("score"))
     assert (status, "odd.json" in err, message in err) == (1, True, True)

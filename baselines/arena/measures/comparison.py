@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from florentine.baselines.arena.measures.evaluation import Evaluation, summarize_setup
 from florentine.baselines.arena.measures.intervals import difference_interval, margin
+from florentine.baselines.arena.measures.notes import component_notes
 from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields
 from florentine.baselines.arena.measures.runs import (
     MOST_RUNS,
@@ -20,10 +21,11 @@ from florentine.baselines.arena.measures.runs import (
     shared_seed_notes,
 )
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
+from florentine.baselines.arena.play.league import Rivals
 from florentine.baselines.arena.play.matches import PlayOptions
-from florentine.baselines.arena.play.setups import USUAL_GAMES, Setup
+from florentine.baselines.arena.play.setups import Setup
 from florentine.baselines.bots.base import as_list
-from florentine.baselines.bots.registry import HEURISTIC, BotLike
+from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.util.checks import printable
 from florentine.envs.util.files import PathLike
@@ -52,7 +54,7 @@ class Comparison:
         components: A checksum of corrected components; empty for the packaged ones.
         score_difference: The first side's mean score, less the second's. It tells apart bots that seldom win.
         score_interval: Its 95% interval; None with a single deal.
-        training_seeds: How many each side has. Bots count as one if all their games end alike, as those of copies do,
+        training_seeds: How many each side has. Bots count as one if they are copies, if all their games end alike,
             or if their runs have the same settings and seed, as two checkpoints of one run have.
         settings: If both sides have runs, each `setting` in which they differ, with the values of the `first` and the
             `second`.
@@ -132,8 +134,8 @@ def compare(
     game: Game,
     first: BotLike | Sequence[BotLike],
     second: BotLike | Sequence[BotLike],
-    opponent: BotLike | Sequence[BotLike] = HEURISTIC,
-    games: int = USUAL_GAMES,
+    opponent: Rivals | None = None,
+    games: int | None = None,
     seed: int = 0,
     *,
     lineup: Sequence[BotLike] | None = None,
@@ -157,7 +159,7 @@ def compare(
         game: The game, from `envs.load`.
         first: One bot, or runs of one method with different training seeds.
         second: The same for the other side.
-        opponent, games, seed, lineup, starts: As for `evaluate`, whose result each bot gets.
+        opponent, games, seed, lineup, starts: As for `evaluate`. If any bot gets a fresh deal in each seat, all do.
         workers, progress, executor, on_error, move_seconds, keep: As for `evaluate`.
 
     Returns:
@@ -174,13 +176,14 @@ def compare(
             raise FlorentineError(f"each side of a comparison takes 1 to {MOST_RUNS} bots, not {len(side)}")
     agents = [*bots[0], *bots[1]]
     setup = Setup(game, agents, opponent, lineup, starts, games, seed)
-    runs = [read_run(bot) for bot in agents]
+    seated = setup.entrants.seated
+    runs = [read_run(bot.network_path) for bot in seated]
     outcomes = setup.entrants.play([setup.match(agent) for agent in range(len(agents))], setup.seed, options)
     results = tuple(summarize_setup(setup, agent, outcome) for agent, outcome in enumerate(outcomes))
     sides = slice(len(bots[0])), slice(len(bots[0]), len(agents))
     shares, scores, notes = [], [], []
     for part in sides:
-        seeds = group_seeds(runs[part], [[outcome] for outcome in outcomes[part]])
+        seeds = group_seeds(agents[part], seated[part], [[outcome] for outcome in outcomes[part]])
         shares.append(by_seed([each.by_deal for each in results[part]], seeds))
         scores.append(by_seed([each.score_by_deal for each in results[part]], seeds))
         notes += shared_seed_notes(setup.entrants.names[part], seeds)
@@ -200,5 +203,5 @@ def compare(
         score_interval=(lead - half, lead + half) if math.isfinite(half) else None,
         training_seeds=tuple(map(len, shares)),
         settings=differences(runs[sides[0]], runs[sides[1]]),
-        notes=tuple(notes),
+        notes=(*notes, *component_notes(game, seated)),
     )

@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from florentine.baselines.arena.measures.intervals import share_interval
+from florentine.baselines.arena.measures.notes import component_notes
 from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields, game_label
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
 from florentine.baselines.arena.play.chunks import Outcome, agents_part
+from florentine.baselines.arena.play.league import Rivals
 from florentine.baselines.arena.play.matches import PlayOptions
-from florentine.baselines.arena.play.setups import MOST_GAMES, USUAL_GAMES, Setup
-from florentine.baselines.bots.registry import HEURISTIC, BotLike
+from florentine.baselines.arena.play.setups import MOST_GAMES as MOST_GAMES
+from florentine.baselines.arena.play.setups import Setup
+from florentine.baselines.bots.registry import BotLike
 from florentine.envs import Game, State
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import printable
 from florentine.envs.util.files import PathLike
 
-__all__ = ["MOST_GAMES", "Evaluation", "evaluate", "summarize", "summarize_setup"]
+MOST_NAMED = 8  # entries of a weighted league
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Evaluation:
         version: The game's version.
         players: The seats at the table.
         agent: The agent's name.
-        opponent: The opponent's name; with several rivals, all their names.
+        opponent: The opponent's name; with several rivals, all their names, and their weights if those differ.
         games: How many were played.
         seed: As it was given.
         win_share: The agent's mean share of the win. A shared win counts as its fraction, and equal players get
@@ -44,14 +48,17 @@ class Evaluation:
         win_share_by_seat: The agent's win share in each seat.
         errors: The moves of all the bots that failed, and were replaced.
         opponent_errors: How many of those were the rivals'.
-        by_deal: The agent's win share on each deal, or from each start position.
+        by_deal: The agent's win share on each deal, or from each start position. Where each seat is dealt afresh,
+            a deal stands for the games of one line-up.
         format: Of the result as JSON. One in format 1 lacks the fields below.
         options: The rule options that were on.
         components: A checksum of corrected components; empty for the packaged ones.
-        seating: `copies` of the opponent, rivals `drawn` for each deal, or a `lineup`.
-        rivals: Their names, unless they were copies.
+        seating: `copies` of the opponent, rivals `drawn` for each deal, one `lineup`, or `lineups` drawn whole.
+        rivals: Their names, unless they were copies. Of `lineups`, each is written as `(a, a, b)`.
         starts: How many positions the games started from; 0 for new deals.
         score_by_deal: The agent's mean score on each deal.
+        weights: Each of the `rivals`' share of the draws, if they were drawn. Formats 1 and 2 lack this and `notes`.
+        notes: What else a reader should know, such as that a network learnt with other components.
     """
 
     game: str
@@ -76,6 +83,8 @@ class Evaluation:
     rivals: tuple[str, ...] = ()
     starts: int = 0
     score_by_deal: tuple[float, ...] = field(default=(), repr=False)
+    weights: tuple[float, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -84,9 +93,7 @@ class Evaluation:
             f"win share {self.win_share:.1%} (95% interval {low:.1%} to {high:.1%}; even is {1 / self.players:.1%})",
             f"mean score {self.mean_score:.1f} against {self.opponent_mean_score:.1f}",
         ]
-        if self.errors:
-            lines.append(self._failures())
-        return "\n".join(lines)
+        return "\n".join([*lines, *map(printable, self._remarks())])
 
     def _repr_html_(self) -> str:
         rows = [
@@ -96,12 +103,14 @@ class Evaluation:
             ["mean score", f"{self.mean_score:.1f} against {self.opponent_mean_score:.1f}"],
         ]
         page = Table(self._title(), [], rows).html()
-        return page + html_lines(self._failures()) if self.errors else page
+        return page + html_lines("\n".join(self._remarks())) if self._remarks() else page
 
     def describe_rivals(self) -> str:
         """Return who sat against the agent, as in `3 x heuristic-v0`."""
         if self.seating == "lineup":
             return f"{self.opponent} in that order"
+        if self.seating == "lineups":
+            return self.opponent
         if self.seating == "drawn":
             return f"{self.players - 1} x ({self.opponent})"
         return f"{self.players - 1} x {self.opponent}"
@@ -116,15 +125,18 @@ class Evaluation:
     def _title(self) -> str:
         return f"{self.agent} against {self.describe_rivals()}, {self.describe_games()}"
 
-    def _failures(self) -> str:
-        return f"{self.errors:,} failed moves were replaced at random, {self.opponent_errors:,} of them the opponent's"
+    def _remarks(self) -> list[str]:
+        failed = (
+            f"{self.errors:,} failed moves were replaced at random, {self.opponent_errors:,} of them the opponent's"
+        )
+        return [*self.notes, failed] if self.errors else list(self.notes)
 
 
 def evaluate(
     game: Game,
     agent: BotLike,
-    opponent: BotLike | Sequence[BotLike] = HEURISTIC,
-    games: int = USUAL_GAMES,
+    opponent: Rivals | None = None,
+    games: int | None = None,
     seed: int = 0,
     *,
     lineup: Sequence[BotLike] | None = None,
@@ -136,42 +148,44 @@ def evaluate(
     move_seconds: float | None = None,
     keep: PathLike | None = None,
 ) -> Evaluation:
-    """Measure an agent, by playing each deal once from every seat.
+    """Measure an agent in every seat equally often.
 
-    The deals are cut into fixed chunks with their own seeds, so the result does not depend on who plays which.
+    Each deal is played once from every seat. If a bot at the table runs your code and is no `PolicyBot`, each seat gets
+    a fresh deal instead, so that nothing it remembers shows it a secret. The deals are cut into fixed chunks with their
+    own seeds, so the result does not depend on who plays which.
 
     With `keep`, the same call after Ctrl-C, a crash or a bot's error gives the result that an unbroken one would. One
     folder can serve many calls. With more `games` it reuses whole chunks, but the games of `search` and of a bot that
     has only `act` are cut anew and played again. The folder refuses another game, table size, options, components or
     seed, and anything that has changed under the same name:
 
-    - The rules and the encoder are known by all that 64 random games show.
-    - A packaged bot is known by its versioned name, and a run, weights or an ONNX file by its bytes.
-    - Your own bot is known by the source of its class or policy, and by its moves in a few trial games, which it plays
-      at each call. A change that shows in neither goes unnoticed. If it does not repeat those moves, it gets a warning,
-      and all its games are played anew.
-    - To decide for yourself, give your bot a `fingerprint` attribute: a string that you change whenever its play
-      changes. It then plays no trial games.
+    - A packaged bot or game is known by its versioned name.
+    - A run, weights or an ONNX file is known by its bytes, and a game of your own by its compiled code.
+    - Any other bot, and an `Encoder`, needs a `fingerprint` attribute: a string that you change whenever its code or
+      its weights change. Without one it is refused before any game.
 
     Args:
         game: The game, from `envs.load`.
-        agent: A bot, or anything that `load_bot` takes.
+        agent: A bot, anything that `load_bot` takes, or a class or function that makes a bot from `(game, seed)`.
         opponent: The bot in the other seats; by default the game's newest heuristic, or `random` if it has none. From a
-            list, each rival is drawn for each deal, and a bot that is listed twice is drawn twice as often.
-        games: How many to play, rounded up to whole deals. With `starts` it is rounded up to whole rounds of all the
-            positions, and is by default one round.
+            list, each rival is drawn for each deal, and a bot that is listed twice is drawn twice as often. A dict
+            gives each bot a weight, and a key that is a tuple is a whole line-up, clockwise from the agent.
+        games: How many to play, rounded up to whole deals; by default 2,000. With `starts` it is rounded up to whole
+            rounds of all the positions, and is by default one round.
         seed: Decides the deals, the drawn rivals and the bots' chance.
         lineup: In place of `opponent`, a bot for each other seat, clockwise from the agent.
         starts: Unfinished games to play on from every seat, in place of new deals. They need the game's players,
             options and components. Each keeps its secrets and the order of its decks; to vary those, pass several
-            `state.resample(seed)`. The interval takes a position as its unit, so more rounds of a few positions leave
-            it wide. A bot with a memory is first shown its seat's earlier decisions, so it cannot start from a
-            resampled state.
+            `state.resample(seed)`. Every seat meets the same secrets, so the bots must remember nothing between games.
+            The interval takes a position as its unit, so more rounds of a few positions leave it wide. A bot with a
+            memory is first shown its seat's earlier decisions, so it cannot start from a resampled state.
         workers: How many processes play, each with one thread for NumPy's products. They end when their parent does.
+            They play with copies, so an object that changes as it plays is refused; pass its factory.
         progress: Whether a terminal shows a progress bar.
         executor: Any `concurrent.futures.Executor` to play on in place of `workers`, such as a Dask client's
             `get_executor()`. It is left running. Its workers need florentine and the module of any `module:attribute`
-            bot; weights are read once and sent to them.
+            bot; weights are read once and sent to them. Threads share the bots, so one with its own generator draws in
+            another order each time.
         on_error: `raise` stops at a bot's failed move. `random` replaces the move, and counts it in `errors`.
         move_seconds: A move that takes longer on the clock fails, so a result may not repeat. Importing and compiling
             are not counted. A bot that is asked for many games at once gets the time of all those moves, up to a
@@ -195,11 +209,32 @@ def evaluate(
 def summarize_setup(setup: Setup, agent: int, outcome: Outcome) -> Evaluation:
     """The result of `setup.match(agent)`."""
     name, starts = setup.entrants.names[agent], len(setup.starts)
-    result = summarize(setup.game, name, setup.rivals[0], setup.seed, outcome, starts)
-    if setup.seating == "copies":
-        return result
-    opponent = (" or " if setup.seating == "drawn" else ", ").join(setup.rivals)
-    return replace(result, opponent=opponent, seating=setup.seating, rivals=setup.rivals)
+    result = summarize(setup.game, name, "", setup.seed, outcome, starts)
+    notes = component_notes(setup.game, [setup.entrants.seated[index] for index in (agent, *setup.rivals)])
+    return replace(result, notes=tuple(notes), **_rival_fields(setup))
+
+
+def _rival_fields(setup: Setup) -> dict[str, Any]:
+    names, shares = [setup.entrants.names[index] for index in setup.league.bots], setup.league.shares()
+    entries = [entry if isinstance(entry, tuple) else (entry,) for entry in shares]
+    if len({bot for entry in entries for bot in entry}) == 1:
+        return {"opponent": names[entries[0][0]]}
+    if len(entries) == 1:
+        rivals = tuple(names[bot] for bot in entries[0])
+        return {"opponent": ", ".join(rivals), "seating": "lineup", "rivals": rivals}
+    labels = [", ".join(names[bot] for bot in entry) for entry in entries]
+    rivals = tuple(f"({label})" if len(entry) > 1 else label for label, entry in zip(labels, entries, strict=True))
+    seating, weights = "lineups" if max(map(len, entries)) > 1 else "drawn", tuple(shares.values())
+    return {"opponent": _mixture(rivals, weights), "seating": seating, "rivals": rivals, "weights": weights}
+
+
+def _mixture(names: Sequence[str], weights: Sequence[float]) -> str:
+    """As in `a or b`, or `75% a or 25% b`. Of many, only the heaviest are named."""
+    if len(set(weights)) == 1 and len(names) <= MOST_NAMED:
+        return " or ".join(names)
+    heaviest = sorted(zip(weights, names, strict=True), key=lambda pair: -pair[0])[:MOST_NAMED]
+    text = " or ".join(f"{100 * weight:.3g}% {name}" for weight, name in heaviest)
+    return f"{text} or {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else text
 
 
 def summarize(game: Game, agent: str, opponent: str, seed: int, outcome: Outcome, starts: int = 0) -> Evaluation:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.envs import Game
 
-RESULT_FORMAT = 2  # of an evaluation, a comparison, a tournament or a score as JSON
+RESULT_FORMAT = 3  # of an evaluation, a comparison, a tournament or a score as JSON
 
 
 class Played(Protocol):

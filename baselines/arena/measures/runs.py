@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from florentine.baselines.arena.play.chunks import Outcome
 from florentine.baselines.arena.play.fingerprints import checksum
-from florentine.baselines.bots.registry import BotLike, weights_path
+from florentine.baselines.bots.base import Bot, BotLike
 from florentine.baselines.stored_runs import SETTINGS, StoredRun, read_stored_run
 from florentine.envs import FlorentineError
 from florentine.envs.engine.jit import Array
@@ -31,17 +31,15 @@ class Difference:
     second: tuple[str, ...]
 
 
-def run_folder(bot: BotLike) -> Path | None:
-    """The folder that holds a bot's file, or the run if that is one of its checkpoints."""
-    if (path := weights_path(bot)) is None:
-        return None
+def run_folder(path: Path) -> Path:
+    """The folder that holds a network's file, or the run if that is one of its checkpoints."""
     folder = (path if path.is_dir() else path.parent).resolve()
     return folder.parents[1] if folder.parent.name == "checkpoints" else folder
 
 
-def read_run(bot: BotLike) -> StoredRun | None:
-    """None for a bot that is no run. A run plays without its settings, so unreadable ones are no error."""
-    if (folder := run_folder(bot)) is None or not (folder / SETTINGS).is_file():
+def read_run(path: Path | None) -> StoredRun | None:
+    """None for a network that is of no run. A run plays without its settings, so unreadable ones are no error."""
+    if path is None or not ((folder := run_folder(path)) / SETTINGS).is_file():
         return None
     try:
         run = read_stored_run(folder)
@@ -67,16 +65,19 @@ def _values(side: Sequence[dict[str, Any]], name: str) -> tuple[str, ...]:
     return tuple(sorted(set(shown)))
 
 
-def group_seeds(runs: Sequence[StoredRun | None], outcomes: Sequence[Sequence[Outcome]]) -> list[list[int]]:
+def group_seeds(
+    given: Sequence[BotLike], bots: Sequence[Bot], outcomes: Sequence[Sequence[Outcome]]
+) -> list[list[int]]:
     """The indices of the bots, by training seed. `outcomes` holds each one's matches, on the same deals.
 
-    Bots share a seed if all their games ended alike, as those of copies do, or if their runs have the same settings
-    and seed, as two checkpoints of one run have.
+    Bots share a seed if they are one bot or hold the same weights, if all their games ended alike, or if their runs
+    have the same settings and seed, as two checkpoints of one run have.
     """
     groups: list[tuple[set[str], list[int]]] = []
-    for index, (run, played) in enumerate(zip(runs, outcomes, strict=True)):
+    for index, (own, bot, played) in enumerate(zip(given, bots, outcomes, strict=True)):
         marks = {checksum([outcome.scores.tolist() for outcome in played])}
-        if run and "seed" in run.settings:
+        marks.add(bot.made_of or (own if isinstance(own, str) else str(id(own))))
+        if (run := read_run(bot.network_path)) and "seed" in run.settings:
             marks.add(checksum({name: value for name, value in run.settings.items() if name not in LENGTHS}))
         members = [index]
         for group in [group for group in groups if group[0] & marks]:
@@ -95,7 +96,7 @@ def by_seed(values: ArrayLike, groups: Sequence[Sequence[int]]) -> Array:
 def shared_seed_notes(names: Sequence[str], groups: Sequence[Sequence[int]]) -> list[str]:
     return [
         f"{', '.join(quote(names[index]) for index in group)} count as one training seed: "
-        "they play alike, or come from runs with the same settings and seed"
+        "they are copies or play alike, or come from runs with the same settings and seed"
         for group in groups
         if len(group) > 1
     ]

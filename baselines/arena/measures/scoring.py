@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from florentine.baselines.arena.measures.intervals import margin, mean_interval, share_interval
-from florentine.baselines.arena.measures.notes import field_notes
-from florentine.baselines.arena.measures.runs import MOST_RUNS, by_seed, group_seeds, read_run, shared_seed_notes
+from florentine.baselines.arena.measures.notes import component_notes, field_notes
+from florentine.baselines.arena.measures.runs import MOST_RUNS, by_seed, group_seeds, shared_seed_notes
 from florentine.baselines.arena.measures.scores import FIELD, Row, Score, mean_of_games, score_of_rows
 from florentine.baselines.arena.measures.stored_rows import read_rows, write_rows
 from florentine.baselines.arena.measures.suite import Part, Suite, load_suite
@@ -120,6 +120,7 @@ class PartGames:
         self.part, self.agents, self.sizes = part, list(agents), [table.players for table in tables]
         self.lineups = [FIELD, *part.field]
         self.schedules = [self._schedule(table, options) for table in tables]
+        self.seated = self.schedules[0].entrants.seated[: len(agents)]
         self.names = self.schedules[0].entrants.names[: len(agents)]
 
     def outcomes(self, players: int, against: str) -> list[Outcome]:
@@ -154,9 +155,9 @@ class PartGames:
         members = list(range(len(self.agents), len(entrants.names)))
         lineups = [(members, part.field_games[players]), *(([member], part.copy_games) for member in members)]
         matches = [
-            drawn_match(players, agent, rivals, math.ceil(games / players), seed)
+            entrants.kept_secret(drawn_match(players, agent, rivals, math.ceil(games / players), seed), stream)
             for agent in range(len(self.agents))
-            for rivals, games in lineups
+            for stream, (rivals, games) in enumerate(lineups)
         ]
         if options.keep is not None:
             options = replace(options, keep=Path(options.keep, f"{game.rules.full_name}-{players}"))
@@ -164,11 +165,12 @@ class PartGames:
 
 
 def _score_of(suite: Suite, played: PartGames, stored: dict[str, list[Row]]) -> Score:
-    part, runs = played.part, [read_run(bot) for bot in played.agents]
+    part = played.part
     by_size = [played.outcomes(players, FIELD) for players in played.sizes]
-    seeds = group_seeds(runs, list(zip(*by_size, strict=True)))
+    seeds = group_seeds(played.agents, played.seated, list(zip(*by_size, strict=True)))
     about = suite.name, suite.is_frozen, part.checksum
-    notes = shared_seed_notes(played.names, seeds) + field_notes(part, played.names, runs)
+    notes = shared_seed_notes(played.names, seeds) + field_notes(part, played.seated)
+    notes += component_notes(part.game, played.seated)
     if missing := [name for name in part.shown if name not in stored]:
         notes.append(f"no rows of {', '.join(missing)} are stored for this suite; --store-packaged plays them")
     packaged = [

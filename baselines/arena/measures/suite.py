@@ -6,17 +6,17 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from florentine.baselines.arena.play.fingerprints import checksum, file_digest
+from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.baselines.arena.play.setups import MOST_GAMES, MOST_RIVALS
 from florentine.baselines.bots.packaged import names_packaged, read_name
 from florentine.baselines.bots.registry import bot_path, seat_bot
-from florentine.baselines.networks.network import bot_file
+from florentine.baselines.networks.network import network_digest
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.games import find_rules
 from florentine.envs.util.checks import check_integer, quote, suggestion, tidy
-from florentine.envs.util.files import PathLike, read_text
+from florentine.envs.util.files import PathLike, read_text, user_path
 from florentine.envs.util.parsed import Parsed
 
 FORMAT = 1
@@ -82,7 +82,7 @@ def load_suite(suite: PathLike | None = None) -> Suite:
             f"unknown suite {quote(given)}{suggestion(given, names)}; "
             f"choose from {', '.join(names)}, or give the path of a suite file"
         )
-    return _read(Path(path).expanduser(), f"./{path}" if tidy(path) in names else path, is_frozen=False)
+    return _read(user_path(path), f"./{path}" if tidy(path) in names else path, is_frozen=False)
 
 
 def _read(path: Path, name: str, is_frozen: bool) -> Suite:
@@ -144,11 +144,11 @@ def _read_member(entry: Parsed, game: Game, folder: Path) -> tuple[str, str, str
         name = _packaged_name(entry, game)
         return name, name, name
     file = parts.network if parts else name
-    if not file or not (path := bot_path(str(folder.absolute() / os.path.expanduser(file)))):  # noqa: PTH111
+    if not file or not (path := bot_path(str(folder.absolute() / user_path(file)))):
         entry.fail(f"must be a packaged bot, or the path of a network from the suite's folder, not {quote(name)}")
     loaded = name.removesuffix(file) + path
     player = seat_bot(loaded, game, 0).name.removesuffix(path)  # such as sample:0.5@
-    return player + file, loaded, player + file_digest(bot_file(Path(path)))
+    return player + file, loaded, player + network_digest(Path(path))
 
 
 def _packaged_name(entry: Parsed, game: Game) -> str:

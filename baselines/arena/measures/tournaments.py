@@ -13,6 +13,7 @@ import numpy as np
 
 from florentine.baselines.arena.measures.evaluation import Evaluation, summarize
 from florentine.baselines.arena.measures.intervals import share_interval
+from florentine.baselines.arena.measures.notes import component_notes
 from florentine.baselines.arena.measures.results import RESULT_FORMAT, game_fields, game_label
 from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
 from florentine.baselines.arena.play.chunks import Match, Outcome
@@ -22,7 +23,7 @@ from florentine.baselines.bots.registry import BotLike
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array
-from florentine.envs.util.checks import check_integer, check_seed, quote
+from florentine.envs.util.checks import check_integer, check_seed, printable, quote
 from florentine.envs.util.extras import import_extra
 from florentine.envs.util.files import PathLike
 
@@ -74,6 +75,7 @@ class Tournament:
         format: Of the result as JSON. One in format 1 lacks the fields below.
         options: The rule options that were on.
         components: A checksum of corrected components; empty for the packaged ones.
+        notes: What else a reader should know, such as that a network learnt with other components.
     """
 
     game: str
@@ -92,12 +94,14 @@ class Tournament:
     format: int = 1
     options: tuple[str, ...] = ()
     components: str = ""
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return "\n\n".join([self._title(), *(table.text() for table in tables_of(self).values())])
+        return "\n\n".join([self._title(), *(table.text() for table in _tables(self)), *map(printable, self.notes)])
 
     def _repr_html_(self) -> str:
-        return html_lines(self._title()) + "".join(table.html() for table in tables_of(self).values())
+        tables = "".join(table.html() for table in _tables(self))
+        return html_lines(self._title()) + tables + "".join(map(html_lines, self.notes))
 
     def _title(self) -> str:
         return f"{game_label(self)}, {self.players} players; all intervals are 95%"
@@ -117,26 +121,32 @@ def duel_table(bots: Sequence[str], duels: Sequence[Evaluation]) -> Table:
     )
 
 
-def tables_of(result: Tournament) -> dict[str, Table]:
-    tables = {"table": duel_table(result.bots, result.table)} if result.table else {}
-    tables |= {
-        "ratings": Table(
+def _tables(result: Tournament) -> list[Table]:
+    tables = [duel_table(result.bots, result.table)] if result.table else []
+    tables += [
+        Table(
             f"Ratings from {result.mixed_games:,} games at mixed tables, on the Elo scale with {result.anchor} at 0",
             ["", "rating", "interval", "win share", "mean score"],
             [
-                [each.bot, f"{each.rating:+.0f}", rating_range(each), f"{each.win_share:.1%}", f"{each.mean_score:.1f}"]
+                [
+                    each.bot,
+                    f"{each.rating:+.0f}",
+                    _rating_range(each),
+                    f"{each.win_share:.1%}",
+                    f"{each.mean_score:.1f}",
+                ]
                 for each in result.ratings
             ],
         ),
-        "seats": Table(
+        Table(
             "Win share by seat at the mixed tables",
             [],
             [[f"seat {each.seat}", share_cell(each.win_share, each.interval)] for each in result.seats],
         ),
-    }
+    ]
     if result.errors:
         rows = [[bot, f"{count:,}"] for bot, count in zip(result.bots, result.errors_by_bot, strict=True) if count]
-        tables["errors"] = Table("Failed moves that were replaced at random", [], rows)
+        tables.append(Table("Failed moves that were replaced at random", [], rows))
     return tables
 
 
@@ -157,8 +167,9 @@ def tournament(
     """Play every bot alone against copies of every other, and rate them all at mixed tables.
 
     It needs the `tournament` extra. Each cell of the table has the deals of `evaluate` for the same `games` and `seed`.
-    It has the same result too, unless a bot uses chance and the opponent comes before the agent in `bots`. At the mixed
-    tables, each deal's line-up is drawn at random and rotated through the seats.
+    It has the same result too, unless a bot uses chance and the opponent comes before the agent in `bots`. But a bot
+    that gets a fresh deal in each seat gets fresh ones in each cell too. At the mixed tables, each deal's line-up is
+    drawn at random and rotated through the seats.
 
     Ratings are the strengths of the Plackett-Luce model of finishing orders, on the Elo scale: a bot 400 above another
     finishes ahead of it ten times as often as behind. The model is fitted to all the pairs of each finishing order,
@@ -191,8 +202,11 @@ def tournament(
     rounds = math.ceil(games / game.players)
     lineups = mixed_lineups(len(names), game.players, rounds, rng)
     *_, bots_seed, first_deal = deal_seeds(seed, 5).tolist()
-    mixed = Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed)
-    duels = [drawn_match(game.players, agent, [opponent], rounds, seed) for agent, opponent in pairs]
+    mixed = entrants.kept_secret(Match(lineups, deal_seeds(first_deal, len(lineups)), bots_seed))
+    duels = [
+        entrants.kept_secret(drawn_match(game.players, agent, [opponent], rounds, seed), agent * MOST_BOTS + opponent)
+        for agent, opponent in pairs
+    ]
     outcome, *outcomes = entrants.play([mixed, *duels], seed, options)
     errors = np.zeros(len(names), np.int64)
     for match, each in zip([mixed, *duels], [outcome, *outcomes], strict=True):
@@ -213,6 +227,7 @@ def tournament(
         seats=tuple(Seat(seat, float(deals.mean()), share_interval(deals)) for seat, deals in enumerate(by_seat)),
         errors=int(errors.sum()),
         errors_by_bot=tuple(errors.tolist()),
+        notes=tuple(component_notes(game, entrants.seated)),
     )
 
 
@@ -252,7 +267,7 @@ def _ratings(names: list[str], seating: Array, outcome: Outcome, rng: np.random.
     return tuple(sorted(ratings, key=lambda each: -each.rating))
 
 
-def rating_range(rating: Rating) -> str:
+def _rating_range(rating: Rating) -> str:
     low, high = rating.interval
     if low is None:
         return "unknown" if high is None else f"below {high:+.0f}"

@@ -1,5 +1,8 @@
 """The rivals of an agent in any form that they are given, and who of them sits in each game."""
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import PurePath
@@ -15,7 +18,6 @@ from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
 from florentine.envs.util.checks import quote
 
-Rivals: TypeAlias = BotLike | Sequence[Any] | Mapping[Any, float]
 MOST_WEIGHT = 1e300
 LEARNER = -1  # in place of a bot's index, for a seat that the caller plays
 
@@ -28,9 +30,10 @@ class League:
     from the single bots by their weights. With several table sizes, a line-up is drawn only at the size that it fills.
 
     Args:
-        rivals: A bot, a list or tuple of entries, or a dict from each entry to its weight.
+        rivals: A bot, a list or tuple of entries, a dict from each entry to its weight, or another league.
         table_sizes: The numbers of players that it must be able to seat.
         weights: For a list, the weight of each entry. None or empty gives all the same.
+        has_agent: If False, the league fills every seat, and a line-up starts at seat 0.
 
     Attributes:
         bots: The distinct bots, in the order in which they first appear.
@@ -38,9 +41,18 @@ class League:
         weights: Of each entry; empty if none were given.
     """
 
-    def __init__(self, rivals: Rivals, table_sizes: Iterable[int], weights: Iterable[float] | None = None) -> None:
+    def __init__(
+        self,
+        rivals: Rivals,
+        table_sizes: Iterable[int],
+        weights: Iterable[float] | None = None,
+        *,
+        has_agent: bool = True,
+    ) -> None:
         given = [] if weights is None else list(weights)
-        if isinstance(rivals, Mapping) and not can_play(rivals):
+        if isinstance(rivals, League):
+            listed, given = list(rivals.given()), given or list(rivals.weights)
+        elif isinstance(rivals, Mapping) and not can_play(rivals):
             if given:
                 raise FlorentineError("a dict of rivals holds their weights, so give no weights beside it")
             listed, given = list(rivals), list(rivals.values())
@@ -54,7 +66,8 @@ class League:
         self._indices: dict[object, int] = {}
         self.entries = [tuple(map(self._enter, each)) if is_list(each) else self._enter(each) for each in listed]
         self.weights = tuple(_weight(weight, entry) for weight, entry in zip(given, listed, strict=False))
-        self._players = max(sizes := sorted(set(table_sizes)))
+        sizes = sorted(set(table_sizes))
+        self._agents, self._players = int(has_agent), sizes[-1]
         self._check_fit(listed, sizes)
 
     def given(self) -> tuple[Any, ...]:
@@ -67,6 +80,13 @@ class League:
             tuple(labels[bot] for bot in entry) if isinstance(entry, tuple) else labels[entry] for entry in self.entries
         )
 
+    def shares(self) -> dict[int | tuple[int, ...], float]:
+        """Each distinct entry that can be drawn, with its share of all the weight."""
+        total, shares = self._weight_of(range(len(self.entries))), defaultdict[int | tuple[int, ...], float](float)
+        for number, entry in enumerate(self.entries):
+            shares[entry] += self._weight_of([number])
+        return {entry: weight / total for entry, weight in shares.items() if weight}
+
     def draw(self, table_sizes: ArrayLike, seed: int) -> Array:
         """Indices into `bots` for the other seats of each game, clockwise from the agent.
 
@@ -75,7 +95,8 @@ class League:
         """
         sizes = np.asarray(table_sizes)
         # These seeds stand in for NumPy's draws, which may change with its version.
-        by_seat = deal_seeds(seed, len(sizes) * (self._players - 1)).reshape(len(sizes), self._players - 1)
+        seats = self._players - self._agents
+        by_seat = deal_seeds(seed, len(sizes) * seats).reshape(len(sizes), seats)
         singles = [number for number, entry in enumerate(self.entries) if not isinstance(entry, tuple)]
         drawn = np.zeros_like(by_seat)
         if self._weight_of(singles):
@@ -87,7 +108,7 @@ class League:
             games, fitting = np.flatnonzero(sizes == size), self._fitting(size)
             for game, place in zip(games, self._pick(fitting, by_game[games]), strict=True):
                 if isinstance(entry := self.entries[fitting[place]], tuple):
-                    drawn[game, : size - 1] = entry
+                    drawn[game, : len(entry)] = entry
         return drawn
 
     def seating(self, table_sizes: ArrayLike, seats: ArrayLike, seed: int) -> Array:
@@ -99,7 +120,7 @@ class League:
 
     def _enter(self, bot: Any) -> int:
         """A bot that is listed twice is entered once, so that it moves in one batch."""
-        key = bot if isinstance(bot, str | PurePath) else id(bot)
+        key = bot if isinstance(bot, str | PurePath | int) else id(bot)
         if key not in self._indices:
             self._indices[key] = len(self.bots)
             self.bots.append(bot)
@@ -107,19 +128,19 @@ class League:
 
     def _check_fit(self, listed: Sequence[Any], sizes: Sequence[int]) -> None:
         for entry in filter(is_list, listed):
-            if len(entry) + 1 not in sizes:
-                wanted = " or ".join(f"the {size - 1} rivals at a table of {size}" for size in sizes)
+            if len(entry) + self._agents not in sizes:
+                wanted = " or ".join(f"the {size - self._agents} rivals at a table of {size}" for size in sizes)
                 raise FlorentineError(f"a line-up names {wanted}, not {len(entry)} as in {quote(entry)}")
         for size in sizes:
             if not self._fitting(size):
-                raise FlorentineError(f"no line-up names the {size - 1} rivals at a table of {size}")
+                raise FlorentineError(f"no line-up names the {size - self._agents} rivals at a table of {size}")
             if not self._weight_of(self._fitting(size)):
                 raise FlorentineError(f"the weights of the rivals at a table of {size} are all 0")
 
     def _fitting(self, size: int) -> list[int]:
         """The numbers of the entries that can be drawn at a table size."""
-        numbered = enumerate(self.entries)
-        return [number for number, entry in numbered if not isinstance(entry, tuple) or len(entry) == size - 1]
+        numbered, seats = enumerate(self.entries), size - self._agents
+        return [number for number, entry in numbered if not isinstance(entry, tuple) or len(entry) == seats]
 
     def _weight_of(self, numbers: Sequence[int]) -> float:
         return sum(self.weights[number] for number in numbers) if self.weights else len(numbers)
@@ -131,6 +152,9 @@ class League:
             return seeds % len(numbers)
         bounds = np.cumsum(weights / weights.max())
         return np.searchsorted(bounds / bounds[-1], seeds % 2**53 / 2**53, side="right")
+
+
+Rivals: TypeAlias = BotLike | Sequence[Any] | Mapping[Any, float] | League
 
 
 def _weight(weight: Any, entry: Any) -> float:

@@ -2,23 +2,21 @@
 
 import math
 import os
-import warnings
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from florentine.baselines.arena.play.chunks import Match, Outcome, play_chunk
+from florentine.baselines.arena.play.chunks import Match, Outcome, play_chunk, play_chunk_of_copies
 from florentine.baselines.arena.play.fingerprints import bot_fingerprint
 from florentine.baselines.arena.play.kept_games import KeptGames
 from florentine.baselines.arena.play.workers import Portable, run_tasks
-from florentine.baselines.bots.packaged import names_packaged
-from florentine.baselines.bots.registry import BotLike, seat_bot, weights_path
+from florentine.baselines.bots.registry import BotLike, runs_users_code, seat_bot, weights_path
 from florentine.baselines.bots.users import UserBot
-from florentine.envs import GAMES, FlorentineError, Game, load
+from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.util.checks import check_integer, check_name, quote
 from florentine.envs.util.files import PathLike
@@ -31,7 +29,7 @@ SLOW_CHUNKS = 50  # a match with a slow bot is cut finer, to move the progress b
 
 @dataclass
 class PlayOptions:
-    """The keywords that `evaluate`, `compare`, `tournament` and `score` share. Making it checks them."""
+    """The keywords that the long measurements share. Making it checks them."""
 
     workers: int
     progress: bool
@@ -57,6 +55,11 @@ class PlayOptions:
             raise FlorentineError(f"move_seconds must be above 0 and at most {MOST_SECONDS:,}, not {quote(limit)}")
         if self.keep is not None and not (isinstance(self.keep, str | os.PathLike) and os.fspath(self.keep)):
             raise FlorentineError(f"keep must be the path of a folder, not {quote(self.keep)}")
+
+    @property
+    def copies_bots(self) -> bool:
+        """Whether each chunk is played by copies of the bots. Threads share the objects themselves."""
+        return self.workers > 1 or not (self.executor is None or isinstance(self.executor, ThreadPoolExecutor))
 
 
 class Entrants:
@@ -90,11 +93,13 @@ class Entrants:
             for part, seed in zip(parts, deal_seeds(match.seed, len(parts)).tolist(), strict=True)
         ]
 
-    def is_all_packaged(self, match: Match) -> bool:
-        """Whether the game and the bots of a match are ours, and so play the same in every release."""
-        game, bots = self.game, [self.given[index] for index in np.unique(match.lineups)]
-        is_ours = game.name in GAMES and game.rules is load(game.name).rules
-        return is_ours and all(isinstance(bot, str) and names_packaged(bot, game) for bot in bots)
+    def kept_secret(self, match: Match, stream: int = 0) -> Match:
+        """A bot that remembered a deal would know its rivals' secrets, so the user's code meets each only once.
+
+        Each match of one call that the same bot takes part in needs its own `stream`.
+        """
+        may_remember = any(runs_users_code(self.seated[index]) for index in np.unique(match.lineups))
+        return match.dealt_afresh(stream) if may_remember else match
 
     def _source(self, index: int) -> BotLike:
         """A file is read once, so that a run that is still training stays the same bot, and workers need no copy."""
@@ -116,10 +121,12 @@ class Schedule:
         self.done: dict[int, Outcome] = {}
         self._kept: KeptGames | None = None
         if options.keep is not None:
-            self._kept = kept = self._open(options.keep, seed)
+            bots = zip(entrants.given, entrants.seated, strict=True)
+            marks = [(str(seated.name), bot_fingerprint(given, seated, entrants.game)) for given, seated in bots]
+            self._kept = kept = KeptGames(
+                options.keep, entrants.game, marks, seed, options.on_error, options.move_seconds
+            )
             self.done = {number: found for number, chunk in enumerate(self.chunks) if (found := kept.read(chunk))}
-            for numbers in self._numbers:
-                self._take_over_format_1(kept, [number for number in numbers if number not in self.done])
 
     def task(self, number: int) -> tuple[Any, ...]:
         """The arguments of `play_chunk`, with the bots as `run_tasks` takes them."""
@@ -137,40 +144,6 @@ class Schedule:
         by_match = ([self.done[number] for number in numbers] for numbers in self._numbers)
         return [Outcome(*map(np.concatenate, zip(*chunks, strict=True))) for chunks in by_match]
 
-    def _open(self, folder: PathLike, seed: int) -> KeptGames:
-        entrants, rescue = self.entrants, (self._options.on_error, self._options.move_seconds)
-        kept = KeptGames(folder, entrants.game, seed, *rescue)
-        bots = list(zip(entrants.given, entrants.seated, strict=True))
-        marks = [bot_fingerprint(*bot, entrants.game, *rescue) for bot in bots]
-        kept.enter(entrants.names, marks)
-        for name, bot, mark in zip(entrants.names, bots, marks, strict=True):
-            known = kept.known_by(name)
-            if mark in known:
-                continue
-            if bot_fingerprint(*bot, entrants.game, *rescue) != mark:  # a new bot is warned before its games, not after
-                warnings.warn(
-                    f"the bot {quote(name)} does not repeat its moves, so its kept games cannot be checked, and each "
-                    "call plays them anew; draw its chance from the seed, or give it a fingerprint attribute",
-                    stacklevel=5,
-                )
-            elif known:
-                raise kept.refusal(name)
-        return kept
-
-    def _take_over_format_1(self, kept: KeptGames, numbers: Sequence[int]) -> None:
-        """A match's games of release 0.2 stand if the first of its chunks ends the same when it is played again."""
-        found = {number: each for number in numbers if (each := kept.read_format_1(self.chunks[number]))}
-        if not found:
-            return
-        first = min(found)
-        if not all(self.entrants.is_all_packaged(self.chunks[number]) for number in found):
-            bots, *arguments = self.task(first)
-            self.finish(first, play_chunk([bot.value for bot in bots], *arguments))
-            if not np.array_equal(self.done[first].scores, found.pop(first).scores):
-                return
-        for number, outcome in found.items():
-            self.finish(number, outcome)
-
 
 def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
     """Play all the chunks that are left, with one set of workers and one progress bar."""
@@ -186,4 +159,5 @@ def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
             schedule.finish(number, outcome)
             bar.update(sizes[task])
 
-        run_tasks(play_chunk, tasks, finish, options.workers, options.executor)
+        play = play_chunk_of_copies if options.copies_bots and len(tasks) > 1 else play_chunk
+        run_tasks(play, tasks, finish, options.workers, options.executor)

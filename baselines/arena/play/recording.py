@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from florentine.baselines.arena.play.league import League, Rivals
 from florentine.baselines.arena.play.seating import Seating
 from florentine.baselines.bots.base import Bot, as_list
-from florentine.baselines.bots.registry import HEURISTIC, BotLike, seat_bot
+from florentine.baselines.bots.packaged import default_bot
+from florentine.baselines.bots.registry import check_game, seat_bot
 from florentine.baselines.text.bot import TextBot
 from florentine.envs import FlorentineError, Game
 from florentine.envs.core.seeds import deal_seeds
@@ -19,7 +22,7 @@ MOST_GAMES = 10**12
 
 def play_records(
     game: Game,
-    bots: BotLike | Sequence[BotLike] = HEURISTIC,
+    bots: Rivals | None = None,
     games: int = 100,
     seed: int = 0,
     *,
@@ -29,7 +32,9 @@ def play_records(
 
     Args:
         game: The game, from `envs.load`.
-        bots: One bot, or several in seat order, the last of which fills the seats that are left.
+        bots: One bot, or several in seat order, the last of which fills the seats that are left. Or a dict from
+            bots to weights, by which each seat is drawn for each game; a key that is a tuple names every seat. By
+            default the game's newest heuristic plays.
         games: How many to play.
         seed: Decides the deals and the bots' chance. With one seed, a longer run starts with the games of a shorter
             one.
@@ -43,17 +48,25 @@ def play_records(
         FlorentineError: An argument is wrong.
     """
     seed, games = check_seed(seed), check_integer("games", games, 1, MOST_GAMES)
-    named = as_list(bots)
-    if not 1 <= len(named) <= game.players:
+    check_game(game)
+    bots = default_bot(game) if bots is None else bots
+    league = League(bots, [game.players], has_agent=False) if isinstance(bots, Mapping | League) else None
+    named = as_list(bots) if league is None else league.bots
+    if league is None and not 1 <= len(named) <= game.players:
         raise FlorentineError(f"a table of {game.players} takes from 1 to {game.players} bots, not {len(named)}")
-    first_deal, *seeds = deal_seeds(seed, 1 + len(named)).tolist()
-    table = [seat_bot(bot, game, own) for bot, own in zip(named, seeds, strict=True)]
-    table += table[-1:] * (game.players - len(table))
-    return _stream(game, table, games, first_deal, rotate)
+    first_deal, *seeds, draws = deal_seeds(seed, 2 + len(named)).tolist()
+    seated = [seat_bot(bot, game, own) for bot, own in zip(named, seeds, strict=True)]
+    if league is None:
+        lineup = seated + seated[-1:] * (game.players - len(seated))
+        return _stream(game, itertools.repeat(lineup, games), first_deal, rotate)
+    drawn = (league.draw([game.players], draws ^ number)[0] for number in range(games))
+    return _stream(game, ([seated[bot] for bot in each] for each in drawn), first_deal, rotate)
 
 
-def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
-    for _ in range(games):
+def _stream(game: Game, lineups: Iterable[list[Bot]], deal: int, rotate: bool) -> Iterator[dict[str, Any]]:
+    for number, lineup in enumerate(lineups):
+        turn = number % game.players if rotate else 0
+        table = [lineup[seat - turn] for seat in range(game.players)]
         state = game.new_state(seed=deal)
         exchanges: list[dict[str, Any]] = []
         seated = [bot.writing_to(exchanges) if isinstance(bot, TextBot) else bot for bot in table]
@@ -61,5 +74,3 @@ def _stream(game: Game, table: list[Bot], games: int, deal: int, rotate: bool) -
         record = {**state.to_record(), "bots": [bot.name for bot in table]}
         yield record | {"exchanges": exchanges} if exchanges else record
         deal = seed_after(deal)
-        if rotate:
-            table = table[-1:] + table[:-1]

@@ -6,23 +6,19 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from florentine.baselines.arena.play.chunks import Match
+from florentine.baselines.arena.play.league import League, Rivals
 from florentine.baselines.arena.play.matches import Entrants
 from florentine.baselines.arena.play.starts import check_starts, record_of
-from florentine.baselines.bots.base import as_list
-from florentine.baselines.bots.registry import BotLike, DefaultBot
+from florentine.baselines.bots.base import BotLike, as_list
+from florentine.baselines.bots.packaged import default_bot
+from florentine.baselines.bots.registry import check_game, runs_users_code
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.util.checks import check_integer, check_seed, quote
 
 MOST_GAMES = 10_000_000
 MOST_RIVALS = 100
-
-
-class DefaultGames(int):
-    """A number of games that nobody chose. With start positions, it stands for each of them once from every seat."""
-
-
-USUAL_GAMES = DefaultGames(2000)
+USUAL_GAMES = 2000
 
 
 class Setup:
@@ -32,55 +28,38 @@ class Setup:
         self,
         game: Game,
         agents: Sequence[BotLike],
-        opponent: BotLike | Sequence[BotLike],
+        opponent: Rivals | None,
         lineup: Sequence[BotLike] | None,
         starts: Iterable[State] | None,
-        games: int,
+        games: int | None,
         seed: int,
     ) -> None:
-        self.game, self.seed = game, check_seed(seed)
-        self._games = check_integer("games", games, 1, MOST_GAMES)
-        listed = as_list(opponent if lineup is None else lineup)
-        if not 1 <= len(listed) <= MOST_RIVALS:
-            raise FlorentineError(f"the rivals must be 1 to {MOST_RIVALS} bots, not {len(listed)}")
-        # A rival that is listed twice is entered once, so that it moves in one batch.
-        keys = [bot if isinstance(bot, str) else id(bot) for bot in listed]
-        rivals = dict(zip(keys, listed, strict=True))
-        self.entrants = Entrants(game, [*agents, *rivals.values()])
-        self._rivals = [len(agents) + list(rivals).index(key) for key in keys]  # indices of entrants
-        self._is_drawn = lineup is None
-        if lineup is not None and not isinstance(opponent, DefaultBot):
-            raise FlorentineError("give an opponent or a lineup, not both")
-        if lineup is not None and len(listed) != game.players - 1:
-            raise FlorentineError(
-                f"a lineup names the {game.players - 1} rivals at a table of {game.players}, not {len(listed)}"
-            )
+        self.game, self.seed = check_game(game), check_seed(seed)
+        self._games = USUAL_GAMES if games is None else check_integer("games", games, 1, MOST_GAMES)
+        if lineup is not None:
+            if opponent is not None:
+                raise FlorentineError("give an opponent or a lineup, not both")
+            opponent = [as_list(lineup)]
+        given = League(default_bot(game) if opponent is None else opponent, [game.players])
+        if len(given.bots) > MOST_RIVALS:
+            raise FlorentineError(f"the rivals must be 1 to {MOST_RIVALS} bots, not {len(given.bots)}")
+        self.entrants = Entrants(game, [*agents, *given.bots])
+        self.rivals = range(len(agents), len(self.entrants.names))  # their indices as entrants
+        self.league = League(given.spelled(self.rivals), [game.players], given.weights)
         self.starts = [] if starts is None else check_starts(starts, game)
         if self.starts:
             self._check_pasts()
-            if isinstance(games, DefaultGames):
+            if games is None:
                 self._games = len(self.starts) * game.players
 
     def match(self, agent: int) -> Match:
+        """All the agents get the same deals, so they are dealt afresh in each seat if any bot needs that."""
         deals = math.ceil(self._games / self.game.players)
-        starts: tuple[State, ...] = ()
         if self.starts:
             starts = tuple(self.starts) * math.ceil(deals / len(self.starts))
-            deals = len(starts)
-        match = drawn_match(self.game.players, agent, self._rivals, deals, self.seed)
-        if not self._is_drawn:
-            match.lineups[:, 1:] = self._rivals
-        return match._replace(starts=starts)
-
-    @property
-    def rivals(self) -> tuple[str, ...]:
-        return tuple(self.entrants.names[index] for index in self._rivals)
-
-    @property
-    def seating(self) -> str:
-        if len(set(self._rivals)) == 1:
-            return "copies"
-        return "drawn" if self._is_drawn else "lineup"
+            return drawn_match(self.game.players, agent, self.league, len(starts), self.seed)._replace(starts=starts)
+        match = drawn_match(self.game.players, agent, self.league, deals, self.seed)
+        return match.dealt_afresh() if any(map(runs_users_code, self.entrants.seated)) else match
 
     def _check_pasts(self) -> None:
         remembering = [bot.name for bot in self.entrants.seated if bot.has_memory]
@@ -91,10 +70,9 @@ class Setup:
             )
 
 
-def drawn_match(players: int, agent: int, rivals: Sequence[int], deals: int, seed: int) -> Match:
-    """The agent against rivals that are drawn for each deal. With more deals, it starts with the shorter match."""
+def drawn_match(players: int, agent: int, rivals: League | list[int], deals: int, seed: int) -> Match:
+    """The agent against entrants that are drawn for each deal. With more deals, it starts with the shorter match."""
     bots_seed, rivals_seed, first_deal = deal_seeds(seed, 3).tolist()
-    lineups = np.full((deals, players), agent)
-    drawn = deal_seeds(rivals_seed, deals * (players - 1)) % len(rivals)  # NumPy's draws may change with its version
-    lineups[:, 1:] = np.array(rivals)[drawn].reshape(deals, players - 1)
+    league, lineups = League(rivals, [players]), np.full((deals, players), agent)
+    lineups[:, 1:] = np.array(league.bots)[league.draw(np.full(deals, players), rivals_seed)]
     return Match(lineups, deal_seeds(first_deal, deals), bots_seed)

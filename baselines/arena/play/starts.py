@@ -26,10 +26,11 @@ def read_starts(path: PathLike, game: Game, table_sizes: Sequence[int] | None = 
             gives its place.
     """
     games, states = _at_sizes(game, table_sizes), []
-    for place, record in read_placed_records(path):
+    placed = list(itertools.islice(read_placed_records(path), MOST_STARTS + 1))  # replaying them is what takes long
+    if len(placed) > MOST_STARTS:
+        raise FlorentineError(f"{placed[-1][0]}: that is more than the limit of {MOST_STARTS:,} start positions")
+    for place, record in placed:
         try:
-            if place.game == MOST_STARTS:
-                raise FlorentineError(f"that is more than the limit of {MOST_STARTS:,} start positions")
             state = replay(record)
             # A replay passes over a deal's unknown key, such as "florins". Here it was meant to change the position.
             deal = Parsed(record, "record").fields()["deal"]
