@@ -77,7 +77,7 @@ def _fitness(game: Game, script: Script, weights: Array, tables: int, rng: np.ra
     rounds = math.ceil(deals * players / POPULATION)
     drawn = np.concatenate([rng.permutation(POPULATION) for _ in range(rounds)])[: deals * players]
     seating = np.concatenate([np.roll(drawn.reshape(deals, players), turn, axis=1) for turn in range(players)])
-    batch = Batch(game, len(seating), copy=False)
+    batch = Batch(game, len(seating), seed=0, copy=False)
     batch.reset(seeds=np.tile(rng.integers(MAX_SEED, size=deals), players))
     starts = np.array([(row, AS_IT_IS, 0) for row in range(batch.size)])
     scores, shares = script.play_out(game, batch.data, batch.legal, weights, seating, starts)

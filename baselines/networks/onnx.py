@@ -48,7 +48,7 @@ class OnnxNetwork:
         self._open()
         self._check_inputs()
         self._outputs = self._find_outputs()
-        start = Batch(self.game, 2).reset()
+        start = Batch(self.game, 2, seed=0).reset()
         self.run(start.observation, start.action_mask)
 
     def run(self, observations: Array, masks: Array, memory: Array | None = None) -> tuple[Array, Array, Array]:

@@ -14,17 +14,15 @@ from florentine.envs.core.kernels.batches import first_illegal
 from florentine.envs.core.kernels.playing import START
 from florentine.envs.core.positions import Positions
 from florentine.envs.core.rewards import reward_mode
-from florentine.envs.core.seeds import check_seeds, deal_seeds, new_generator
+from florentine.envs.core.seeds import check_seeds, new_generator
 from florentine.envs.core.state import State, check_same_rules, start_from
 from florentine.envs.core.steps import Outcomes, Playouts, Shown, Step
 from florentine.envs.core.threads import MOST_THREADS, Guarded, locked
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
-from florentine.envs.engine.seed_kernels import follow_seeds, seed_after, seed_rows
+from florentine.envs.engine.seed_kernels import follow_seeds, seed_rows
 from florentine.envs.util.checks import check_integer, check_seed, quote, whole_numbers
 from florentine.envs.util.errors import FlorentineError, IllegalActionError
-
-__all__ = ["Batch", "Playouts", "Step", "deal_seeds", "seed_after"]  # release 0.1 had the last two here
 
 MOST_GAMES = 1_000_000
 
@@ -32,15 +30,12 @@ MOST_GAMES = 1_000_000
 class Batch(Guarded):
     """Many games side by side, which one call steps. Call `reset` before anything else.
 
-    A game needs about 4 kB of memory in Medici, 12 in Princes and 8 in Florence with the default encoder. It is about a
-    third less with `copy=False`, and a third more if you step only some rows.
-
     Your own threads may share a batch, since its methods run one at a time. It can be deep-copied and pickled mid-game.
 
     Args:
         game: From `envs.load`.
         size: The number of games, up to a million.
-        seed: Decides every deal, and `random_actions`. None takes one from the system.
+        seed: Decides every deal, and `random_actions`. Without one, each batch gets fresh chance from the system.
         reward: `win` pays `(players × win share − 1) / (players − 1)` at the end. `rank` pays from +1 for first place
             to −1 for last. `score` pays each change of the seat's score, and `lead` that less the mean of the others'.
         threads: How many threads share the rows, which pays only for thousands of games. Results do not depend on it.
@@ -58,7 +53,7 @@ class Batch(Guarded):
         self,
         game: Game,
         size: int = 1024,
-        seed: int | None = 0,
+        seed: int | None = None,
         reward: str = "win",
         threads: int = 1,
         copy: bool = True,
@@ -93,7 +88,7 @@ class Batch(Guarded):
     def from_states(
         cls,
         states: Iterable[State],
-        seed: int | None = 0,
+        seed: int | None = None,
         reward: str = "win",
         threads: int = 1,
         copy: bool = True,
@@ -492,9 +487,16 @@ def _alike(states: Iterable[State]) -> list[State]:
         raise FlorentineError(f"states must be a list of one or more states, not {quote(states)}")
     first = listed[0].game
     for game in {id(state.game): state.game for state in listed}.values():
-        alike = game.rules is first.rules and game.components.tobytes() == first.components.tobytes()
-        if not alike or (game.encoder, game.history) != (first.encoder, first.history):
-            raise FlorentineError(f"the states of a batch may differ only in players, unlike {first!r} and {game!r}")
+        is_alike = {
+            "rules": game.rules is first.rules,
+            "options": game.options == first.options,
+            "components": game.components.tobytes() == first.components.tobytes(),
+            "encoders": (game.encoder, game.history) == (first.encoder, first.history),
+        }
+        if unlike := [part for part in is_alike if not is_alike[part]]:
+            raise FlorentineError(
+                f"the states of a batch may differ only in players, but {first!r} and {game!r} have other {unlike[0]}"
+            )
     return listed
 
 

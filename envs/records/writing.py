@@ -7,10 +7,9 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import IO, Any
 
-from florentine.envs.util.files import STANDARD_STREAM, PathLike, compression, writing
+from florentine.envs.util.files import STANDARD_STREAM, PathLike, compression, user_path, writing
 
 
 def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:
@@ -28,7 +27,7 @@ def write_records(path: PathLike, records: Iterable[Mapping[str, Any]]) -> None:
     """
     if os.fspath(path) == STANDARD_STREAM:
         return print_records(sys.stdout, records)
-    target, packer, whole = Path(path).absolute(), compression(path), 0
+    target, packer, whole = user_path(path).absolute(), compression(path), 0
     with writing(path):
         file = packer.open(target, "xb") if packer else target.open("xb")
 

@@ -100,7 +100,7 @@ def playouts(name: str, plan: Plan) -> Line:
 
 def sizes(name: str, plan: Plan) -> Line:
     game, openings, memory = _load(name), {}, {}
-    opening_loop(envs.Batch(game, 1))()  # so that loading the kernels is not counted as memory
+    opening_loop(envs.Batch(game, 1, seed=0))()  # so that loading the kernels is not counted as memory
     for size in SIZES:
         tracemalloc.start()
         games = envs.Batch(game, size, plan.seed, copy=False)

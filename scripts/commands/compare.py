@@ -1,14 +1,14 @@
 """`florentine compare`: measure two bots, or two sets of training runs, on the same deals.
 
-`--plot` needs the `tournament` extra. It draws each run's learning curve from its `progress.csv`, against the opponent
-that training measured against. Each side's mean has a 95% band over its runs, for the steps that they all reached. A
-lone run gets the band of its own evaluations. The legend and a notice say which bots have no curve.
+`--plot` needs the `tournament` extra. It draws each run's learning curve from its `progress.csv`, if training measured
+them all against the same opponents. Each side's mean has a 95% band over its runs, for the steps that they all reached.
+A lone run gets the band of its own evaluations. The legend and a notice say which bots have no curve.
 """
 
 from argparse import ArgumentParser, Namespace
 
 from florentine.baselines import compare
-from florentine.baselines.arena.reports.curves import read_curves, write_comparison_plot
+from florentine.baselines.arena.reports.curves import curve_opponents, read_curves, write_comparison_plot
 from florentine.baselines.notices import notice
 from florentine.scripts.commands.arguments import (
     BOT_HELP,
@@ -47,7 +47,11 @@ def run(arguments: Namespace) -> None:
         curves = [read_curves(side) for side in sides] if arguments.plot else []
         result = compare(game, arguments.first, arguments.versus, **options)
     report(result, arguments)
-    if arguments.plot:
-        write_comparison_plot(result, curves, arguments.plot)
-        if without := [bot for side in sides for bot in side if not read_curves([bot])]:
-            notice(f"no learning curve is drawn for {', '.join(without)}: only a run with measured checkpoints has one")
+    if not arguments.plot:
+        return
+    if len(opponents := curve_opponents([*arguments.first, *arguments.versus])) > 1:
+        curves = [[], []]
+        notice(f"no learning curve is drawn, since they were measured against different bots: {', '.join(opponents)}")
+    elif without := [bot for side in sides for bot in side if not read_curves([bot])]:
+        notice(f"no learning curve is drawn for {', '.join(without)}: only a run with measured checkpoints has one")
+    write_comparison_plot(result, curves, arguments.plot)

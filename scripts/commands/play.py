@@ -25,7 +25,7 @@ from florentine.envs import FlorentineError, game_names
 from florentine.envs.core.rules import usual_players
 from florentine.envs.games import find_rules
 from florentine.envs.util.checks import printable
-from florentine.envs.util.files import STANDARD_STREAM
+from florentine.envs.util.files import STANDARD_STREAM, user_path
 from florentine.scripts.commands.arguments import BOT_HELP, add_rules, apply_encoder, load_game
 from florentine.scripts.playing.live_game import LiveGame
 from florentine.scripts.terminal.save_file import SaveFile, unused_path
@@ -42,8 +42,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--hint", metavar="BOT", help=f"who gives hints: {BOT_HELP}")
     parser.add_argument("--seed", type=int, help="the same seed deals the same game (default: a new deal)")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="a new file for the game (default: GAME-game.json)")
-    parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game, or with any record")
+    parser.add_argument(
+        "--save", type=user_path, metavar="FILE", help="a new file for the game (default: GAME-game.json)"
+    )
+    parser.add_argument("--resume", type=user_path, metavar="FILE", help="go on with a saved game, or with any record")
 
 
 def run(arguments: Namespace) -> None:

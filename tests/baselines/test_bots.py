@@ -72,7 +72,7 @@ def test_the_opponent_can_change_between_games_and_the_seat_is_drawn_anew():
 
 def test_the_random_bot_plays_every_legal_action_about_equally():
     game = envs.load("florence")
-    batch = envs.Batch(game, 4500)
+    batch = envs.Batch(game, 4500, seed=0)
     step = batch.reset(seeds=np.zeros(4500, int))
     for actions in (
         baselines.load_bot("random", game).choose_rows(batch, step, np.arange(4500)),

@@ -77,6 +77,15 @@ def test_a_side_without_a_curve_is_named_in_the_plot_and_beside_it(runs, florent
     assert "second: random-v0, no curve" in (tmp_path / "curves.svg").read_text("utf-8")
 
 
+def test_curves_that_were_measured_against_different_bots_share_no_plot(runs, florentine):
+    pytest.importorskip("matplotlib")
+    for run, number in [("a0", 3), ("a1", 4)]:
+        Path(run, "settings.json").write_text(json.dumps({"format": number, "settings": {}}))
+    _, _, err = florentine("compare", "medici", "a0", "--versus", "a1", "--games", 4, "--plot", "curves.svg")
+    assert "different bots: heuristic-v0, the suite's field" in err
+    assert "1 run" not in Path("curves.svg").read_text("utf-8")
+
+
 def write_settings(run, **settings):
     Path(run, "settings.json").write_text(json.dumps({"format": 3, "settings": settings, "components": None}))
 

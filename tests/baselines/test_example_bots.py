@@ -28,7 +28,7 @@ def test_the_tree_search_is_short_public_and_grows_a_tree():
     game, example = envs.load("medici", 3), runpy.run_path(TREE_SEARCH)
     bot, root, state = example["TreeSearch"](game, waves=2, width=8), example["Node"](game.num_actions), mid_game(game)
     for _ in range(4):
-        bot.descend(envs.Batch.from_states([state] * 8, reward="lead"), root, state.player)
+        bot.descend(envs.Batch.from_states([state] * 8, seed=0, reward="lead"), root, state.player)
     assert root.results.sum() == 32
     assert sum(child.results.sum() for child in root.children.values()) > 0
     assert baselines.evaluate(game, bot, "random", games=3).win_share > 0.6

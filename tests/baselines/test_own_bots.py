@@ -81,7 +81,7 @@ def test_a_batched_bot_plays_as_the_same_policy_does_in_a_batch_and_alone():
 
 @pytest.mark.parametrize("name", envs.GAMES)
 def test_a_batched_bot_sees_what_its_seat_knows_and_no_secret_of_any_row(name):
-    batch = envs.Batch(envs.load(name), 6, keep_history=True)
+    batch = envs.Batch(envs.load(name), 6, seed=0, keep_history=True)
     batch.reset()
     for _ in range(30):
         step = batch.step(batch.random_actions())
@@ -119,7 +119,7 @@ def test_many_moves_at_once_get_the_time_of_them_all():
         time.sleep(0.1 if len(masks) > 1 else 20)
         return highest(observations, masks)
 
-    calls, rows, batch = [], np.arange(1000), envs.Batch(GAME, 1000, keep_history=True)
+    calls, rows, batch = [], np.arange(1000), envs.Batch(GAME, 1000, seed=0, keep_history=True)
     step, seating = batch.reset(), BatchSeating(batch, move_seconds=0.02)
     seating.seat(rows, [baselines.PolicyBot(slow)], np.zeros((1000, 3), int))
     seating.choose(step, rows, np.zeros(1000, int))

@@ -86,7 +86,7 @@ def test_the_links_of_sets_must_be_counts(tmp_path, count):
 
 def test_compiled_layers_take_any_array_of_the_right_shape_and_no_other():
     game = envs.load("florence")
-    network, step = baselines.load_bot("pretrained-v1", game).network, envs.Batch(game, 3).reset()
+    network, step = baselines.load_bot("pretrained-v1", game).network, envs.Batch(game, 3, seed=0).reset()
     seen, masks = step.observation, step.action_mask
     logits, values = network.forward(seen, masks)
     for other in (network.forward(np.asfortranarray(seen, np.float64), masks.astype(np.int8)), network.forward(seen)):

@@ -17,7 +17,7 @@ def test_an_encoder_gets_its_base_alone_and_the_history_follows():
     game, raw = envs.load("medici", encoder=DOUBLED, history=3), envs.load("medici", encoder="raw", history=3)
     assert (game.observation_size, game.encoder_name, game.links) == (11, "doubled", ())
     for copy in (True, False):
-        batch, base = envs.Batch(game, 4, copy=copy), envs.Batch(raw, 4)
+        batch, base = envs.Batch(game, 4, seed=0, copy=copy), envs.Batch(raw, 4, seed=0)
         batch.reset(), base.reset()
         for rows in (None, [1, 3], None, []):
             actions = base.random_actions()[slice(None) if rows is None else rows]
@@ -46,7 +46,7 @@ def test_a_batch_goes_on_after_its_encoder_has_raised():
             raise faults.pop()
         return seen[:, :9]
 
-    batch = envs.Batch(envs.load("medici", encoder=envs.Encoder("once", 9, encode)), 2, copy=False)
+    batch = envs.Batch(envs.load("medici", encoder=envs.Encoder("once", 9, encode)), 2, seed=0, copy=False)
     with pytest.raises(ValueError, match="mine"):
         batch.reset()
     assert np.array_equal(batch.latest.observation[1], batch.state(1).observe())

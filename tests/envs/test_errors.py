@@ -131,7 +131,7 @@ def test_a_record_whose_scores_differ_from_its_replay_is_reported():
     ],
 )
 def test_one_illegal_action_in_a_batch_moves_no_game(actions, message):
-    batch = envs.Batch(envs.load("medici"), 3, copy=False)
+    batch = envs.Batch(envs.load("medici"), 3, seed=0, copy=False)
     batch.reset().action_mask[:] = True  # what users write to a mask must not count
     before = [batch.state(row) for row in range(3)]
     with pytest.raises(IllegalActionError, match=message):
@@ -155,7 +155,7 @@ def test_a_wrong_batch_is_refused(keywords, message):
 
 
 def test_nothing_steps_before_a_reset():
-    for step in (medici_v0.env().step, lambda action: envs.Batch(envs.load("medici"), 1).step([action])):
+    for step in (medici_v0.env().step, lambda action: envs.Batch(envs.load("medici"), 1, seed=0).step([action])):
         with pytest.raises(FlorentineError, match="call reset"):
             step(0)
 

@@ -1,6 +1,7 @@
 """Batches for search: made from states, forked and resampled."""
 
 import pickle
+import tomllib
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def assert_shows(step, states):
 def test_forks_resample_and_step_as_states_do_and_leave_their_source_alone(name, copy, rows):
     game = envs.load(name, history=6)
     states = [mid_game(game, 1), mid_game(game.with_players(3), 2, 40), mid_game(game, 3, 60)]
-    batch = envs.Batch.from_states(states, copy=copy, keep_history=True)
+    batch = envs.Batch.from_states(states, seed=0, copy=copy, keep_history=True)
     assert_shows(batch.latest, states)
     forks = batch.take(rows)
     twins = [states[row].resample(seed) for seed, row in enumerate(rows)]
@@ -39,7 +40,7 @@ def test_forks_resample_and_step_as_states_do_and_leave_their_source_alone(name,
 
 
 def test_one_seed_deals_each_row_differently_and_again_the_same():
-    batch = envs.Batch.from_states([mid_game(envs.load("medici"))])
+    batch = envs.Batch.from_states([mid_game(envs.load("medici"))], seed=0)
     first, second, third = (batch.take([0] * 20) for _ in range(3))
     assert not np.array_equal(first.random_actions(), second.random_actions())
     first.resample(1), second.resample(1), third.resample(2)
@@ -50,7 +51,7 @@ def test_one_seed_deals_each_row_differently_and_again_the_same():
 
 def test_a_finished_game_waits_in_a_fork_until_it_is_reset():
     *_, over = random_game(game := envs.load("medici"), 0)
-    forks = envs.Batch.from_states([over, mid_game(game)], keep_history=True).take([0, 1])
+    forks = envs.Batch.from_states([over, mid_game(game)], seed=0, keep_history=True).take([0, 1])
     assert forks.resample(0).player[0] == -1 and forks.scores[0].tolist() == over.scores
     assert forks.step(forks.random_actions()[1:], rows=[1]).player[0] == -1
     forks.reset(rows=[0])
@@ -58,7 +59,7 @@ def test_a_finished_game_waits_in_a_fork_until_it_is_reset():
 
 
 def test_a_fork_can_observe_and_pay_in_another_way():
-    batch = envs.Batch(game := envs.load("medici"), 2, keep_history=True, copy=False)
+    batch = envs.Batch(game := envs.load("medici"), 2, seed=0, keep_history=True, copy=False)
     batch.reset()
     batch.step([game.action_id("stop")] * 2)
     view = game.with_encoder("raw", 3)
@@ -68,7 +69,7 @@ def test_a_fork_can_observe_and_pay_in_another_way():
 
 
 def test_what_a_batch_hands_out_is_not_shared():
-    batch = envs.Batch(envs.load("medici"), 3)
+    batch = envs.Batch(envs.load("medici"), 3, seed=0)
     steps = [batch.reset(), batch.latest, batch.step(batch.random_actions()[:1], [0]), batch.latest]
     forks = batch.take([0, 1])
     arrays = [array for step in [*steps, forks.resample(0), forks.latest, batch.latest] for array in step]
@@ -76,7 +77,7 @@ def test_what_a_batch_hands_out_is_not_shared():
 
 
 def test_nothing_done_to_a_batchs_arrays_misleads_its_kernels():
-    batch = envs.Batch(envs.load("medici"), 4, copy=False, keep_history=True)
+    batch = envs.Batch(envs.load("medici"), 4, seed=0, copy=False, keep_history=True)
     step, buffers = batch.reset(), []
     step.observation.shape, step.player[:] = (2, 2, -1), 10**6
     assert batch.step(batch.random_actions()) is step and envs.replay(batch.state(3).to_record()) == batch.state(3)
@@ -104,7 +105,22 @@ def test_nothing_done_to_a_batchs_arrays_misleads_its_kernels():
     ],
 )
 def test_a_wrong_fork_is_refused(call, message):
-    batch = envs.Batch(envs.load("medici"), 2)
+    batch = envs.Batch(envs.load("medici"), 2, seed=0)
     batch.reset()
     with pytest.raises(envs.FlorentineError, match=message):
         call(batch)
+
+
+def test_batches_without_a_seed_share_no_chance():
+    game = envs.load("medici")
+    assert not set(envs.Batch(game, 8).seeds) & set(envs.Batch(game, 8).seeds)
+    first, second = (envs.Batch.from_states([game.new_state(seed=1)] * 64).random_actions() for _ in range(2))
+    assert first.tolist() != second.tolist()
+
+
+def test_states_with_other_components_are_told_apart():
+    game = envs.load("medici")
+    components = tomllib.loads(game.packaged_components.read_text("utf-8").replace("gold = 10", "gold = 12"))
+    states = [each.new_state(seed=1) for each in (game, envs.load("medici", components=components))]
+    with pytest.raises(envs.FlorentineError, match="have other components"):
+        envs.Batch.from_states(states)

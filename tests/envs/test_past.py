@@ -30,7 +30,7 @@ def test_games_that_differ_in_a_rivals_secrets_look_the_same_even_when_pickled()
     assert one.history(0) == other.history(0) == [one.moves[0], (1, "return ?"), (2, "return ?"), (3, "return ?")]
     assert one.story(0) == other.story(0) and np.array_equal(one.observe(0), other.observe(0))
     assert pickle.dumps(one.resample(5)) == pickle.dumps(other.resample(5))
-    forks = [envs.Batch.from_states([state], keep_history=True).take([0, 0]) for state in (one, other)]
+    forks = [envs.Batch.from_states([state], seed=0, keep_history=True).take([0, 0]) for state in (one, other)]
     for fork in forks:
         fork.resample(5)
     assert np.array_equal(forks[0].observe(1), forks[1].observe(1))
@@ -71,7 +71,7 @@ def test_forced_moves_look_like_chosen_ones():
 
 
 def test_a_state_with_no_past_says_so():
-    batch = envs.Batch(game := envs.load("medici"), 2)
+    batch = envs.Batch(game := envs.load("medici"), 2, seed=0)
     batch.reset()
     state, longer = batch.state(0), game.with_encoder("features", 4)
     asks = [

@@ -46,7 +46,7 @@ def test_a_shared_state_and_its_clones_write_records_that_replay(in_threads):
 
 def test_a_shared_batch_shows_only_games_that_were_played(in_threads):
     game = envs.load("medici")
-    batch = envs.Batch(game, 2000, keep_history=True)
+    batch = envs.Batch(game, 2000, seed=0, keep_history=True)
     batch.reset()
 
     def play(thread):

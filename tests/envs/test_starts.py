@@ -10,7 +10,7 @@ from florentine.envs import medici_v0
 
 @every_game
 def test_central_holds_each_seat_clockwise_from_the_mover_and_zeros_for_absent_seats(name):
-    batch = envs.Batch(game := envs.load(name, history=3), 4, players=[4, 3])
+    batch = envs.Batch(game := envs.load(name, history=3), 4, seed=0, players=[4, 3])
     batch.reset()
     for _ in range(25):
         batch.step(batch.random_actions())
@@ -28,7 +28,7 @@ def test_rows_start_from_copies_of_states_and_the_other_rows_go_on(name, copy):
     plain = envs.load(name)
     states = [mid_game(plain, 1), mid_game(plain, 2, 40)]
     records = [state.to_record() for state in states]
-    batch = envs.Batch(game := plain.with_encoder("raw", 5), 3, copy=copy, keep_history=True)
+    batch = envs.Batch(game := plain.with_encoder("raw", 5), 3, seed=0, copy=copy, keep_history=True)
     batch.reset()
     twins = [states[0].with_game(game), batch.state(1), states[1].with_game(game)]
     step = batch.reset(states=states, rows=[0, 2])
@@ -46,7 +46,7 @@ def test_rows_start_from_copies_of_states_and_the_other_rows_go_on(name, copy):
 def test_each_start_from_a_state_is_followed_by_another_deal():
     game = envs.load("medici")
     *_, last, _ = (state.clone() for state in random_game(game, 0))
-    batch, seeds = envs.Batch(game, 1), set()
+    batch, seeds = envs.Batch(game, 1, seed=0), set()
     for _ in range(3):
         step = batch.reset(states=[last])
         while not step.done[0]:
@@ -57,7 +57,7 @@ def test_each_start_from_a_state_is_followed_by_another_deal():
 
 def test_wrong_states_are_refused_and_change_nothing():
     *_, over = random_game(game := envs.load("medici"), 0)
-    batch, good = envs.Batch(game, 2), game.new_state(5)
+    batch, good = envs.Batch(game, 2, seed=0), game.new_state(5)
     batch.reset()
     before = batch.data.tobytes(), batch.seeds.tolist()
     for wrong, message in [

@@ -10,7 +10,7 @@ torch = pytest.importorskip("torch")
 
 
 def positions(game, size=48):
-    batch = envs.Batch(game, size)
+    batch = envs.Batch(game, size, seed=0)
     batch.reset()
     for move in range(2 * size):  # each game stops at another depth
         rows = np.arange(move // 2, size)
@@ -159,7 +159,7 @@ def test_a_history_that_no_game_has_is_refused(number, message, tmp_path):
     (tmp_path / "weights.npz").write_bytes(
         pack_weights(game, stirred(game, "sets").arrays(), Design("sets", history=2))
     )
-    step = envs.Batch(game, 2).reset()
+    step = envs.Batch(game, 2, seed=0).reset()
     step.observation[1, -1] = number
     with pytest.raises(envs.FlorentineError, match=message):
         baselines.load_bot(tmp_path, game).assess_many(step.observation, step.action_mask)

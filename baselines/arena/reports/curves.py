@@ -11,6 +11,7 @@ import numpy as np
 from florentine.baselines.arena.measures.comparison import SIDES, Comparison
 from florentine.baselines.arena.measures.intervals import student_t
 from florentine.baselines.arena.measures.results import game_label
+from florentine.baselines.arena.measures.runs import read_run
 from florentine.baselines.arena.reports.figures import new_figure, save_figure, short_label
 from florentine.baselines.bots.registry import BotLike, existing_path
 from florentine.envs import FlorentineError
@@ -19,6 +20,7 @@ from florentine.envs.util.checks import tidy
 from florentine.envs.util.files import PathLike, open_text
 
 COLUMNS = ("steps", "eval/win_share", "eval/low", "eval/high")  # of a run's progress.csv, and the rows of a curve
+FIELD_FORMAT = 4  # of the first runs that were measured at tables drawn from the field
 COLOURS = ("C0", "C1")  # of the two sides
 
 
@@ -27,6 +29,15 @@ def read_curves(bots: Iterable[BotLike]) -> list[Array]:
     paths = filter(None, map(existing_path, bots))
     files = [(path if path.is_dir() else path.parent) / "progress.csv" for path in paths]
     return [curve for file in files if file.exists() and (curve := _read_curve(file)).size]
+
+
+def curve_opponents(bots: Iterable[BotLike]) -> list[str]:
+    """Whom the runs' curves were measured against. Curves compare only if that is the same for all."""
+    opponents = set()
+    for run in filter(None, (read_run(existing_path(bot)) for bot in bots)):
+        usual = "the suite's field" if run.format >= FIELD_FORMAT else "heuristic-v0"
+        opponents.update([pin.name for pin in run.pins.get("eval_opponent", [])] or [usual])
+    return sorted(opponents)
 
 
 def _read_curve(path: Path) -> Array:
