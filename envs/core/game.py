@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -324,6 +325,8 @@ class Game:
     def __repr__(self) -> str:
         parts = [self.rules.full_name, f"{self._players} players"]
         parts += [option for option, is_on in self.options.items() if is_on]
+        if self.custom_components is not None:
+            parts.append(f"components {zlib.crc32(self.components.tobytes()):08x}")
         if self.encoder != "features":
             parts.append(self.encoder_name)
         if self.history:
