@@ -11,6 +11,10 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
+from tqdm import tqdm
+
+from florentine.envs.util.signals import holding_warnings
+
 
 @contextmanager
 def worker_pool(count: int, variables: Mapping[str, str], scratch: str | None = None) -> Iterator[Executor]:
@@ -40,6 +44,7 @@ def worker_pool(count: int, variables: Mapping[str, str], scratch: str | None = 
 
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         sys.path[:] = path  # loky's own copy misses a notebook's change of folder
+        tqdm.set_lock(threading.RLock())  # its usual lock is a semaphore, which a killed process would leak
         threading.Thread(target=watch, daemon=True).start()
 
     # A daemon, such as a worker of Dask or of a Pool, may have no children lest they outlive it. These cannot.
@@ -49,7 +54,8 @@ def worker_pool(count: int, variables: Mapping[str, str], scratch: str | None = 
     reader, writer = multiprocessing.Pipe(duplex=False)
     with reader, writer:
         initializer = loky.wrap_non_picklable_objects(follow_parent, keep_wrapper=False)
-        pool = loky.ProcessPoolExecutor(count, initializer=initializer, initargs=(reader,), env=variables)
+        with holding_warnings():  # this starts loky's helper process, which a warning to the whole job must not kill
+            pool = loky.ProcessPoolExecutor(count, initializer=initializer, initargs=(reader,), env=variables)
         try:
             yield pool
         finally:

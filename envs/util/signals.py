@@ -1,12 +1,13 @@
 """The signals that ask a program to save its work and stop."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 # A closed terminal, Ctrl-Break on Windows, and the warnings that schedulers send before they end a job.
-WARNINGS = ("SIGHUP", "SIGBREAK", "SIGUSR1", "SIGUSR2", "SIGXCPU")
+WARNINGS = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGBREAK", "SIGUSR1", "SIGUSR2", "SIGXCPU")]
 
 Handler = Callable[[int, object], None]
 
@@ -22,8 +23,7 @@ def handling_stops(handler: Handler, *more: int) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    warnings = [getattr(signal, name) for name in WARNINGS if hasattr(signal, name)]
-    fatal = [number for number in warnings if signal.getsignal(number) in (signal.SIG_DFL, *_ours)]
+    fatal = [number for number in WARNINGS if signal.getsignal(number) in (signal.SIG_DFL, *_ours)]
     before = {number: signal.signal(number, handler) for number in (signal.SIGTERM, *more, *fatal)}
     _ours.append(handler)
     try:
@@ -32,3 +32,16 @@ def handling_stops(handler: Handler, *more: int) -> Iterator[None]:
         _ours.remove(handler)
         for number, earlier in before.items():
             signal.signal(number, earlier)
+
+
+@contextmanager
+def holding_warnings() -> Iterator[None]:
+    """This thread gets the `WARNINGS` only after the block, and a process that it starts meanwhile never does."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, WARNINGS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import pkgutil
-import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
@@ -67,7 +66,6 @@ def _run_apart(measure: Measure, game: str, plan: Plan) -> Line:
 
 
 def _run_here(measure: Measure, game: str, plan: Plan) -> Line:
-    tqdm.set_lock(threading.RLock())  # its usual lock is a semaphore, which would leak when this process is killed
     notes = [] if machine.pin(measure.cores) else ["This system cannot pin a process, so a peer may use more cores."]
     try:
         with needs_extra(measure.extra):

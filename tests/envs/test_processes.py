@@ -4,6 +4,7 @@ import importlib.util
 import os
 import pickle
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -22,6 +23,24 @@ class Last:
 
     def act(self, state):
         return state.legal_actions()[-1]
+"""
+WARNED = """
+import os, signal
+from florentine.envs.util.child_processes import worker_pool
+from florentine.envs.util.signals import handling_stops
+
+def work():
+    from tqdm import tqdm
+
+    tqdm(disable=True)
+    signal.signal(signal.SIGUSR1, lambda *_: None)
+
+with handling_stops(lambda number, _: print(number)):
+    with worker_pool(1, {}) as pool:
+        pool.submit(work).result()
+    with worker_pool(1, {}) as pool:
+        pool.submit(work).result()
+        os.killpg(0, signal.SIGUSR1)
 """
 
 
@@ -73,3 +92,9 @@ def test_a_schedulers_warning_is_caught_unless_the_user_handles_it():
         signal.signal(signal.SIGUSR2, before)
     assert (outer, inner, own) == ([signal.SIGUSR1], [signal.SIGUSR1, signal.SIGXCPU, signal.SIGTERM], [signal.SIGUSR2])
     assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
+
+
+@posix_only
+def test_workers_end_quietly_after_a_warning_to_the_whole_job():
+    done = subprocess.run([sys.executable, "-c", WARNED], capture_output=True, text=True, start_new_session=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, f"{signal.SIGUSR1:d}\n", "")
