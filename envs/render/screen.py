@@ -8,6 +8,7 @@ from florentine.envs.core.story import Story
 from florentine.envs.engine.jit import Array
 from florentine.envs.render.pictures import next_picture
 from florentine.envs.util.checks import check_name
+from florentine.envs.util.child_processes import environment
 
 MODES = ["ansi", "rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": MODES, "render_fps": 2}
@@ -63,7 +64,8 @@ class Screen:
         import pygame
 
         image = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
-        pygame.display.init()
+        with environment({"SDL_NO_SIGNAL_HANDLERS": "1"}):  # or SIGTERM would only close the window
+            pygame.display.init()
         window = pygame.display.get_surface() or pygame.display.set_mode(image.get_size(), pygame.RESIZABLE)
         pygame.display.set_caption(title)
         if self._shown_at is not None:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from support import run_python
 
 from florentine import baselines, envs
 from florentine.envs.util.child_processes import worker_pool
@@ -23,6 +24,15 @@ class Last:
 
     def act(self, state):
         return state.legal_actions()[-1]
+"""
+WINDOW = """
+import pathlib, re
+from florentine.envs import medici_v0
+
+env = medici_v0.env(render_mode="human")
+env.reset(seed=1)
+env.render()
+print(re.search(r"SigCgt:\\s*(\\w+)", pathlib.Path("/proc/self/status").read_text())[1])
 """
 WARNED = """
 import os, signal
@@ -98,3 +108,10 @@ def test_a_schedulers_warning_is_caught_unless_the_user_handles_it():
 def test_workers_end_quietly_after_a_warning_to_the_whole_job():
     done = subprocess.run([sys.executable, "-c", WARNED], capture_output=True, text=True, start_new_session=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, f"{signal.SIGUSR1:d}\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the caught signals from /proc")
+def test_a_window_does_not_catch_sigterm():
+    pytest.importorskip("pygame")
+    caught = int(run_python("-c", WINDOW), 16)
+    assert [bool(caught >> (number - 1) & 1) for number in (signal.SIGINT, signal.SIGTERM)] == [True, False]
