@@ -62,7 +62,7 @@ pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 LOOPBACK_ONLY ?= unshare -rn sh -c 'ip link set lo up && exec "$$@"' sh
 pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed .venv-d3rlpy/.d3rlpy
 	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
-	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster torchrl tianshou,tests/training/pipelines/test_$(name).py)
+	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster ray_head torchrl tianshou,tests/training/pipelines/test_$(name).py)
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 	.venv-trl/bin/python -m pytest -q tests/training/pipelines/test_trl.py
 	.venv-d3rlpy/bin/python -m pytest -q tests/training/pipelines/test_d3rlpy.py

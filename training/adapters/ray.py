@@ -1,4 +1,7 @@
-"""Joining a Ray cluster, or starting one that keeps to this machine."""
+"""Joining a Ray cluster, or starting one that keeps to this machine.
+
+`python -m florentine.training.adapters.ray` is the command `ray`, with a head that reports to nobody.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +21,16 @@ __all__ = ["connect", "loopback_only"]
 
 
 @contextmanager
+def _without_reports() -> Iterator[None]:
+    with (
+        environment({"RAY_USAGE_STATS_ENABLED": "0"}),
+        # This server asks for cloud metadata and reports to Ray, even with the dashboard and usage statistics off.
+        mock.patch.object(Node, "start_api_server", lambda *_, **__: None),
+    ):
+        yield
+
+
+@contextmanager
 def loopback_only() -> Iterator[None]:
     """Keep the Ray nodes that start in this `with` block to 127.0.0.1.
 
@@ -26,10 +39,9 @@ def loopback_only() -> Iterator[None]:
     """
     # Without cluster mode, Ray does not find its own address by asking for a route to a public DNS server.
     with (
-        environment({ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0", "RAY_USAGE_STATS_ENABLED": "0"}),
+        environment({ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}),
         mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),  # if Ray renames either, no node starts
-        # This server asks for cloud metadata, even with the dashboard and usage statistics off.
-        mock.patch.object(Node, "start_api_server", lambda *_, **__: None),
+        _without_reports(),
     ):
         yield
 
@@ -52,3 +64,10 @@ def connect(address: str | None = None, runners: int = 0) -> Iterator[None]:
         stack.callback(ray.shutdown)
         ray.init(address or "local", num_cpus=None if address else runners, include_dashboard=False)
         yield
+
+
+if __name__ == "__main__":
+    from ray.scripts.scripts import main
+
+    with _without_reports():
+        main()
