@@ -18,6 +18,12 @@ from florentine.envs.util.parsed import Parsed
 
 MOST_TRIES = 100
 QUOTED = 500  # characters of a refused answer that the next prompt repeats
+FROM_ASK = "This came from the ask function of a TextBot."  # a note, so that the error keeps its type
+
+
+def is_from_ask(error: BaseException | None) -> bool:
+    """Whether a model could not be asked. That says nothing of its play, so no random move may stand in for it."""
+    return FROM_ASK in getattr(error, "__notes__", ())
 
 
 class TextBot(Bot):
@@ -27,8 +33,9 @@ class TextBot(Bot):
     once. To resume a measurement with `keep`, set `bot.fingerprint` to a string that names the model and the prompt.
 
     Args:
-        ask: A function from a prompt to an answer. An exception from it fails the move at once, so retry network errors
-            inside it. It may be async: all its calls then run in one event loop of florentine's, also in a notebook.
+        ask: A function from a prompt to an answer. An exception from it stops a measurement, whatever its `on_error`,
+            so retry network errors inside it. It may be async: all its calls then run in one event loop of
+            florentine's, also in a notebook.
         name: What results call the bot.
         tries: How often to ask in all. Each further prompt adds the end of the last answer, and why it was refused.
         keep_exchanges: Whether `play_records` puts every prompt and answer into the record, for `exchanges` to read.
@@ -73,9 +80,7 @@ class TextBot(Bot):
     def choose(self, state: State) -> int:
         question = prompt(state, self.rules, self.last)
         for _ in range(self.tries):
-            answer = self.ask(question)
-            if inspect.isawaitable(answer):
-                answer = wait_for(answer)
+            answer = self._answer(question)
             if not isinstance(answer, str):
                 raise FlorentineError(f"ask must return text, not {quote(answer)}")
             self._keep(state, question, answer)
@@ -87,6 +92,14 @@ class TextBot(Bot):
         raise type(refusal)(
             f"no legal move in {self.tries} tries; the last answer, {quote(answer)}, was refused: {refusal}"
         )
+
+    def _answer(self, question: str) -> object:
+        try:
+            answer = self.ask(question)
+            return wait_for(answer) if inspect.isawaitable(answer) else answer
+        except (Exception, SystemExit) as error:
+            error.add_note(FROM_ASK)
+            raise
 
     def _keep(self, state: State, question: str, answer: str) -> None:
         """Prompts repeat the rules and the story, and written out in full would pass the size limit of a record."""

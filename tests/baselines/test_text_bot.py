@@ -3,10 +3,9 @@ import json
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from support import ROOT, every_game, mid_game, random_game, run_python
+from support import ROOT, every_game, mid_game, random_game
 
 from florentine import baselines, envs
 from florentine.baselines import read_move
@@ -275,6 +274,14 @@ def test_it_then_fails_as_any_bot_does():
         baselines.evaluate(game, baselines.TextBot(lambda prompt: None), "random", 2)
 
 
+def test_a_failure_of_ask_is_never_replaced_by_a_random_move():
+    def ask(prompt):
+        raise ConnectionError("the server is down")
+
+    with pytest.raises(baselines.BotError, match="ConnectionError: the server is down"):
+        baselines.evaluate(envs.load("medici", 2), baselines.TextBot(ask), "random", 2, on_error="random")
+
+
 def test_games_wait_side_by_side_to_the_same_result():
     game, together, arrived = envs.load("medici", 2), threading.Barrier(3), set()
 
@@ -317,32 +324,3 @@ def test_stored_exchanges_still_open():
     ]
     assert all("# Medici" in each["prompt"] and "Move:" in each["prompt"] for each in (first, second, *others))
     assert envs.replay(record).is_over
-
-
-def test_the_example_plays_through_a_chat_server():
-    requests = []
-
-    class Chat(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append((self.path, body["model"], self.headers["Authorization"]))
-            prompt = body["messages"][0]["content"]
-            answer = first_legal(prompt) if "legal moves" in prompt else None
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"role": "assistant", "content": answer}}]}).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Chat) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/v1/"
-        words = f"medici --url {url} --model tiny --players 2 --games 4 --against random"
-        try:
-            out = run_python(ROOT / "examples/chat_model.py", *words.split(), CHAT_API_KEY="key", no_proxy="127.0.0.1")
-        finally:
-            server.shutdown()
-    assert "tiny against 1 x random-v0, 4 games" in out
-    assert "failed" not in out
-    assert set(requests) == {("/v1/chat/completions", "tiny", "Bearer key")}

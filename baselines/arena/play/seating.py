@@ -13,6 +13,7 @@ from florentine.baselines.arena.play.starts import record_of
 from florentine.baselines.arena.play.time_limit import TooSlow, call_within
 from florentine.baselines.bots.base import Bot, past_decisions
 from florentine.baselines.bots.users import UserBot
+from florentine.baselines.text.bot import is_from_ask
 from florentine.envs import Batch, FlorentineError, IllegalActionError, State, Step
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import printable
@@ -212,8 +213,8 @@ class BatchSeating:
         state = self.batch.state(row)
         try:
             return self._singly[row].choose(state)
-        except BotError:
-            if self._rescue is None:
+        except BotError as error:
+            if self._rescue is None or is_from_ask(error.__cause__):
                 raise
             return self._replace(self._rescue, row, state)
 
