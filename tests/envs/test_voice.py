@@ -11,7 +11,8 @@ from varied import positions, varied_game
 
 from florentine import envs
 from florentine.envs.core.story import Story
-from florentine.envs.drawing.shapes import Polygon, Text
+from florentine.envs.drawing.canvas import INK
+from florentine.envs.drawing.shapes import Line, Polygon, Text
 from florentine.envs.florence import state as florence
 from florentine.envs.princes import state as princes
 from florentine.envs.princes.words.descriptions import card_worth, work_terms
@@ -271,6 +272,57 @@ def test_landscapes_that_touch_are_drawn_one_by_one():
     state = after("princes", [*DEALT, *buy_lake("a1"), *["withdraw"] * 3, "open lake", "orient 0", "place d1"])
     shown = written(board(state))
     assert (shown.count("lake"), shown.count("2 lakes")) == (3, 1)  # the supply has the third
+
+
+def borders_of_parks(canvas):
+    """Whether a line parts a1 from a2, b1 from b2, a2 from b2, and b2 from b3, on seat 0's estate."""
+    estate = canvas.regions["estate of seat 0"].area
+    side, lines = estate.w / 7, [shape for shape in canvas.shapes if isinstance(shape, Line) and shape.colour == INK]
+    edges = [((0, 1), (1, 1)), ((1, 1), (2, 1)), ((1, 1), (1, 2)), ((1, 2), (2, 2))]
+    drawn = {(line.start, line.end) for line in lines}
+    return [tuple((estate.x + x * side, estate.y + y * side) for x, y in edge) in drawn for edge in edges]
+
+
+@pytest.mark.parametrize(
+    ("parks", "borders"),
+    [
+        (["a1 b1 b2", "a2 a3 b3"], [True, False, True, True]),
+        (["a1 b1 a2", "b2 a3 b3"], [False, True, True, False]),
+    ],
+)
+def test_parks_on_the_same_squares_keep_the_borders_that_they_were_laid_with(parks, borders):
+    def lay(squares):
+        action, gesture = next(pair for pair in legal_gestures(state) if set(pair[1].covers) == set(squares.split()))
+        state.apply(action)
+        state.apply(gesture.then)
+
+    state = after("princes", [*DEALT, "open park", *["pass"] * 3])
+    lay(parks[0])
+    for move in [*["withdraw"] * 3, *["end turn"] * 4, *["withdraw"] * 3, "open park"]:
+        state.apply(move)
+    lay(parks[1])
+    assert borders_of_parks(board(state)) == borders
+    assert not any(borders_of_parks(board(state.resample(0))))  # it has no past, and no border is made up
+
+
+def test_an_outbid_player_is_not_said_to_have_passed():
+    def tags(state):
+        return [text for text in written(board(state)) if text in ("passed", "outbid", "out")]
+
+    assert tags(state := after("medici", ["stop", "bid 3", "pass", "bid 7"])) == ["outbid", "passed"]
+    assert tags(after("medici", ["stop", "pass", "bid 3", "bid 7"])) == ["passed", "outbid"]
+    assert tags(state.resample(0)) == ["out", "out"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_saved_recruiting_card_is_in_the_hand_and_in_the_prompt(layout):
+    state = after("princes", [*DEALT, "open recruiting", *["pass"] * 3, *["withdraw"] * 3])
+    voice, position = state.game.voice(player(0)), state.data[0]
+    assert "Recruiting card" in written(board(state, 0, layout))
+    assert "1 recruiting card" in written(board(state, 1, layout))
+    assert voice.task(position).endswith("Your recruiting card must wait until a rival has made a work.")
+    position.face_up[1] = 1
+    assert "you can swap your recruiting card" in voice.task(position)
 
 
 def test_florences_board_has_an_arrow_for_each_leg_of_a_coming_drive():

@@ -1,18 +1,19 @@
 """Medici as a picture. Every seat sees the same table."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, SHADE, Canvas
 from florentine.envs.drawing.picture import Gesture
 from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.medici import state as game
-from florentine.envs.medici.actions import DRAW, STOP
+from florentine.envs.medici.actions import DRAW, PASS, STOP
 from florentine.envs.medici.picture import pointing
 from florentine.envs.medici.rules import pile_size
 from florentine.envs.medici.words.rulebook import place_pays
 from florentine.envs.words.reader import counted
+from florentine.envs.words.story import Move
 
 KIND_NAMES = (*game.COMMODITY_NAMES, "gold")
 KIND_COLOURS = ("#b5cdf0", "#d3b595", "#dfe6a3", "#d5b6e6", "#f3ab98", "#ffd447")
@@ -94,7 +95,7 @@ def draw_player(canvas: Canvas, area: Rect, state: Record, components: Record, s
         canvas.text(cargo, (area.x + 12, area.y + 53), 14)
         canvas.text(pay, (area.x + 12, area.y + 71), 12, FAINT)
     is_cramped = area.w < 500
-    for place, note in enumerate(_bidding(state, seat), int(seat == state.player)):
+    for place, note in enumerate(_bidding(state, seat, canvas.moves), int(seat == state.player)):
         left, top = (62 * place, 0) if is_cramped else (0, 23 * place)
         canvas.tag(note, Rect(area.right - 64 - left, area.y + 8 + top, 56, 19), GLOW if "bids" in note else SHADE, 12)
     if is_cramped:
@@ -115,14 +116,18 @@ def _ship(canvas: Canvas, area: Rect, state: Record, components: Record, seat: i
     _cards(canvas, cargo.columns(holds, keel / 4), components, state.ships[seat, : state.loaded[seat]].tolist())
 
 
-def _bidding(state: Record, seat: int) -> list[str]:
+def _bidding(state: Record, seat: int, moves: Sequence[Move]) -> list[str]:
     if state.player == NOBODY:
         return []
     notes = ["selector"] if seat == state.selector else []
     place, turn = ((other - state.selector - 1) % state.players for other in (seat, state.player))
-    if state.phase == game.AUCTION and place < turn:
-        notes.append(f"bids {state.high_bid}" if seat == state.high_bidder else "passed")
-    return notes
+    if state.phase != game.AUCTION or place >= turn:
+        return notes
+    if seat == state.high_bidder:
+        return [*notes, f"bids {state.high_bid}"]
+    if not moves:  # the record keeps only the highest bid
+        return [*notes, "out"]
+    return [*notes, "passed" if moves[place - turn].action == PASS else "outbid"]
 
 
 def _lot(canvas: Canvas, area: Rect, state: Record, components: Record) -> None:

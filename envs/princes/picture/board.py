@@ -14,7 +14,7 @@ from florentine.envs.princes.bits import has, listed, size
 from florentine.envs.princes.estate import room_for, spots
 from florentine.envs.princes.holdings import REWARD, means
 from florentine.envs.princes.picture import pointing
-from florentine.envs.princes.picture.cards import DECK_COLOURS, deck_of, draw_card, worth_label
+from florentine.envs.princes.picture.cards import DECK_COLOURS, deck_of, draw_card, draw_recruiting_cards, worth_label
 from florentine.envs.princes.picture.estate import PIECE_COLOURS, draw_estate, draw_piece
 from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, THING_NAMES
 from florentine.envs.princes.turn import FLORINS_A_VALUE, VALUE_A_POINT, price_of
@@ -29,6 +29,7 @@ from florentine.envs.princes.words.descriptions import (
 from florentine.envs.words.reader import Reader, counted
 
 WORK_COLOUR = "#d8e8c8"
+RECRUITING_CARDS = game.CARDS  # their place in a hand, after the cards that have a number
 PANEL_ABOUT = "PP, or prestige points, are the score. Florins are money, and only break a tie at the end."
 TRAY_TITLES = {  # and the tray's colour
     game.DISCARDING: ("give back one profession", "#f6d5cf"),
@@ -99,7 +100,7 @@ def draw(canvas: Canvas, state: Record, components: Record, viewer: int | None) 
     else:
         _tray(canvas, tray, state, components, holder, cards)
     for seat, area in zip(seats, panels, strict=True):
-        draw_player(canvas, area, state, components, seat, viewer in (None, seat), cards)
+        draw_player(canvas, area, state, components, seat, viewer in (None, seat), cards if seat == holder else [])
 
 
 def example(canvas: Canvas, positions: list[Record], components: Record) -> str:
@@ -197,7 +198,10 @@ def _cards_out(state: Record, holder: int | None) -> list[int]:
     """The cards that are shown in full: those that the viewer is choosing from, or else the viewer's hand."""
     if holder is None or (holder == state.player and state.phase == game.ORIENTING):
         return []
-    return listed(state.offer if _is_choosing(state, holder) else state.hands[holder])
+    if _is_choosing(state, holder):
+        return listed(state.offer)
+    saved = [RECRUITING_CARDS] if state.counts[holder, game.RECRUITING] else []
+    return listed(state.hands[holder]) + saved
 
 
 def _cards_across(canvas: Canvas) -> int:
@@ -230,7 +234,10 @@ def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder:
     across = _cards_across(canvas) if canvas.is_narrow else max(len(cards), 7)
     slots = _inside(area).grid(max(math.ceil(len(cards) / across), 1), across, 4)
     for card, slot in zip(cards, slots, strict=False):
-        draw_card(canvas, slot, state, components, holder, card)
+        if card == RECRUITING_CARDS:
+            draw_recruiting_cards(canvas, slot, state.counts[holder, game.RECRUITING])
+        else:
+            draw_card(canvas, slot, state, components, holder, card)
 
 
 def draw_player(
@@ -304,6 +311,6 @@ def _hand(
         if count := size(hand & ~seen & game.DECK_CARDS[deck]):
             text, about = counted(count, f"{name} card"), pointing.hidden_cards(seat, deck, count, reader)
             chips.append(Chip(text, DECK_COLOURS[deck], f"{name} cards of seat {seat}", name, about=about))
-    if count := state.counts[seat, game.RECRUITING]:
+    if (count := state.counts[seat, game.RECRUITING]) and RECRUITING_CARDS not in cards_out:
         chips.append(Chip(counted(count, "recruiting card"), GLOW, f"recruiting of seat {seat}", "recruiting"))
     return [Chip("holds:", PANEL), *chips] if chips else []

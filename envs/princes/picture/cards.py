@@ -1,6 +1,6 @@
 """Drawing the cards of The Princes of Florence: a hand, or an offer to choose from."""
 
-from florentine.envs.drawing.canvas import ACCENT, FAINT, INK, PANEL, RULE, Canvas
+from florentine.envs.drawing.canvas import ACCENT, FAINT, GLOW, INK, PANEL, RULE, Canvas
 from florentine.envs.drawing.lettering import text_width
 from florentine.envs.drawing.shapes import Rect
 from florentine.envs.engine.jit import Record
@@ -8,7 +8,7 @@ from florentine.envs.princes import state as game
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CARD_NAMES, THING_NAMES
 from florentine.envs.princes.words.descriptions import CARD_TITLES, card_text, card_worth, work_terms
-from florentine.envs.words.reader import capitalised
+from florentine.envs.words.reader import capitalised, counted
 
 DECK_COLOURS = ("#f6e3c0", "#cfe3f2", "#e6d5f0")
 OWNED = "#1f6b34"
@@ -46,6 +46,16 @@ def draw_card(canvas: Canvas, area: Rect, state: Record, components: Record, sea
         stamp, foot = foot.cut_left(min(text_width(choice, 11) + 6, foot.w / 2), 4)
         canvas.tag(choice, stamp, colour, 11, PANEL)
     canvas.text(worth_label(state, components, seat, card), (foot.right, foot.centre[1]), 13, INK, "right", foot.w)
+
+
+def draw_recruiting_cards(canvas: Canvas, area: Rect, count: int) -> None:
+    """One card stands for all that a seat has saved."""
+    canvas.box(area, GLOW, RULE)
+    canvas.region("recruiting card in hand", area, "recruiting", title="Recruiting card")
+    title, body = area.inset(5, 3).cut_top(15, 1)
+    name = "Recruiting card" if count == 1 else counted(count, "recruiting card")
+    canvas.text(name, (title.x, title.centre[1]), 13, width=title.w)
+    canvas.paragraph("On your turn, pick a rival's work to swap this for it.", body, 11)
 
 
 def _work_sum(canvas: Canvas, area: Rect, state: Record, components: Record, seat: int, card: int) -> None:

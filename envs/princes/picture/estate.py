@@ -1,15 +1,18 @@
 """Drawing the estates and the pieces of The Princes of Florence."""
 
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 from florentine.envs.drawing.canvas import FAINT, INK, RULE, Canvas
 from florentine.envs.drawing.shapes import Point, Rect
 from florentine.envs.engine.jit import Record
 from florentine.envs.princes import state as game
+from florentine.envs.princes.actions import PLACE, POINTS
 from florentine.envs.princes.bits import has, listed
+from florentine.envs.princes.estate import with_neighbours
 from florentine.envs.princes.picture import pointing
 from florentine.envs.princes.state import CELL_NAMES, SIDE, THING_NAMES
 from florentine.envs.princes.words.descriptions import is_laying, middle_cell
+from florentine.envs.words.story import Move
 
 BUILDING_COLOURS = ("#e2a57f", "#d9b3d6", "#e6c27a", "#c9a88b", "#f0a5a5")
 PIECE_COLOURS = {
@@ -43,10 +46,10 @@ def draw_estate(canvas: Canvas, area: Rect, state: Record, components: Record, s
     for step, letter in enumerate("abcdefg"):
         canvas.text(letter, (left + (step + 0.5) * side, top - 7), 10, FAINT, "centre")
         canvas.text(step + 1, (left - 7, top + (step + 0.5) * side), 10, FAINT, "centre")
-    for piece, colour in PIECE_COLOURS.items():
-        for cells in _copies(state, components, seat, piece):
-            _squares(canvas, (left, top), side, cells, colour)
-            _name(canvas, (left, top), side, cells, "palazzo" if piece == game.PALAZZO else THING_NAMES[piece])
+    for cells in map(listed, _pieces(state, seat, canvas.moves)):
+        piece = state.grids[seat, cells[0]]
+        _squares(canvas, (left, top), side, cells, PIECE_COLOURS[piece])
+        _name(canvas, (left, top), side, cells, "palazzo" if piece == game.PALAZZO else THING_NAMES[piece])
 
 
 def _name(canvas: Canvas, corner: Point, side: float, cells: list[int], name: str) -> None:
@@ -71,26 +74,22 @@ def _movers_squares(canvas: Canvas, estate: Rect, state: Record, components: Rec
             canvas.line((cross.x, cross.bottom), (cross.right, cross.y), FAINT)
 
 
-def _copies(state: Record, components: Record, seat: int, piece: int) -> list[list[int]]:
-    """The squares of each of a seat's pieces of one kind."""
-    cells = (state.grids[seat] == piece).nonzero()[0].tolist()
-    if piece == game.PALAZZO or state.counts[seat, piece] < 2:
-        return [cells] if cells else []
-    shapes, insides = components.shapes[piece].tolist(), components.inside[piece].tolist()
-    layings = tuple(shape << at for shape, inside in zip(shapes, insides, strict=True) for at in listed(inside))
-    return [listed(laying) for laying in _tiling(sum(1 << cell for cell in cells), layings) or ()]
+def _pieces(state: Record, seat: int, moves: Sequence[Move]) -> Iterator[int]:
+    """The set of squares of each piece on a seat's estate.
 
-
-@lru_cache(maxsize=1024)
-def _tiling(cells: int, layings: tuple[int, ...]) -> tuple[int, ...] | None:
-    """Layings that cover a set of squares exactly. The record keeps no borders, so any that fit will do."""
-    if not cells:
-        return ()
-    first = cells & -cells
-    for laying in layings:
-        if laying & first and not laying & ~cells and (rest := _tiling(cells & ~laying, layings)) is not None:
-            return laying, *rest
-    return None
+    The record keeps no border between like pieces that touch, so without the moves those are drawn as one.
+    """
+    placings = (move for move in moves if PLACE <= move.action < POINTS and move.seat == seat)
+    laid = [move.before.free[seat] & ~move.after.free[seat] for move in placings]
+    yield from laid
+    for piece in PIECE_COLOURS:
+        rest = sum(1 << int(cell) for cell in (state.grids[seat] == piece).nonzero()[0]) & ~sum(laid)
+        while rest:
+            area = rest & -rest
+            while (grown := with_neighbours(area) & rest) != area:
+                area = grown
+            yield area
+            rest &= ~area
 
 
 def _squares(canvas: Canvas, corner: Point, side: float, cells: list[int], colour: str) -> None:

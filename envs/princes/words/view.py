@@ -187,7 +187,12 @@ def task(state: Record, components: Record, reader: Reader) -> str:
             return f"Lay the {thing_name(state.thing)} on your estate."
         case game.ACTING if state.actions_left:
             left = counted(state.actions_left, "action")
-            return f"You have {left} left: build, take a freedom, buy a card, or have a profession make a work."
+            deeds = f"You have {left} left: build, take a freedom, buy a card, or have a profession make a work."
+            if not state.counts[state.player, game.RECRUITING]:
+                return deeds
+            if not recruitable(state, state.player):
+                return f"{deeds} Your recruiting card must wait until a rival has made a work."
+            return f"{deeds} For no action, you can swap your recruiting card for a profession that a rival has worked."
         case game.ACTING:
             return "You have no action left, but you can still recruit a profession that a rival has worked."
         case game.ADDING:
