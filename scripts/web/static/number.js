@@ -18,7 +18,7 @@ export class NumberControl {
       oninput: () => (this.typed() < 0 ? this.refuse() : this.set(this.typed())),
       onfocus: () => this.box.select(),
     });
-    this.button = el("button", { class: "choice", disabled: true, "data-once": true, "data-number": verb }, this.range);
+    this.button = el("button", { class: "choice", disabled: true, "data-once": true, "data-number": verb }, `${chooser.frame.buttons[verb]}…`);
     const step = (by, sign, label) => el("button", { type: "button", tabindex: -1, "aria-label": label, onclick: () => this.set(this.nearest() + by) }, sign);
     const onsubmit = (event) => {
       event.preventDefault();

@@ -90,6 +90,7 @@ export class Table {
   curtain(title, text, ...buttons) {
     this.empty();
     refill(this.board.node, el("div", { class: "curtain card" }, el("h2", {}, title), el("p", {}, text)));
+    refill(this.stage);
     refill(this.choices, buttons);
     controlsChanged();
     this.choices.focus({ preventScroll: true });

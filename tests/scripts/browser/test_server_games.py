@@ -201,6 +201,15 @@ def test_overpaying_costs_at_least_what_was_overpaid_and_lowers_the_chance(visit
     assert "is illegal" in visitor.post(f"games/{name}/cost", 400, at=0, played="pass", advised="draw")["error"]
 
 
+def test_a_sound_move_is_not_blamed_for_the_luck_of_one_line(visitor):
+    """The heuristic, playing on, ends 69 points worse after this free placement. A network loses about 2."""
+    state = envs.load("florence", 4).new_state(seed=31)
+    for location in (6, 5, 7, 3):
+        state.apply(f"dispatch {location}")
+    name = visitor.add(state)
+    assert visitor.post(f"games/{name}/cost", at=3, played="dispatch 3", advised="dispatch 1") == {"cost": None}
+
+
 def test_a_run_on_the_command_line_is_offered_in_its_own_game(new_visitor, tmp_path):
     weights = str(shutil.copy(ROOT / "baselines/networks/pretrained/medici-v0.npz", tmp_path / "mine.npz"))
     visitor = new_visitor(bots=[weights])
