@@ -42,10 +42,10 @@ class RecipeParser(ArgumentParser):
             check_integer("steps", options.steps, 0, 10**12)
             check_integer("games", options.games, 1, MOST_GAMES)
             check_integer("seed", options.seed, 0, 2**31 - 1)
-            options.against = options.against or ["random", default_bot(game)]
+            options.against = options.against or ["random-v0", default_bot(game)]
             if "opponent" in options:
                 options.opponent = options.opponent or default_bot(game)
-            for bot in [*options.against, getattr(options, "opponent", "random")]:
+            for bot in [*options.against, getattr(options, "opponent", "random-v0")]:
                 baselines.load_bot(bot, game)
         except envs.FlorentineError as error:
             self.error(str(error))

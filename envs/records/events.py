@@ -17,7 +17,7 @@ from florentine.envs.core.game import Game
 from florentine.envs.core.state import State
 from florentine.envs.records.replaying import Records, replay_each
 from florentine.envs.util.errors import FlorentineError
-from florentine.envs.util.files import STANDARD_STREAM, PathLike, check_target, write_whole
+from florentine.envs.util.files import STANDARD_STREAM, PathLike, check_target, user_path, write_whole
 from florentine.envs.words.events import Event
 from florentine.envs.words.story import opening_events
 
@@ -59,7 +59,7 @@ def write_events(path: PathLike, records: PathLike, progress: bool = False) -> N
     """Write the events of a file of records as CSV or JSON Lines, by the suffix. `-` prints JSON Lines."""
     if os.fspath(path) == STANDARD_STREAM:
         return _write_json_lines(sys.stdout, replay_each(records))
-    path = Path(path).expanduser()
+    path = user_path(path)
     write = _writer_for(path)
     check_target(path, [records])
     hidden = None if progress else True

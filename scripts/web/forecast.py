@@ -84,6 +84,6 @@ def _play_out(state: State, deals: Array, first: Array | None = None) -> Endings
 
 
 def _finisher(game: Game, seed: int) -> Bot:
-    if versions_of("pretrained", game):
-        return seat_bot("sample@pretrained", game, seed)
-    return seat_bot("novice" if versions_of("novice", game) else "random", game, seed)
+    if networks := versions_of("pretrained", game):
+        return seat_bot(f"sample@{networks[-1]}", game, seed)
+    return seat_bot(["random-v0", *versions_of("novice", game)][-1], game, seed)

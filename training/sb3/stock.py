@@ -47,7 +47,7 @@ def stock_forms(settings: Settings, seed: int) -> dict[str, Callable[[], int]]:
     steps = STOCK_MINIBATCHES * settings.minibatch
     model = MaskablePPO(
         "MlpPolicy",
-        make_vec_env(partial(_make_env, settings, "random"), STOCK_ENVS, seed),
+        make_vec_env(partial(_make_env, settings, "random-v0"), STOCK_ENVS, seed),
         n_steps=steps // STOCK_ENVS,
         batch_size=settings.minibatch,
         n_epochs=settings.epochs,

@@ -163,5 +163,5 @@ def _match_of(newest: int, players: int, games: int, seed: int) -> Match:
             lineups.append(lineup)
             deals.append(math.ceil(games * len(rotations) / players))
     bots_seed, first_deal = deal_seeds(seed, 2).tolist()
-    repeated = np.repeat(lineups, deals, axis=0)
+    repeated: Array = np.repeat(lineups, deals, axis=0)
     return Match(repeated, deal_seeds(first_deal, repeated.size).reshape(repeated.shape), bots_seed)

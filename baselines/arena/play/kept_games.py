@@ -38,7 +38,7 @@ class KeptGames:
         move_seconds: float | None,
     ) -> None:
         self.path, self._bots = user_path(path).absolute(), list(bots)
-        self._rescue = {"on_error": on_error, "move_seconds": move_seconds}
+        self._rescue: dict[str, Any] = {"on_error": on_error, "move_seconds": move_seconds}
         self._own_code = game_fingerprint(game)
         self._rules = self._open(_describe(game, seed))
         for name, mark in self._bots:

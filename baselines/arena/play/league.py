@@ -65,7 +65,7 @@ class League:
         self.bots: list[Any] = []
         self._indices: dict[object, int] = {}
         self.entries = [tuple(map(self._enter, each)) if is_list(each) else self._enter(each) for each in listed]
-        self.weights = tuple(_weight(weight, entry) for weight, entry in zip(given, listed, strict=False))
+        self.weights: tuple[float, ...] = tuple(map(_weight, given, listed))
         sizes = sorted(set(table_sizes))
         self._agents, self._players = int(has_agent), sizes[-1]
         self._check_fit(listed, sizes)

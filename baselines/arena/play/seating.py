@@ -34,7 +34,8 @@ class BotError(FlorentineError):
 
     def __init__(self, bot: str | BotError, cause: str = "", record: dict[str, Any] | None = None) -> None:
         if isinstance(bot, BotError):  # Gymnasium raises a worker's error again as type(error)(error)
-            bot, cause, record = bot.bot, bot.cause, bot.record
+            cause, record = bot.cause, bot.record
+            bot = bot.bot
         super().__init__(bot, cause, record)
         self.bot: str = bot
         self.cause: str = cause
