@@ -21,7 +21,7 @@ SOME_NAMES = {
     "training.export": ["export"],
     "training.ppo.rollout": ["Rollout"],
 }
-UNEXPLAINED = {"self", "cls", "defaults"}  # the last is what `dataclasses.replace` hands on to new Settings
+UNEXPLAINED = {"self", "cls"}
 LONGEST_ANNOTATION = 60
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from florentine.envs.util.extras import import_extra
 from florentine.training.own_loop import make_network
 from florentine.training.ppo.advantages import seat_advantages
-from florentine.training.runs.launch import Training, resume, train
+from florentine.training.runs.launch import resume, train
+from florentine.training.runs.result import Training
 from florentine.training.settings import Settings
 
 if TYPE_CHECKING:

@@ -41,7 +41,7 @@ def make_network(game: Game | str, network: Any = "sets", start_from: PathLike |
     kind = None if network == "sets" else network  # the default, which a start may replace
     settings = Settings.for_game(game.name, network=kind, start_from=start_from, **seen)
     try:
-        settings, _ = settings.settled(implied_by_start(settings))
+        settings = settings.resolved(implied_by_start(settings))
     except FlorentineError as error:
         raise FlorentineError(str(error).partition("; leave ")[0]) from None
     module = network_for(settings, game)

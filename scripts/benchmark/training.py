@@ -13,8 +13,8 @@ from florentine import baselines
 from florentine.scripts.benchmark.machine import peak_memory
 from florentine.scripts.benchmark.timing import PLAYERS, Figure, Line, Plan, compare
 from florentine.training import Settings, train
-from florentine.training.ppo.learner import lone_learner
 from florentine.training.ppo.stopwatch import PARTS
+from florentine.training.runs.trainer import decisions_in_update, learn, lone_collector
 from florentine.training.sb3.stock import one_thread, stock_forms, stock_policy
 
 WARM_UP = 2  # iterations
@@ -24,14 +24,14 @@ PACE_SECONDS = 5  # for each second of the plan's timings
 
 def training(name: str, plan: Plan) -> Line:
     """One worker on one thread, beside the peer at its best on both cores."""
-    settings, seed = Settings.for_game(name, players=PLAYERS, workers=1), plan.seed % 2**31
-    learner, spent = lone_learner(settings, seed), []
+    settings, seed = Settings(name, players=PLAYERS, workers=1, seed=plan.seed % 2**31).resolved(), plan.seed % 2**31
+    collector, decisions, spent = lone_collector(settings), decisions_in_update(settings), []
 
     def iterate() -> int:
         one_thread()
-        metrics = learner.iterate()
+        metrics = learn(collector, decisions)
         spent.append([metrics[f"seconds/{part}"] for part in PARTS])
-        return learner.decisions
+        return decisions
 
     for _ in range(WARM_UP):
         iterate()
@@ -65,7 +65,7 @@ def learning(name: str, plan: Plan) -> Line:
     """A training seed for each repeat. The peer trains once, and meets the deals of our last run."""
     runs = []
     for seed in range(plan.seed % 2**30, plan.seed % 2**30 + plan.repeats):
-        settings = Settings.for_game(name, players=PLAYERS, minutes=MINUTES, seed=seed)
+        settings = Settings(name, players=PLAYERS, minutes=MINUTES, seed=seed, eval_opponent="heuristic-v0").resolved()
         with tempfile.TemporaryDirectory() as folder:
             runs.append(train(settings, folder))
         if not runs[-1].finished:  # a signal stopped it

@@ -80,10 +80,10 @@ def _train(game: envs.Game) -> bool:
     seat_advantages([[0]], [[[0.0]]], [[True]], [[0.0]], [0], [0.0])
     try:
         with needs_extra("train"):
-            from florentine.training.ppo.learner import lone_learner
+            from florentine.training.runs.trainer import learn, lone_collector
     except MissingExtraError:
         return False
     sizes = {"players": game.players, "envs": 16, "rollout": 8, "minibatch": 128, "workers": 1}
     settings = Settings.for_game(game.rules.full_name, **sizes)
-    lone_learner(settings).iterate()
+    learn(lone_collector(settings), 128)
     return True

@@ -3,7 +3,7 @@
 import ast
 import json
 import signal
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +14,7 @@ from florentine.training.runs import launch
 from florentine.training.runs.config import with_config
 from florentine.training.runs.explaining import show
 from florentine.training.runs.processes import launcher_rank
+from florentine.training.runs.result import Training
 from florentine.training.settings import FIELDS, USUAL, Settings
 
 
@@ -37,7 +38,6 @@ def add_setting(parser: ArgumentParser, name: str, doc: str | None = None) -> No
         f"--{name.replace('_', '-')}",
         type=_keyword if kind is dict else kind,
         nargs="+" if FIELDS[name]["many"] or kind is dict else None,
-        default=SUPPRESS,  # so that the run knows which flags were given
         metavar={int: "N", float: "X", str: "NAME", dict: "NAME=VALUE"}[kind],
         help=doc or FIELDS[name]["doc"] + _defaults(name),
     )
@@ -45,13 +45,13 @@ def add_setting(parser: ArgumentParser, name: str, doc: str | None = None) -> No
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:
     """From the flags and the config file."""
-    flags = {name: value for name, value in vars(arguments).items() if name in FIELDS and value not in (None, [])}
+    flags = {name: value for name, value in vars(arguments).items() if name in FIELDS and value is not None}
     if "hyperparameters" in flags:
         flags["hyperparameters"] = dict(flags["hyperparameters"])
     return with_config(arguments.config, flags)
 
 
-def finish(result: launch.Training, arguments: Namespace) -> None:
+def finish(result: Training, arguments: Namespace) -> None:
     report(result, arguments)
     if not result.finished:
         raise SystemExit(128 + (result.signal or signal.SIGINT))

@@ -44,16 +44,12 @@ def as_a_later_opponent(bot):
 def in_training(bot):
     pytest.importorskip("stable_baselines3")
     from florentine.training import Settings
-    from florentine.training.ppo.tables import Tables
+    from florentine.training.runs.trainer import lone_collector
 
-    settings = Settings("medici", players=(2, 3), envs=4, against=("random",), self_play=0.2)
-    env = Tables(GAME, settings, 4, np.random.default_rng(0))
-    env.rivals = [seat_bot(bot, GAME, 0)]
-    env.reset()
-    for step in range(300):
-        if step == 150:
-            env.rivals = [seat_bot("random", GAME, 0), seat_bot(bot, GAME, 1)]
-        env.step(env.batch.random_actions())
+    collector = lone_collector(Settings("medici", players=(2, 3), envs=4, rollout=80, against=bot, self_play=0.2))
+    collector.collect(320)
+    collector.rivals.past = [seat_bot("random", GAME, 0), seat_bot(bot, GAME, 1)]
+    collector.collect(320)
 
 
 everywhere = pytest.mark.parametrize(

@@ -91,6 +91,12 @@ def unchanged(self, batch, out):
     ("hooks", "message"),
     [
         ({"setup": lambda self, weight: None}, "Mine.setup missing a required argument: 'weight'"),
+        ({"act": lambda self, batch, out: {}}, "Mine.act must give 'actions' as 16 whole numbers"),
+        ({"act": lambda self, batch, out: {"actions": out.values}}, "Mine.act must give 'actions' as 16 whole"),
+        ({"act": lambda self, batch, out: {"actions": batch["masks"].int().argmin(1)}}, "Mine.act chose the action"),
+        ({"act": lambda self, batch, out: {"actions": batch["seats"] - 9}}, "Mine.act chose the action -"),
+        ({"act": lambda self, batch, out: {"actions": batch["seats"], **batch}}, "cannot replace the column"),
+        ({"loss": lambda self, batch, out: batch.games()}, "works only in the hook act"),
         ({"prepare": lambda self, rollout: None}, "Mine.prepare must return a dict of columns, not None"),
         ({"prepare": lambda self, rollout: {"mine": torch.ones(3)}}, "Mine.prepare must give 'mine' a row for each"),
         ({"prepare": lambda self, rollout: {}}, "Mine.loss raised .* no column 'advantages'"),
@@ -108,11 +114,12 @@ def test_a_wrong_hook_is_named(hooks, message, tmp_path):
         training.train(tiny(algorithm=type("Mine", (training.PPO,), hooks)), tmp_path)
 
 
-def test_a_misspelt_hook_gets_a_notice(tmp_path, capsys):
-    training.train(tiny(steps=1, algorithm=type("Mine", (training.PPO,), {"after_updates": lambda self: 0})), tmp_path)
-    assert "Mine.after_updates is no hook, so the trainer never calls it (did you mean 'after_update'?)" in (
-        capsys.readouterr().err
-    )
+def test_a_misspelt_hook_is_refused_unless_another_method_uses_it(tmp_path):
+    misspelt = type("Mine", (training.PPO,), {"after_updates": lambda self: 0})
+    with pytest.raises(FlorentineError, match=r"after_updates is no hook.*did you mean 'after_update'"):
+        training.train(tiny(steps=1, algorithm=type("Child", (misspelt,), {})), tmp_path)
+    using = type("Using", (misspelt,), {"after_update": lambda self: self.after_updates()})
+    assert training.train(tiny(steps=1, algorithm=using), tmp_path).finished
 
 
 @pytest.mark.parametrize(

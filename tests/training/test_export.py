@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from support import needs_links, run_python
-from tiny_runs import TINY_FLAGS, saved_steps, stored, tiny
+from tiny_runs import OWN_NETWORK_FLAGS, saved_steps, stored, tiny
 
 from florentine import baselines, envs, training
 from florentine.envs import FlorentineError
@@ -18,15 +18,15 @@ import torch
 from torch import nn
 
 class Mixed(nn.Module):
-    "A convolution with batch norm, attention, and a memory."
+    "A convolution with a norm, attention, and a memory."
 
     memory_size = 8
 
     def __init__(self, game):
         super().__init__()
         self.read = nn.Linear(game.observation_size, 32)
-        self.convolve = nn.Sequential(nn.Conv1d(4, 4, 3, padding=1), nn.BatchNorm1d(4))
-        self.attend = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True)
+        self.convolve = nn.Sequential(nn.Conv1d(4, 4, 3, padding=1), nn.GroupNorm(2, 4))
+        self.attend = nn.TransformerEncoderLayer(8, 2, 16, dropout=0, batch_first=True)
         self.heads = nn.Linear(8, game.num_actions + 1)
 
     def forward(self, observations, memory):
@@ -116,7 +116,7 @@ def test_a_gru_run_is_a_start_and_resumes(tmp_path):
 
 
 def test_a_network_that_cannot_be_exported_is_refused_before_training(own_code, florentine, tmp_path):
-    words = "train", "medici", "--network", "own_networks:Branching", "--out", tmp_path / "run", *TINY_FLAGS
+    words = "train", "medici", "--network", "own_networks:Branching", "--out", tmp_path / "run", *OWN_NETWORK_FLAGS
     status, _, errors = florentine(*words)
     assert (status, (tmp_path / "run").exists()) == (1, False)
     assert "own_networks:Branching cannot be exported" in errors

@@ -8,22 +8,26 @@ import gymnasium
 import numpy as np
 import pytest
 
-from florentine import baselines, envs, training
+from florentine import envs, training
 
 torch = pytest.importorskip("torch")
 
 from florentine.training.networks.outputs import Output  # noqa: E402
 from florentine.training.ppo import distribution  # noqa: E402
 from florentine.training.ppo.devices import upload_together  # noqa: E402
-from florentine.training.ppo.learner import lone_learner  # noqa: E402
+from florentine.training.ppo.games import shaped_rewards  # noqa: E402
 from florentine.training.ppo.rollout import NO_ROW, Minibatch, Moves, Rollout  # noqa: E402
-from florentine.training.ppo.tables import Tables, shaped_rewards  # noqa: E402
+from florentine.training.runs.trainer import decisions_in_update, learn, lone_collector  # noqa: E402
 from florentine.training.sb3.model import model_zip  # noqa: E402
 
 
 def learner_for(**changes):
-    torch.manual_seed(0)
-    return lone_learner(training.Settings("medici", **{"envs": 8, "minibatch": 64, "layers": (32,)} | changes))
+    sizes = {"envs": 8, "minibatch": 64, "layers": (32,), "sample_share": 1}
+    return lone_collector(training.Settings(**{"game": "medici"} | sizes | changes))
+
+
+def iterate(collector):
+    return learn(collector, decisions_in_update(collector.algorithm.settings))
 
 
 def stock_model(learner, env=None):
@@ -97,12 +101,10 @@ def test_short_rollouts_learn_from_each_decision_just_what_one_long_rollout_does
     for rollout, updates in ((400, 1), (4, 110)):
         sizes = {"envs": 1, "rollout": rollout, "gae_lambda": 0, "learning_rate": 0, "optimizer": "adam"}
         learner = learner_for(algorithm=Watching, against=against, **sizes)
-        learner.tables.rivals = [baselines.load_bot(name, learner.algorithm.game) for name in against]
-        learner.tables.reset()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(torch, "randperm", torch.arange)  # so that both draw the same actions
             for _ in range(updates):
-                learner.iterate()
+                iterate(learner)
         learnt.append(learner.algorithm.learnt)
     long, short = learnt
     assert len(long) >= 400 - 4 and 440 - 4 <= len(short) <= 440
@@ -124,7 +126,7 @@ class Counter(torch.nn.Module):
 
 
 def test_memory_belongs_to_one_seat_of_one_game():
-    rollout = learner_for(network=Counter, rollout=200).collector.collect()
+    rollout = learner_for(network=Counter, rollout=200).collect(8 * 200)
     counts, (memories, _) = np.zeros((8, 4)), rollout.by_move(rollout["memory"][:, 0])
     for memory, seats, dones in zip(memories, rollout.seats, rollout.dones, strict=True):
         assert memory.tolist() == counts[range(8), seats].tolist()
@@ -137,38 +139,32 @@ def test_memory_belongs_to_one_seat_of_one_game():
 @pytest.mark.parametrize("against", [[], ["random"]])
 def test_an_update_replays_the_very_probabilities_with_which_the_rollout_acted(network, against):
     learner = learner_for(network=network, learning_rate=0.0, rollout=100, against=against)
-    learner.tables.rivals = [baselines.load_bot(name, learner.algorithm.game) for name in against]
-    learner.tables.reset()
     with torch.no_grad():
         for parameter in learner.algorithm.parameters():
             parameter += 0.1 * torch.randn_like(parameter)
     for _ in range(2):
-        metrics = learner.iterate()
+        metrics = iterate(learner)
         assert abs(metrics["train/approx_kl"]) < 1e-6 and metrics["train/clip_fraction"] == 0
 
 
 @pytest.mark.parametrize(("most", "is_clipped"), [(1e-3, True), (0, False)])
 def test_the_gradient_is_clipped_as_the_setting_says(most, is_clipped):
     learner = learner_for(max_grad_norm=most)
-    learner.iterate()
+    iterate(learner)
     length = torch.cat([each.grad.flatten() for each in learner.algorithm.parameters()]).norm().item()
     assert (length == pytest.approx(1e-3, rel=0.01)) == is_clipped
 
 
 def test_against_bots_the_learner_has_one_seat_and_the_bots_play_the_rest():
-    game, settings = envs.load("medici"), training.Settings("medici", against="heuristic", lead_weight=0)
-    tables = Tables(game, settings, 200, np.random.default_rng(0))
-    tables.rivals = [baselines.load_bot("heuristic", game)]
-    tables.reset()
-    learner_seats, paid = np.zeros((200, 4), bool), 0.0
-    for move in range(300):
-        if move < 20:  # no game has ended yet
-            rows = tables.learner_rows()
-            learner_seats[rows, tables.latest.player[rows]] = True
-        paid += tables.step(tables.batch.random_actions())[0].sum()
-    games, _, shares = tables.take_results()
-    assert (learner_seats.sum(axis=1) == 1).all() and learner_seats.any(axis=0).all()
-    assert paid == pytest.approx(games) and shares / games < 0.05
+    collector = learner_for(against="heuristic", lead_weight=0, envs=50, rollout=80)
+    rollout = collector.collect(50 * 80)
+    games, seats = np.divmod(rollout["episodes"].unique().numpy(), 4)
+    assert len(set(games)) == len(games) and set(seats) == {0, 1, 2, 3}
+    assert rollout.rewards.sum() == pytest.approx(rollout.dones.sum())
+    results = collector.take_results()
+    shares, count = results["rollout/win_share"]
+    ahead, met = results["rivals/heuristic-v0/ahead"]
+    assert count >= 50 and shares / count < 0.05 and met == 3 * count and ahead / met < 0.05
 
 
 def test_the_distribution_over_a_list_is_torchs_over_all_actions():
@@ -206,7 +202,7 @@ def test_the_way_that_a_gpu_takes_replays_its_probabilities_too(network, monkeyp
     for module in ("networks.mlp", "ppo.distribution"):
         monkeypatch.setattr(f"florentine.training.{module}.list_legal", lambda masks: None)
     monkeypatch.setattr("florentine.training.ppo.collector.upload", upload_together)
-    metrics = lone_learner(training.Settings("princes", network=network, envs=8, learning_rate=0)).iterate()
+    metrics = iterate(learner_for(game="princes", network=network, learning_rate=0))
     assert abs(metrics["train/approx_kl"]) < 1e-6 < metrics["train/entropy"]
 
 
@@ -235,7 +231,7 @@ def test_a_copy_of_the_policy_has_an_optimiser_of_its_own():
 @pytest.mark.parametrize("network", ["sets", "mlp"])
 def test_stock_training_moves_a_saved_model_only_a_little(network):
     learner = learner_for(network=network)
-    learner.iterate()
+    iterate(learner)
     stock = stock_model(learner, gymnasium.make("florentine/Medici-v0", opponent="random")).learn(1)
     before, after = (each.network.arrays()["trunk.0.weight"] for each in (learner.algorithm, stock.policy))
     assert stock.num_timesteps == 2048 and 0 < np.abs(after - before).max() < 1e-3

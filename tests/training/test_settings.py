@@ -4,12 +4,14 @@ import dataclasses
 import pickle
 import sys
 
+import numpy as np
 import pytest
 from tiny_runs import TINY_FLAGS, logged, saved_steps, stored, tiny
 
 from florentine import baselines, envs, training
 from florentine.envs import FlorentineError
 from florentine.training import Settings
+from florentine.training.defaults import FROM_A_START
 
 
 @pytest.mark.parametrize("game", envs.GAMES)
@@ -19,13 +21,21 @@ def test_every_way_of_making_settings_gives_the_same(game, changes):
     assert Settings(game, **changes) == expected == Settings(**dataclasses.asdict(expected))
     for usual in (Settings(game), pickle.loads(pickle.dumps(Settings(game)))):
         assert dataclasses.replace(usual, **changes) == expected and hash(usual) == hash(Settings(game))
+    assert expected.chosen.keys() == {"game", *changes} and expected.resolved().resolved() == expected.resolved()
 
 
 def test_a_value_that_equals_a_default_is_still_a_choice():
     usual = Settings("medici")
-    assert (usual.learning_rate, dataclasses.replace(usual, network="mlp").learning_rate) == (0.012, 0.002)
-    assert dataclasses.replace(usual, network="mlp", learning_rate=0.012).learning_rate == 0.012
-    assert dataclasses.replace(Settings("medici", learning_rate=0.012), network="mlp").learning_rate == 0.012
+    assert (usual.learning_rate, usual.norm, usual.resolved().norm) == (None, None, "layer")
+    assert dataclasses.replace(usual, network="mlp").resolved().norm == "none"
+    assert dataclasses.replace(usual, network="mlp", norm="layer").resolved().norm == "layer"
+
+
+def test_numpys_numbers_are_numbers():
+    given = {"learning_rate": np.float32(0.5), "entropy": np.int64(1), "layers": np.array([8, 4]), "envs": np.int8(3)}
+    settings = Settings("medici", hyperparameters={"weight": np.float32(0.25), "sizes": np.arange(2)}, **given)
+    plain = {"learning_rate": 0.5, "entropy": 1.0, "layers": (8, 4), "envs": 3}
+    assert repr(settings) == repr(Settings("medici", hyperparameters={"weight": 0.25, "sizes": [0, 1]}, **plain))
 
 
 @pytest.mark.parametrize("name", ["learning_rate", "entropy", "envs", "minutes"])
@@ -37,7 +47,7 @@ def test_true_is_no_number(name):
 @pytest.mark.parametrize("platform", ["win32", "darwin"])
 def test_off_linux_a_run_has_one_worker_unless_it_asks(platform, monkeypatch):
     monkeypatch.setattr(sys, "platform", platform)
-    assert (Settings("medici").workers, Settings("medici", workers=2).workers) == (1, 2)
+    assert (Settings("medici").resolved().workers, Settings("medici", workers=2).resolved().workers) == (1, 2)
 
 
 @pytest.fixture
@@ -47,7 +57,9 @@ def with_torch():
 
 @pytest.mark.usefixtures("with_torch")
 class TestRuns:
-    @pytest.mark.parametrize(("rate", "expected"), [(0.006, 0.006), (0.012, 0.012), (None, 0.002)])
+    @pytest.mark.parametrize(
+        ("rate", "expected"), [(0.006, 0.006), (0.012, 0.012), (None, FROM_A_START["learning_rate"])]
+    )
     def test_a_start_changes_only_a_rate_that_was_not_chosen(self, rate, expected, tmp_path):
         sizes = {"steps": 1, "eval_games": 0, "final_games": 0}
         training.train(Settings("medici", start_from="pretrained-v1", learning_rate=rate, **sizes), tmp_path)
@@ -58,9 +70,28 @@ class TestRuns:
         _, out, errors = florentine("train", "medici", "--out", tmp_path, *flags)
         assert "steps 6000: your choice" in errors
         assert "network mlp, not the usual sets: your choice" in errors
-        assert "learning_rate 0.002, not the usual 0.012: the usual rate suits only sets" in errors
-        assert "the run takes 6,336 steps" in errors and "against 3 x novice-v0" in out
+        assert "learning_rate 0.002, not the usual " in errors and "suits only sets" in errors
+        assert "6,000 steps in" in out and "against 3 x novice-v0" in out
         assert sum(bool(row["eval/win_share"]) for row in logged(tmp_path)) == len(saved_steps(tmp_path)) == 10
+
+    @pytest.mark.parametrize("changes", [{}, {"against": "random"}])
+    def test_a_run_takes_just_the_steps_that_it_was_given(self, changes, tmp_path):
+        acted = []
+
+        class Counting(training.PPO):
+            def act(self, batch, out):
+                acted.append(len(batch["masks"]))
+                return super().act(batch, out)
+
+        result = training.train(tiny(steps=1000, algorithm=Counting, **changes), tmp_path)
+        assert (result.steps, saved_steps(tmp_path)) == (1000, [512, 1000])
+        assert sum(acted[:-1]) < 1000 <= sum(acted)  # the last move only bootstraps the others
+
+    def test_a_smaller_total_than_was_trained_is_refused(self, tmp_path):
+        training.train(tiny(steps=512), tmp_path)
+        with pytest.raises(FlorentineError, match="has already trained 512 steps"):
+            training.resume(tmp_path, steps=10)
+        assert stored(tmp_path)["steps"] == training.resume(tmp_path, steps=512).steps == 512
 
     def test_a_run_may_measure_nothing(self, tmp_path):
         result = training.train(tiny(eval_games=0, final_games=0), tmp_path)
@@ -75,11 +106,13 @@ class TestRuns:
             (["--self-play", 1, "--against", "random"], "against has no effect when self_play is 1"),
             (["--network", "mlp", "--leave-out", "unseen"], "leave_out has no effect"),
             (["--starts-share", 0.5], "starts_share has no effect without starts"),
+            (["--weights", 1, 2], "weights has no effect without against"),
+            (["--network", "torch.nn:Linear"], "layers has no effect on your own network"),
         ],
     )
-    def test_a_setting_with_no_effect_gets_a_notice(self, flags, message, florentine, tmp_path):
+    def test_a_setting_with_no_effect_is_refused(self, flags, message, florentine, tmp_path):
         status, _, errors = florentine("train", "medici", "--steps", 1, "--out", tmp_path, *TINY_FLAGS, *flags)
-        assert (status, errors.count("no effect"), message in errors) == (0, 1, True)
+        assert (status, errors.count("no effect"), message in errors, list(tmp_path.iterdir())) == (1, 1, True, [])
 
     def test_resuming_may_change_the_rate_and_the_entropy(self, tmp_path):
         training.train(tiny(steps=256), tmp_path)

@@ -82,19 +82,20 @@ def test_rivals_mixed_tables_imitation_and_a_warm_start(run, tmp_path):
     result = training.train(tiny(start_from=run, **extras), tmp_path / "mixed")
     rows = logged(tmp_path / "mixed")
     assert (result.steps, result.evaluation.players) == (1024, 3)
-    assert [bool(row["train/imitation_loss"]) for row in rows] == [True, False, False, False]
+    assert [bool(row["train/imitation_loss"]) for row in rows] == [False, True, False, False, False]
 
 
 def test_the_first_checkpoints_stay_among_the_rivals(tmp_path, monkeypatch):
-    from florentine.training.runs.trainer import Trainer
+    from florentine.training.runs import trainer
 
-    seated, seat_rivals = [], Trainer._seat_rivals
+    seated, past_rivals = [], trainer._past_rivals
 
-    def note(trainer):
-        seat_rivals(trainer)
-        seated.append([int(bot.name) for bot in trainer.learner.tables.rivals])
+    def note(*arguments):
+        bots = past_rivals(*arguments)
+        seated.append([int(bot.name) for bot in bots])
+        return bots
 
-    monkeypatch.setattr(Trainer, "_seat_rivals", note)
+    monkeypatch.setattr(trainer, "_past_rivals", note)
     training.train(tiny(early=2, past=1, quirks=1, self_play=0.5, checkpoint_every=1, steps=1800), tmp_path)
     saved = sorted(int(path.name) for path in tmp_path.glob("checkpoints/*"))
     assert seated[:2] == [[], [saved[0], saved[0]]]
@@ -205,7 +206,7 @@ def test_resuming_passes_over_a_half_written_checkpoint(run):
 def test_a_stopped_run_resumes(stop, tmp_path):
     words = ["-m", "florentine.scripts", "train", "medici", "--minutes", "10", "--out", tmp_path, *TINY_FLAGS]
     with subprocess.Popen([sys.executable, *words], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        while not (tmp_path / "win_share.png").exists() and process.poll() is None:
+        while not (tmp_path / "weights.npz").exists() and process.poll() is None:
             time.sleep(0.05)
         with pytest.raises(FlorentineError, match="another process is training"):
             training.resume(tmp_path)
@@ -265,18 +266,21 @@ def test_cuda_on_a_cpu_build_says_which_torch_it_needs(tmp_path):
 
 
 class Noisy(torch.nn.Module):
-    def __init__(self, game):
+    def __init__(self, layer):
         super().__init__()
-        self.layers = torch.nn.Sequential(torch.nn.Dropout(), torch.nn.Linear(190, 244))
+        self.layers = torch.nn.Sequential(layer, torch.nn.Linear(190, 244))
+        torch.nn.init.zeros_(self.layers[1].weight)  # which hides the difference until it has learnt
 
     def forward(self, observations):
         outputs = self.layers(observations)
         return {"logits": outputs[:, 1:], "values": outputs[:, 0]}
 
 
-def test_a_network_that_learns_in_another_mode_than_it_acts_in_is_warned_of(tmp_path, capsys):
-    assert training.train(tiny(network=Noisy, steps=256), tmp_path).finished
-    assert "Noisy acts in eval mode, and learns in train mode" in capsys.readouterr().err
+@pytest.mark.parametrize("layer", [torch.nn.Dropout(), torch.nn.BatchNorm1d(190)])
+def test_a_network_that_learns_in_another_mode_than_it_acts_in_is_refused(layer, tmp_path):
+    with pytest.raises(FlorentineError, match="gives other logits when it learns than when it acts"):
+        training.train(tiny(network=lambda game: Noisy(layer), steps=256), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
 
 
 def test_a_lack_of_memory_in_torch_is_a_message(florentine, tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from florentine import training
 TINY = {"envs": 16, "rollout": 16, "minibatch": 128, "layers": (32,), "threads": 1, "eval_games": 4, "final_games": 4}
 TINY |= {"checkpoint_every": 512}
 TINY_FLAGS = [word for name, value in TINY.items() for word in (f"--{name.replace('_', '-')}", str(np.ravel(value)[0]))]
+OWN_NETWORK_FLAGS = TINY_FLAGS[: TINY_FLAGS.index("--layers")] + TINY_FLAGS[TINY_FLAGS.index("--layers") + 2 :]
 
 # A module of bots and networks, as a user would write one.
 RIVALS = """
@@ -35,7 +36,9 @@ class First:
 
 
 def tiny(game="medici", **changes):
-    return training.Settings.for_game(game, **{**TINY, "steps": 1024, **changes})
+    is_packaged = changes.get("network", "sets") in ("sets", "mlp", "gru")
+    sizes = {name: value for name, value in TINY.items() if is_packaged or name != "layers"}
+    return training.Settings.for_game(game, **{**sizes, "steps": 1024, **changes})
 
 
 def weights(run):

@@ -1,6 +1,5 @@
 """Making the network that a run's settings describe."""
 
-import copy
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -14,6 +13,7 @@ from florentine.training.networks.gru import Gru
 from florentine.training.networks.mlp import Mlp
 from florentine.training.networks.outputs import UNPACKED, memory_size, run_network
 from florentine.training.networks.sets import Sets
+from florentine.training.networks.trials import cpu_copy
 from florentine.training.settings import Settings
 
 MOST_MEMORY = 65_536
@@ -59,14 +59,23 @@ def check_network(network: Any, game: Game, name: str) -> None:
 
 
 @torch.no_grad()
-def depends_on_mode(network: nn.Module, game: Game) -> bool:
-    """Whether it gives other logits in train mode than in eval mode, as with Dropout or BatchNorm."""
-    twin, batch = copy.deepcopy(network).cpu(), Batch(game, 16)
+def check_modes_agree(network: nn.Module, game: Game, name: str) -> None:
+    """Refuse a network that gives other logits in train mode than in eval mode, as with Dropout or BatchNorm."""
+    twin, batch = cpu_copy(network), Batch(game, 16, seed=0)
     batch.reset()
     observations = torch.from_numpy(batch.step(batch.random_actions()).observation)
     memory = torch.zeros(batch.size, memory_size(twin)) if memory_size(twin) else None
-    acting, learning = (run_network(twin.train(mode), observations, None, memory).logits for mode in (False, True))
-    return bool((acting - learning).abs().max() > 1e-3 * acting.abs().max())
+    with torch.random.fork_rng(devices=[]):
+        for weight in twin.parameters():
+            if not weight.any():  # a layer that starts at zero would hide what comes before it
+                weight.normal_(std=0.1)
+        logits = [run_network(twin.train(mode), observations, None, memory).logits for mode in (False, True, False)]
+    if max((logits[0] - other).abs().max() for other in logits[1:]) > 1e-3 * logits[0].abs().max():
+        raise FlorentineError(
+            f"the network {name} gives other logits when it learns than when it acts, as with Dropout or BatchNorm, "
+            "which PPO would take for a change of policy; set any dropout to 0, use LayerNorm, and update running "
+            "statistics in the algorithm's after_update"
+        )
 
 
 def _check(network: Any, game: Game) -> None:
@@ -85,7 +94,7 @@ def _check_outputs(network: nn.Module, game: Game, rows: int, size: int) -> None
     shapes = {"logits": [rows, game.num_actions], "values": [rows]} | ({"memory": [rows, size]} if size else {})
     given, inputs = (
         f"observations {[rows, game.observation_size]}",
-        [torch.tensor(Batch(game, rows).reset().observation)],
+        [torch.tensor(Batch(game, rows, seed=0).reset().observation)],
     )
     if size:
         given += f" and memory {[rows, size]}"

@@ -160,8 +160,13 @@ def load_into(network: Any, path: Path, game: Game) -> None:
     except RuntimeError as error:
         cause = " ".join(str(error).split())[:300]
         raise FlorentineError(f"{path}: holds a network of another shape than these settings make ({cause})") from None
+    check_plays_like(network, path, game)
+
+
+def check_plays_like(network: nn.Module, path: Path, game: Game) -> None:
+    """Refuse a network that was rebuilt from stored tensors, unless it gives what this ONNX file gives."""
     trial = Trial(game, network)
-    if fault := _onnx_difference(played.contents, game, trial, trial.outputs(network), ROUNDING):
+    if fault := _onnx_difference(path.read_bytes(), game, trial, trial.outputs(network), ROUNDING):
         raise FlorentineError(
             f"{path}: plays otherwise than the network does with its tensors ({fault}); either the network's code has "
             "changed, or it learns numbers that a file cannot give back, such as floats or NumPy arrays; "

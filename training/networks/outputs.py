@@ -33,6 +33,17 @@ class Output(tuple[Tensor, ...]):
     def __contains__(self, name: object) -> bool:
         return name in vars(self)
 
+    def select(self, rows: Tensor | slice) -> "Output":
+        """The outputs for some rows. One that has no row for each decision, such as a penalty, stays whole.
+
+        :meta private:
+        """
+        selected = dict(vars(self))
+        for name, each in vars(self).items():
+            if isinstance(each, Tensor) and each.shape[:1] == self.logits.shape[:1]:
+                selected[name] = each[rows] if isinstance(rows, slice) else each.index_select(0, rows)
+        return Output(**selected)
+
     def __getnewargs_ex__(self) -> tuple[tuple[()], dict[str, Any]]:
         return (), vars(self)
 

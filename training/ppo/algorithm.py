@@ -6,21 +6,24 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from florentine.baselines.bots.base import Bot
-from florentine.envs import Game
+from florentine.envs import Batch, Game
+from florentine.envs.engine.jit import Array
 from florentine.training.networks.outputs import Output, run_network
 from florentine.training.ppo import distribution, hooks, workers
 from florentine.training.ppo.devices import choose_precision
+from florentine.training.ppo.minibatch import Minibatch
 from florentine.training.ppo.optimizer import SoapAndAdam, make_optimizer
-from florentine.training.ppo.rollout import Minibatch, Rollout
+from florentine.training.ppo.rollout import Rollout
 from florentine.training.settings import Settings
 
 
 class PPO(nn.Module):
-    """The learning rule. Subclass it, and override any of the hooks `setup`, `prepare`, `loss` and `after_update`.
+    """The learning rule. Subclass it, and override any of `setup`, `act`, `prepare`, `loss` and `after_update`.
 
     Give the class as the setting `algorithm`, and the run makes one in each worker. Modules and buffers that `setup`
     sets on `self` move to the device, and are saved and resumed. After each update, every worker takes those of worker
@@ -28,13 +31,13 @@ class PPO(nn.Module):
 
     Args:
         game: The game at the run's largest table size; kept as `self.game`.
-        settings: The run's settings; kept as `self.settings`.
+        settings: The run's settings; kept as `self.settings`, with the defaults filled in.
         network: The network to train; kept as `self.network`.
         device: Where to train it; kept as `self.device`.
 
     Attributes:
         needs_central: Set it to True for the column `central`: every seat's observation, clockwise from the mover's.
-        teacher: A bot from `load_bot`. While it is set, the column `teacher_actions` holds its moves.
+        teacher: A bot from `load_bot`. While it is set, PPO's `act` stores its moves as the column `teacher_actions`.
         progress: How much of the run came before this update, from 0 to 1.
         steps_taken: The same in decisions.
     """
@@ -44,6 +47,7 @@ class PPO(nn.Module):
 
     def __init__(self, game: Game, settings: Settings, network: nn.Module, device: torch.device | str = "cpu") -> None:
         super().__init__()
+        settings = settings.resolved()
         self.game, self.settings, self.device = game, settings, torch.device(device)
         self.network = network.to(self.device)
         self.progress, self.steps_taken = 0.0, 0
@@ -66,13 +70,33 @@ class PPO(nn.Module):
         weights.
         """
 
+    def act(self, batch: Minibatch, out: Output) -> dict[str, Any]:
+        """Choose the learner's moves, in all the games where it is to move. It is called without gradients.
+
+        PPO's draws them from the policy. Only training acts in this way: the run's bot plays its highest logit.
+
+        Args:
+            batch: The columns `observations`, `masks` and `seats`. `batch.games()` gives the games, for a search.
+            out: What the network gives for them, as for `loss`.
+
+        Returns:
+            Tensors or arrays by name, each with a row for each decision. `actions` must be legal. `log_probabilities`
+            says how likely each was to be chosen, and is the policy's own if you leave it out. Any further column is
+            stored with the decision, and comes back in the rollout and the minibatches.
+        """
+        actions, log_probabilities = distribution.sample(out.logits, batch["masks"])
+        columns: dict[str, Any] = {"actions": actions, "log_probabilities": log_probabilities}
+        if self.teacher is not None:
+            columns["teacher_actions"] = moves_of(self.teacher, batch.games())
+        return columns
+
     def prepare(self, rollout: Rollout) -> dict[str, Tensor]:
         """Work out more columns for the minibatches. It is called once a rollout, without gradients.
 
         Args:
             rollout: The learner's decisions. `rollout[name]` is a tensor with a row for each: `observations`, `masks`,
                 `seats`, `actions`, `log_probabilities` and `values`. `rollout.advantages` takes another critic or
-                reward.
+                reward, and `rollout.transitions` gives what a replay buffer holds.
 
         Returns:
             Tensors by name, each with a row for each decision. PPO's are `advantages` and `returns`.
@@ -84,7 +108,8 @@ class PPO(nn.Module):
         """Work out the loss of one minibatch. PPO's normalises the advantages over the whole rollout.
 
         Args:
-            batch: Some rows of the rollout's columns, and of those that `prepare` returned.
+            batch: Some rows of the rollout's columns, and of those that `prepare` returned. With a `sample_share` under
+                1, a row that stands for several decisions is repeated, so a plain mean over the rows is unbiased.
             out: What the network gives for them: `logits`, `values`, and `hidden` from a packaged network. Only the
                 logits of legal actions mean anything, so mask them before you use them.
 
@@ -99,16 +124,16 @@ class PPO(nn.Module):
         ratio = log_ratio.exp()
         advantages = (batch["advantages"] - self._advantage_mean) / self._advantage_spread
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-        policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
-        value_loss = nn.functional.mse_loss(out.values, batch["returns"])
-        entropy = entropies.mean()
+        policy_loss = -batch.mean(torch.min(advantages * ratio, advantages * clipped))
+        value_loss = batch.mean((out.values - batch["returns"]).square())
+        entropy = batch.mean(entropies)
         entropy_weight = settings.entropy + self.progress * (settings.final_entropy - settings.entropy)
         metrics = {
             "policy_gradient_loss": policy_loss,
             "value_loss": value_loss,
             "entropy": entropy,
-            "approx_kl": (ratio - 1 - log_ratio).mean(),
-            "clip_fraction": (ratio != clipped).float().mean(),
+            "approx_kl": batch.mean(ratio - 1 - log_ratio),
+            "clip_fraction": batch.mean((ratio != clipped).float()),
         }
         return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, metrics
 
@@ -153,8 +178,12 @@ class PPO(nn.Module):
             logged[name].append(value)
         self.train()
         for _ in range(settings.epochs):
-            for batch in rollout.minibatches(prepared, minibatches):
-                loss, metrics = hooks.loss(self, batch, self.run(self.network, batch))
+            for batch in rollout.minibatches(prepared, minibatches, settings.sample_share):
+                out = self.run(self.network, batch)
+                if batch.repeats is not None and type(self).loss is not PPO.loss:  # only ours knows of weights
+                    rows = torch.repeat_interleave(batch.repeats)
+                    batch, out = batch.select(rows), out.select(rows)
+                loss, metrics = hooks.loss(self, batch, out)
                 self._descend(loss)
                 for name, value in metrics.items():
                     logged[name].append(value)
@@ -194,3 +223,8 @@ class PPO(nn.Module):
             return {}
         returns, values = prepared["returns"][rows], rollout["values"][rows]
         return {"explained_variance": 1 - (returns - values).var(correction=0) / returns.var(correction=0)}
+
+
+def moves_of(bot: Bot, games: Batch) -> Array:
+    """What a bot would play in each game."""
+    return np.asarray(bot.choose_rows(games, games.latest, np.arange(games.size)), np.int64)

@@ -22,6 +22,8 @@ def check_device(name: str) -> torch.device:
         device = torch.device(name.strip().lower())
         if device.type == "cuda" and device.index is None and workers.count() > 1 and torch.cuda.is_available():
             device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", workers.rank())) % torch.cuda.device_count())
+        if device.type == "cuda" and device.index is not None:
+            torch.cuda.set_device(device)  # or torch would open a context on GPU 0 as well
         torch.zeros(1, device=device).cpu()
     except Exception as error:  # each backend has its own kind
         found = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
@@ -34,6 +36,12 @@ def check_device(name: str) -> torch.device:
             )
         raise FlorentineError(message) from None
     return device
+
+
+def as_column(rows: Tensor | Array, device: torch.device) -> Tensor:
+    """A user's array on the device. Apple's GPUs have no float64, and no network here takes it."""
+    tensor = torch.as_tensor(rows).detach()
+    return (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device)
 
 
 def upload(arrays: Mapping[str, Array], device: torch.device) -> dict[str, Tensor]:

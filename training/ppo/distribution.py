@@ -44,7 +44,8 @@ def categorical(logits: Tensor, masks: Tensor) -> torch.distributions.Categorica
 def sample_densely(logits: Tensor, masks: Tensor) -> Tensor:
     """By the highest noisy logit among the legal ones. On some devices `multinomial` can draw an impossible action."""
     noise = -(-torch.rand(logits.shape, device=logits.device).log()).log()
-    return (logits.detach().float() + noise).nan_to_num().where(masks, -math.inf).argmax(-1)
+    noisy = (logits.detach().float() + noise).clamp(min=torch.finfo(torch.float32).min)  # above the illegal ones
+    return noisy.where(masks, -math.inf).argmax(-1)
 
 
 def _softmax(logits: Tensor, legal: Legal) -> tuple[Tensor, Tensor, Tensor]:

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from florentine.baselines import load_bot
 from florentine.training.networks.outputs import Output
 from florentine.training.ppo import distribution
-from florentine.training.ppo.algorithm import PPO
-from florentine.training.ppo.rollout import Minibatch
+from florentine.training.ppo.algorithm import PPO, moves_of
+from florentine.training.ppo.minibatch import Minibatch
 
 TEACHER = "heuristic-v0"
 
@@ -20,14 +20,19 @@ def imitating(algorithm: Any) -> type[PPO]:
     class Imitating(algorithm):
         @functools.wraps(algorithm.setup)  # its signature names the hyperparameters
         def setup(self, **hyperparameters: Any) -> None:
-            self.teacher = load_bot(TEACHER, self.game)
+            self._imitated = load_bot(TEACHER, self.game)
             super().setup(**hyperparameters)
+
+        def act(self, batch: Minibatch, out: Output) -> dict[str, Any]:
+            columns: dict[str, Any] = super().act(batch, out)
+            if self.steps_taken >= self.settings.imitate:
+                return columns
+            return {**columns, "imitated_actions": moves_of(self._imitated, batch.games())}
 
         def loss(self, batch: Minibatch, out: Output) -> tuple[Tensor, dict[str, Tensor]]:
             if self.steps_taken >= self.settings.imitate:
-                self.teacher = None
                 return super().loss(batch, out)
-            copied, _ = distribution.log_probability_and_entropy(out.logits, batch["masks"], batch["teacher_actions"])
+            copied, _ = distribution.log_probability_and_entropy(out.logits, batch["masks"], batch["imitated_actions"])
             value_loss = nn.functional.mse_loss(out.values, batch["returns"])
             return -copied.mean() + self.settings.value_weight * value_loss, {"imitation_loss": -copied.mean()}
 

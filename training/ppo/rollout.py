@@ -1,8 +1,8 @@
-"""The decisions that an update learns from, and their minibatches."""
+"""The decisions that an update learns from."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from torch import Tensor
 
 from florentine.envs.engine.jit import Array
 from florentine.training.ppo.advantages import seat_advantages
+from florentine.training.ppo.devices import as_column
+from florentine.training.ppo.minibatch import Minibatch, draw_sample, shuffled_parts, shuffled_sequences
 
 NO_ROW = -1
-LONGEST_SEQUENCE = 16  # of a seat's decisions, through which a memory's gradient flows
 
 
 class Moves(NamedTuple):
@@ -26,20 +27,6 @@ class Moves(NamedTuple):
     rows: Array  # of the learner's decision, or NO_ROW
 
 
-class Minibatch(dict[str, Tensor]):
-    """Tensors by name, with a row for each decision.
-
-    With a memory, the rows are sequences of one seat's decisions in one game, packed step by step.
-    The first `counts[0]` rows start the sequences, longest first, the next `counts[1]` continue them, and so on.
-    """
-
-    counts: Sequence[int] | None = None
-
-    def __missing__(self, name: str) -> Tensor:
-        hint = "; set needs_central = True to have it" if name == "central" else ""
-        raise LookupError(f"there is no column {name!r}, only {', '.join(self)}{hint}")
-
-
 class Rollout:
     """The learner's decisions since the last update, and the moves round them. The trainer makes it.
 
@@ -48,6 +35,8 @@ class Rollout:
 
     - `observations`, `masks` and `seats` are what the mover saw, its legal actions and its seat.
     - `actions`, `log_probabilities` and `values` are what it played, and what the network gave at the time.
+    - `episodes` is a number that the decisions of one seat in one game share, from one rollout to the next.
+    - Any other column that the hook `act` returned is there too.
     - `central`, with `needs_central = True`, is every seat's observation, clockwise from the mover's.
     - `teacher_actions`, while the algorithm has a `teacher`, is the move that it would play.
     - `memory`, for a network that has one, is that before the decision.
@@ -71,7 +60,8 @@ class Rollout:
         self.seats, self.rewards, self.dones = moves.seats[:-1], moves.rewards[:-1], moves.dones[:-1]
         self.last_seats = moves.seats[-1]
         self.values, self.last_values = self.by_move(self["values"])
-        self.finished = self._to_rows(_has_successor(moves))
+        self._next_rows, self._ends = (self._to_rows(grid) for grid in _successors(moves))
+        self.finished = self._ends | (self._next_rows != NO_ROW)
 
     def __getitem__(self, name: str) -> Tensor:
         return self.columns[name]
@@ -92,11 +82,32 @@ class Rollout:
             values: Another critic's values, one for each decision.
             rewards: Other rewards, in the shape of `self.rewards`.
         """
-        paid = self.rewards if rewards is None else rewards
+        paid = self.rewards if rewards is None else torch.as_tensor(rewards).detach().float().cpu().numpy()
         before, last = (self.values, self.last_values) if values is None else self.by_move(values)
         advantages, _ = seat_advantages(self.seats, paid, self.dones, before, self.last_seats, last, gamma, gae_lambda)
         by_decision = self.by_decision(advantages)
         return by_decision, by_decision + (self["values"] if values is None else values)
+
+    def transitions(self) -> dict[str, Tensor]:
+        """Return the finished decisions as a replay buffer takes them. Each comes once, and the tensors are yours.
+
+        Returns:
+            `observations`, `masks`, `actions`, `rewards`, `next_observations`, `next_masks` and `dones`, in the order
+            of `rollout[name][rollout.finished]`. What is next is the same seat's next decision, and the reward is all
+            that the seat got until then. Where the game ended first, `dones` is True, the next observation is zeros
+            and the next mask is empty.
+        """
+        device = self["actions"].device
+        rows, next_rows, dones = (
+            torch.as_tensor(array[self.finished], device=device)
+            for array in (np.arange(len(self.finished)), self._next_rows, self._ends)
+        )
+        found = {name: self[name][rows] for name in ("observations", "masks", "actions")}
+        # With no values, the return of one decision is its reward.
+        found["rewards"] = self.advantages(1.0, 0.0, torch.zeros_like(self["values"]))[1][rows]
+        for name in ("observations", "masks"):
+            found[f"next_{name}"] = self[name][next_rows].masked_fill_(dones[:, None], 0)
+        return found | {"dones": dones}
 
     def by_move(self, values: Tensor) -> tuple[Array, Array]:
         """Return a column as the `values` and the `last_values` of `seat_advantages`.
@@ -119,8 +130,8 @@ class Rollout:
         Args:
             array: `[steps, games, ...]`, such as `seat_advantages` returns.
         """
-        with_last = np.concatenate([array, np.zeros_like(array[:1])])
-        return torch.as_tensor(self._to_rows(with_last), device=self["actions"].device)
+        with_last = np.concatenate([array, np.zeros((1, *array.shape[1:]), array.dtype)])
+        return as_column(self._to_rows(with_last), self["actions"].device)
 
     def learnt_rows(self) -> Array:
         """Those of the finished decisions. A rollout of a few moves may have none, and then gives all that it has.
@@ -129,53 +140,48 @@ class Rollout:
         """
         return np.flatnonzero(self.finished) if self.finished.any() else np.arange(len(self.finished))
 
-    def minibatches(self, prepared: Mapping[str, Tensor], count: int) -> Iterator[Minibatch]:
-        """All the finished decisions, shuffled into `count` parts, with the `prepared` columns too.
+    def minibatches(self, prepared: Mapping[str, Tensor], count: int, share: float = 1.0) -> Iterator[Minibatch]:
+        """The finished decisions, or a weighted sample of them, in `count` parts, with the `prepared` columns too.
 
         :meta private:
         """
-        rows = self.learnt_rows()
+        columns, rows, repeats = Minibatch({**self.columns, **prepared}), self.learnt_rows(), None
+        if share < 1 and "advantages" in prepared:
+            # A move teaches little if it was all but certain, or if it turned out as expected.
+            surprise = prepared["advantages"].abs() * (1 - self["log_probabilities"].exp()).clamp(min=0)
+            repeats = torch.zeros_like(self["actions"])
+            repeats[rows] = draw_sample(surprise[rows], share)
+            if len(drawn := np.flatnonzero(repeats.cpu().numpy())) >= count:
+                rows = drawn
+            else:
+                repeats = None
         if len(rows) < count:  # only in a tiny rollout; every worker must take as many steps
             rows = np.resize(rows, count)
-        parts = self._sequences(rows, count) if "memory" in self else _single_rows(rows, count)
+        parts: list[tuple[Array, list[int]]] | list[tuple[Array, None]]
+        if "memory" in self:
+            parts = shuffled_sequences(rows, self["episodes"].cpu().numpy(), count)
+        else:
+            parts = [(part, None) for part in shuffled_parts(rows, count)]
         order = torch.as_tensor(np.concatenate([part for part, _ in parts]), device=self["actions"].device)
-        columns = {**self.columns, **prepared}
         for chosen, (_, counts) in zip(order.split([len(part) for part, _ in parts]), parts, strict=True):
-            batch = Minibatch({name: column.index_select(0, chosen) for name, column in columns.items()})
-            batch.counts = counts
+            batch = columns.select(chosen)
+            batch.counts, batch.repeats = counts, None if repeats is None else repeats[chosen]
             yield batch
 
     def _to_rows(self, grid: Array) -> Array:
         """The rows are in the order of the moves."""
         return grid[self._decided]
 
-    def _sequences(self, rows: Array, count: int) -> Sequence[tuple[Array, list[int] | None]]:
-        seats, rewards, dones, _ = self._moves
-        _, games, players = rewards.shape
-        deals = (dones.cumsum(axis=0) - dones) * games + np.arange(games)
-        owners = self._to_rows(deals * players + seats)  # a number for each seat of each game
-        rows = rows[np.argsort(owners[rows], kind="stable")]
-        _, firsts, lengths = np.unique(owners[rows], return_index=True, return_counts=True)
-        longest = min(LONGEST_SEQUENCE, len(rows) // count)  # so that no part is empty
-        starts = np.flatnonzero((np.arange(len(rows)) - firsts.repeat(lengths)) % longest == 0)
-        lengths, parts = np.diff(starts, append=len(rows)), []
-        for part in np.array_split(torch.randperm(len(starts)).numpy(), count):
-            chosen = part[np.argsort(-lengths[part], kind="stable")]
-            steps = [starts[chosen[lengths[chosen] > step]] + step for step in range(lengths[chosen[0]])]
-            parts.append((rows[np.concatenate(steps)], [len(step) for step in steps]))
-        return parts
 
-
-def _single_rows(rows: Array, count: int) -> Sequence[tuple[Array, list[int] | None]]:
-    return [(part, None) for part in np.array_split(rows[torch.randperm(len(rows)).numpy()], count)]
-
-
-def _has_successor(moves: Moves) -> Array:
-    """For each move but the last, whether its seat moves again or its game ends."""
+def _successors(moves: Moves) -> tuple[Array, Array]:
+    """For each move but the last: the row of its seat's next decision, and whether its game ends first."""
     steps, games, players = moves.rewards.shape
-    found, seen, each = np.zeros((steps, games), np.bool_), np.zeros((games, players), np.bool_), np.arange(games)
+    next_rows, ends = np.full((steps, games), NO_ROW), np.zeros((steps, games), np.bool_)
+    coming, is_ending, each = np.full((games, players), NO_ROW), np.zeros(games, np.bool_), np.arange(games)
     for step in range(steps - 2, -1, -1):
-        seen[each, moves.seats[step + 1]] = True
-        seen[moves.dones[step]] = True
-        found[step] = seen[each, moves.seats[step]]
-    return found
+        coming[each, moves.seats[step + 1]] = moves.rows[step + 1]
+        coming[moves.dones[step]] = NO_ROW
+        is_ending |= moves.dones[step]
+        next_rows[step] = coming[each, moves.seats[step]]
+        ends[step] = is_ending & (next_rows[step] == NO_ROW)
+    return next_rows, ends

@@ -2,19 +2,23 @@
 
 import filecmp
 import io
-import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.baselines.notices import notice
+from florentine.baselines.stored_runs import read_run_json
 from florentine.envs import FlorentineError, Game
+from florentine.envs.util.files import write_whole
 from florentine.training.ppo.algorithm import PPO
-from florentine.training.runs.folder import MODEL, PROGRESS, STATE, RunFolder, read_json
+from florentine.training.runs.folder import MODEL, PROGRESS, STATE, RunFolder
+from florentine.training.runs.job import BotFile
 from florentine.training.runs.logs import Row
 
 
@@ -27,35 +31,58 @@ class Saved:
     state: dict[str, Any] | None = None  # of the last one's algorithm and optimiser
     damaged: dict[Path, str] = field(default_factory=dict)  # the newer checkpoints, and what is wrong with each
 
+    has_bot: bool = True  # whether the last one's weights or ONNX file still plays
+
     @property
     def steps(self) -> int:
-        return int(self.rows[-1]["steps"]) if self.rows else 0
+        return int(self.checkpoints[-1].name) if self.checkpoints else 0
 
     @property
     def minutes(self) -> float:
-        return self.rows[-1]["minutes"] if self.rows else 0.0
+        """Before format 4, only the rows say."""
+        return float((self.state or {}).get("minutes", self.rows[-1]["minutes"] if self.rows else 0.0))
 
 
-def state_of(algorithm: PPO) -> bytes:
+def state_of(algorithm: PPO, minutes: float) -> bytes:
     """The contents of `state.pt`, which are tensors and plain values."""
+    state = {"algorithm": algorithm.state_dict(), "optimizer": algorithm.optimizer.state_dict(), "minutes": minutes}
     file = io.BytesIO()
-    torch.save({"algorithm": algorithm.state_dict(), "optimizer": algorithm.optimizer.state_dict()}, file)
+    torch.save(state | {"attributes": _plain_attributes(algorithm.network)}, file)
     return file.getvalue()
 
 
 def restore(algorithm: PPO, state: dict[str, Any]) -> None:
     algorithm.load_state_dict(state["algorithm"])
     algorithm.optimizer.load_state_dict(state["optimizer"])
+    for path, (kind, value) in state.get("attributes", {}).items():
+        module, _, name = path.rpartition(".")
+        if kind == "tensor":
+            value = value.to(algorithm.device)
+        setattr(algorithm.network.get_submodule(module), name, value.numpy() if kind == "array" else value)
+
+
+def _plain_attributes(network: torch.nn.Module) -> dict[str, tuple[str, Any]]:
+    """The numbers that a user's modules keep outside their `state_dict`, as a normaliser may, each with its kind."""
+    found: dict[str, tuple[str, Any]] = {}
+    for path, module in network.named_modules():
+        if type(module).__module__.partition(".")[0] in ("torch", "florentine"):
+            continue
+        for name, value in vars(module).items():
+            if isinstance(value, torch.Tensor):
+                found[f"{path}.{name}"] = "tensor", value.detach()
+            elif isinstance(value, np.ndarray | np.number) and value.dtype.kind in "biuf":
+                found[f"{path}.{name}"] = "array", torch.from_numpy(np.array(value))
+            elif type(value) in (int, float):
+                found[f"{path}.{name}"] = "number", value
+    return found
 
 
 def read_saved(folder: RunFolder, game: Game) -> Saved:
+    """A checkpoint is sound if its state is. All else in it can be made again, or done without."""
     saved = Saved(folder.checkpoints())
     while saved.checkpoints and saved.state is None:
-        last = saved.checkpoints[-1]
         try:
-            load_network_bot(last, game, last.name)
-            _check_model(last / MODEL)
-            saved.rows, saved.state = _read_rows(last), _read_state(last)
+            saved.state = read_state(saved.checkpoints[-1])
         except FlorentineError as error:
             saved.damaged[saved.checkpoints.pop()] = str(error)
     if saved.state is None and (saved.damaged or bot_file(folder.path).exists() or (folder.path / MODEL).exists()):
@@ -66,21 +93,29 @@ def read_saved(folder: RunFolder, game: Game) -> Saved:
         )
     if saved.state is None:
         notice(f"{folder}: has no checkpoint yet, so the run starts again from step 0")
-    older: list[Row] = []
-    for checkpoint in saved.checkpoints[:-1]:
+        return saved
+    for checkpoint in saved.checkpoints:
         try:
-            older += _read_rows(checkpoint)
+            saved.rows += _read_rows(checkpoint)
         except FlorentineError as error:
             notice(f"{error}; the logs go without its rows")
-    saved.rows[:0] = older
+    try:
+        load_network_bot(saved.checkpoints[-1], game, saved.checkpoints[-1].name)
+    except FlorentineError as error:
+        notice(f"{error}; it is written again from {STATE}")
+        saved.has_bot = False
     return saved
 
 
-def tidy_up(folder: RunFolder, saved: Saved) -> None:
+def tidy_up(folder: RunFolder, saved: Saved, restored_bot: Callable[[], BotFile]) -> None:
     """Make the folder agree with its last sound checkpoint, and delete no weights in doing so."""
     folder.sweep()
     if not saved.checkpoints:
         return
+    if not saved.has_bot:
+        name, contents = restored_bot()
+        with write_whole(saved.checkpoints[-1] / name) as written:
+            written.write(contents)
     spare, top = list(saved.damaged), bot_file(folder.path)
     # A kill may have come between the last checkpoint and its copies.
     recent = [file for checkpoint in saved.checkpoints[-2:] if (file := bot_file(checkpoint)).exists()]
@@ -92,27 +127,29 @@ def tidy_up(folder: RunFolder, saved: Saved) -> None:
     folder.publish(saved.checkpoints)
 
 
-def _read_state(checkpoint: Path) -> dict[str, Any]:
+def read_state(checkpoint: Path) -> dict[str, Any]:
     """Tensors alone, with no code. In formats 1 and 2 the model holds them."""
-    is_old = read_json(checkpoint / PROGRESS).fields()["format"].value < 3
-    path = checkpoint / (MODEL if is_old else STATE)
+    path = checkpoint / (STATE if (checkpoint / STATE).exists() or not _is_before_format_3(checkpoint) else MODEL)
     try:
-        if not is_old:
-            return dict(torch.load(path, "cpu", weights_only=True))
-        parts = load_from_zip_file(path, load_data=False, device="cpu")[1]
-        return {"algorithm": parts["policy"], "optimizer": parts["policy.optimizer"]}
+        if path.name == STATE:
+            state = dict(torch.load(path, "cpu", weights_only=True))
+        else:
+            parts = load_from_zip_file(path, load_data=False, device="cpu")[1]
+            state = {"algorithm": parts["policy"], "optimizer": parts["policy.optimizer"]}
+        spoilt = [name for name, each in state["algorithm"].items() if torch.is_tensor(each) and each.isnan().any()]
     except Exception as error:  # a damaged archive raises errors of many kinds
         raise FlorentineError(f"{path}: is damaged or missing: {str(error).partition(chr(10))[0]}") from None
+    if spoilt:
+        raise FlorentineError(f"{path}: holds NaN in {spoilt[0]}")
+    return state
 
 
-def _check_model(path: Path) -> None:
-    """It is copied to the top of the folder."""
-    if not zipfile.is_zipfile(path):
-        raise FlorentineError(f"{path}: is damaged or missing")
+def _is_before_format_3(checkpoint: Path) -> bool:
+    return bool(read_run_json(checkpoint / PROGRESS).fields()["format"].value < 3)
 
 
 def _read_rows(checkpoint: Path) -> list[Row]:
-    rows = read_json(checkpoint / PROGRESS).mapping(["rows"], strict=False)["rows"].items(1, 2**31)
+    rows = read_run_json(checkpoint / PROGRESS).mapping(["rows"], strict=False)["rows"].items(1, 2**31)
     for row in rows:
         row.mapping(["steps", "minutes", "clock"], strict=False)
         if not all(isinstance(value, int | float) for value in row.value.values()):

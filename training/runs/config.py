@@ -1,12 +1,11 @@
 """The TOML file of `--config`, whose entries are the names of `Settings`."""
 
-import os
 import tomllib
 from collections.abc import Mapping
 from typing import Any
 
 from florentine.envs import FlorentineError
-from florentine.envs.util.files import PathLike, read_text
+from florentine.envs.util.files import PathLike, read_text, user_path
 from florentine.envs.util.parsed import Parsed
 from florentine.training.settings import NAMES, Settings
 
@@ -18,7 +17,7 @@ def with_config(path: PathLike | None, flags: Mapping[str, Any]) -> dict[str, An
     """The file's settings under `flags`, which must name the game."""
     if path is None:
         return dict(flags)
-    text = read_text(os.path.expanduser(path), MOST_CHARACTERS)  # noqa: PTH111
+    text = read_text(user_path(path), MOST_CHARACTERS)
     try:
         whole = Parsed(tomllib.loads(text), str(path))
     except (ValueError, RecursionError) as error:

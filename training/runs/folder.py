@@ -12,28 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from florentine.baselines.networks.network import bot_file
+from florentine.baselines.stored_runs import FORMAT, SETTINGS, StoredRun, read_stored_run
 from florentine.envs import FlorentineError
-from florentine.envs.util import parsed
 from florentine.envs.util.checks import quote
-from florentine.envs.util.files import PathLike, replace, write_whole, writing
-from florentine.envs.util.parsed import Parsed
+from florentine.envs.util.files import PathLike, replace, user_path, write_whole, writing
 from florentine.training.settings import NAMES, Settings, name_of
 
-FORMAT = 3
-SETTINGS, VERSIONS, LOCK = "settings.json", "versions.json", ".lock"
+VERSIONS, LOCK = "versions.json", ".lock"
 MODEL, STATE, PROGRESS = "model.zip", "state.pt", "progress.json"
-KEPT_STATES = 2  # the older checkpoints keep neither their state nor their model
-# What a run of an older format has, where it does not say.
-UNSAID: dict[int, dict[str, Any]] = {2: {"norm": "none", "checkpoints": 0, "version": 0}}
-UNSAID[1] = UNSAID[2] | {"network": "mlp", "optimizer": "adam", "workers": 1}
+KEPT_STATES = 2  # the older checkpoints keep only their network
 PACKAGES = ("florentine", "gymnasium", "numba", "numpy", "pettingzoo", "sb3-contrib", "stable-baselines3", "torch")
-
-
-def read_json(path: Path) -> Parsed:
-    """One of a run's JSON files, once its format is known to be readable."""
-    whole = parsed.read_json(path)
-    whole.mapping(["format"], strict=False)["format"].check_format(FORMAT)
-    return whole
 
 
 def write_json(path: Path, contents: Mapping[str, Any]) -> None:
@@ -45,7 +33,7 @@ class RunFolder:
     """Its `path` is absolute, so that a change of working folder cannot move it. Its text is what the user gave."""
 
     def __init__(self, path: PathLike) -> None:
-        self._given = Path(os.path.expanduser(path))  # noqa: PTH111
+        self._given = user_path(path)
         self.path = self._given.absolute()
 
     def __str__(self) -> str:
@@ -86,27 +74,29 @@ class RunFolder:
             versions = {package: importlib.metadata.version(package) for package in PACKAGES}
             write_json(self.path / VERSIONS, {"python": platform.python_version(), **versions})
 
-    def read_settings(self, objects: Mapping[str, Any]) -> tuple[Settings, Any, Parsed | None]:
-        """With the components and, unless the run is of format 1, the pins. `objects` replace their stored names."""
+    def read(self) -> StoredRun:
         if not (self.path / SETTINGS).exists():
             raise FlorentineError(f"{self}: holds no training run to resume")
-        parts = read_json(self.path / SETTINGS).mapping(["format", "settings", "components"], ["pins"], strict=False)
-        stored = parts["settings"].mapping(["game"], optional=NAMES)
-        values = {name: entry.value for name, entry in stored.items()}
-        for name, value in values.items():
+        return read_stored_run(self.path)
+
+    def settings_of(self, stored: StoredRun, objects: Mapping[str, Any]) -> Settings:
+        """The stored settings. `objects` holds those that were passed as objects, which are stored only by name."""
+        values = dict(stored.settings)
+        if "against" in objects:  # the league may change, so the caller compares it
+            values |= {"against": (), "weights": ()}
+        for name, value in dict(values).items():
             if name != "hyperparameters" and (names := _objects_in(value)):
-                given = getattr(Settings.for_game(values["game"], **{name: objects.get(name)}), name)
-                if stored_form(name, given) != value:
+                given = getattr(Settings.for_game(stored.settings["game"], **{name: objects.get(name)}), name)
+                if given is None or stored_form(name, given) != value:
                     raise FlorentineError(
                         f"{self}: the {name} {quote(names[0])} was passed as an object, "
                         f"so pass it again: training.resume(out, {name}=...)"
                     )
                 values[name] = given
         try:
-            settings = Settings(**UNSAID.get(parts["format"].value, {}) | values)
+            return Settings.for_game(values.pop("game", None), **values).resolved()
         except FlorentineError as error:
             raise FlorentineError(f"{self.path / SETTINGS}: {error}") from None
-        return settings, parts["components"].value, parts.get("pins")
 
     def checkpoints(self) -> list[Path]:
         """The whole ones, oldest first."""
@@ -131,12 +121,14 @@ class RunFolder:
             shutil.rmtree(partial, ignore_errors=True)
 
     def publish(self, checkpoints: Sequence[Path]) -> None:
-        """Copy the last checkpoint's bot and model to the top, and thin out the older ones."""
-        for source in (bot_file(checkpoints[-1]), checkpoints[-1] / MODEL):
-            with write_whole(self.path / source.name) as file:
-                file.write(source.read_bytes())
+        """Copy the last checkpoint's bot to the top, and thin out the older ones."""
+        with suppress(OSError):  # it would hold older weights until the run next stops
+            (self.path / MODEL).unlink()
+        source = bot_file(checkpoints[-1])
+        with write_whole(self.path / source.name) as file:
+            file.write(source.read_bytes())
         for checkpoint in checkpoints[-KEPT_STATES - 2 : -KEPT_STATES]:  # a kill may have left one more
-            for name in (MODEL, STATE):
+            for name in (MODEL, STATE):  # before format 4, a checkpoint has a model
                 with suppress(OSError):  # it is gone, or another program has it open
                     (checkpoint / name).unlink()
 
@@ -163,5 +155,6 @@ def stored_form(name: str, value: Any) -> Any:
 
 
 def _objects_in(stored: Any) -> list[Any]:
-    forms = stored if isinstance(stored, list) else [stored]
-    return [form["object"] for form in forms if isinstance(form, dict) and "object" in form]
+    if isinstance(stored, list):
+        return [name for form in stored for name in _objects_in(form)]
+    return [stored["object"]] if isinstance(stored, dict) and "object" in stored else []

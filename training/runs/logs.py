@@ -1,11 +1,11 @@
 """A run's CSV, TensorBoard log and plot, which grow as it trains. Resuming cuts them back to its checkpoint."""
 
-import threading
+import csv
+import io
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from matplotlib.figure import Figure
 from torch.utils.tensorboard import SummaryWriter
@@ -13,7 +13,7 @@ from torch.utils.tensorboard import SummaryWriter
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.util.files import write_whole, writing
-from florentine.training.ppo.hooks import METRIC_NAME
+from florentine.training.runs.measuring import HEURISTIC
 
 Row = dict[str, float]
 
@@ -29,6 +29,7 @@ COLUMNS = (
     "eval/low",
     "eval/high",
     "eval/score",
+    "eval/heuristic_win_share",
     "rollout/games",
     "rollout/score",
     "rollout/win_share",
@@ -50,43 +51,38 @@ COLUMNS = (
 class Logs:
     """The checkpoints hold every row too, so a log that cannot be written gets a notice, and the run goes on."""
 
-    def __init__(self, folder: Path, title: str, players: int) -> None:
+    def __init__(self, folder: Path, title: str, players: int, rows: Iterable[Row]) -> None:
+        """`rows` are those of the checkpoints so far."""
         self.folder, self.title, self.players = folder, title, players
-        self._columns = list(COLUMNS)  # and then the metrics of a user's algorithm
-        self._unwritten: list[Row] = []  # to the CSV
-        self._csv: tuple[list[str], int] | None = None  # its columns and its size, once it is this start's own
-        self._events: SummaryWriter | None = None
-        self._measured: list[Row] = []
+        self._rows = list(rows)
+        self._columns = list(dict.fromkeys([*COLUMNS, *(name for row in self._rows for name in _logged(row))]))
+        self._is_csv_whole = False
         self._drawn = -float(PLOT_SECONDS)
         self._failed: set[str] = set()
-
-    @contextmanager
-    def opened(self, rows: list[Row]) -> Iterator[None]:
-        """`rows` are those of the checkpoints so far."""
-        self._measured = [row for row in rows if "eval/win_share" in row]
-        self._write_csv(rows)
-        with _quiet_event_writer():
-            with self._trying(EVENTS):
-                self._open_events(rows)
-            try:
-                yield
-            finally:
-                if self._events is not None:
-                    with suppress(OSError):
-                        self._events.close()
-                if self.folder.is_dir():
-                    self._write_csv([])
-                    self._draw()
+        self._events: SummaryWriter | None = None
+        self._write_csv()
+        with self._trying(EVENTS):
+            self._open_events()
 
     def add(self, row: Row) -> None:
-        self._write_csv([row])
+        self._rows.append(row)
+        if new := [name for name in _logged(row) if name not in self._columns]:
+            self._columns, self._is_csv_whole = self._columns + new, False
+        self._write_csv()
         if EVENTS not in self._failed:  # its thread has ended
             with self._trying(EVENTS):
                 self._add_events([row])
-        if "eval/win_share" in row:
-            self._measured.append(row)
-            if time.monotonic() - self._drawn > PLOT_SECONDS:
-                self._draw()
+        if "eval/win_share" in row and time.monotonic() - self._drawn > PLOT_SECONDS:
+            self._draw()
+
+    def close(self) -> None:
+        if self._events is not None:
+            with suppress(OSError):
+                self._events.close()
+        if self.folder.is_dir():
+            if not self._is_csv_whole:
+                self._write_csv()
+            self._draw()
 
     @contextmanager
     def _trying(self, name: str) -> Iterator[None]:
@@ -98,33 +94,27 @@ class Logs:
                 notice(f"{error}; the run goes on, and its checkpoints keep every row")
             self._failed.add(name)
 
-    def _write_csv(self, rows: list[Row]) -> None:
-        """Rows wait while it cannot be written, as when Excel has it open."""
-        self._unwritten += rows
-        names = (name for row in rows for name in _logged(row))
-        self._columns = list(dict.fromkeys([*self._columns, *names]))
+    def _write_csv(self) -> None:
+        """Append the last row. If others are missing too, as when Excel had the file open, write it anew."""
+        path, text = self.folder / CSV, io.StringIO()
+        can_append, self._is_csv_whole = self._is_csv_whole and path.exists(), False
+        writer = csv.DictWriter(text, self._columns, lineterminator="\n")
         with self._trying(CSV):
-            path, lines = self.folder / CSV, "".join(_line(row, self._columns) for row in self._unwritten).encode()
-            if self._csv == (self._columns, path.exists() and path.stat().st_size):
+            if can_append:
+                writer.writerow(_cells(self._rows[-1]))
                 with path.open("ab") as file:
-                    file.write(lines)
+                    file.write(text.getvalue().encode())
             else:
                 if path.exists():
                     path.open("ab").close()  # fails at once under Excel, where a rename would be tried for seconds
-                older = self._older_lines(path)
+                writer.writeheader()
+                writer.writerows(map(_cells, self._rows))
                 with write_whole(path) as file:
-                    file.write(",".join(self._columns).encode() + b"\n" + older + lines)
-            self._unwritten, self._csv = [], (self._columns, path.stat().st_size)
+                    file.write(text.getvalue().encode())
+            self._is_csv_whole = True
 
-    def _older_lines(self, path: Path) -> bytes:
-        """The whole lines that this start has written, with room for new columns."""
-        if self._csv is None or not path.exists():
-            return b""
-        columns, size = self._csv
-        padding = b"," * (len(self._columns) - len(columns))
-        return b"".join(line + padding + b"\n" for line in path.read_bytes()[:size].splitlines()[1:])
-
-    def _open_events(self, rows: list[Row]) -> None:
+    def _open_events(self) -> None:
+        rows = self._rows
         files = list((self.folder / EVENTS).glob("events.out.tfevents.*"))
         if 0 < len(files) < MOST_EVENT_FILES:
             first_lost = int(rows[-1]["steps"]) + 1 if rows else 0
@@ -143,35 +133,19 @@ class Logs:
         self._events.flush()
 
     def _draw(self) -> None:
-        if self._measured:
-            stride = len(self._measured) // PLOT_POINTS + 1
+        if measured := [row for row in self._rows if "eval/win_share" in row]:
+            stride = len(measured) // PLOT_POINTS + 1
             with self._trying(PLOT):
-                _write_plot(self.folder / PLOT, self._measured[::-stride][::-1], self.title, self.players)
+                _write_plot(self.folder / PLOT, measured[::-stride][::-1], self.title, self.players)
             self._drawn = time.monotonic()
 
 
-@contextmanager
-def _quiet_event_writer() -> Iterator[None]:
-    """TensorBoard's thread would print a failed write as a traceback. The next call to the writer raises it too."""
-    before = threading.excepthook
-
-    def report(failure: Any) -> None:
-        if not (isinstance(failure.exc_value, OSError) and type(failure.thread).__module__.startswith("tensorboard.")):
-            before(failure)
-
-    threading.excepthook = report
-    try:
-        yield
-    finally:
-        threading.excepthook = before
-
-
 def _logged(row: Row) -> list[str]:
-    return [name for name in row if name not in ("steps", "clock") and METRIC_NAME.fullmatch(name)]
+    return [name for name in row if name not in ("steps", "clock")]
 
 
-def _line(row: Row, columns: list[str]) -> str:
-    return ",".join([str(row["steps"]), *(f"{row[name]:.6g}" if name in row else "" for name in columns[1:])]) + "\n"
+def _cells(row: Row) -> dict[str, object]:
+    return {"steps": row["steps"]} | {name: f"{row[name]:.6g}" for name in _logged(row)}
 
 
 def _write_plot(path: Path, measured: list[Row], title: str, players: int) -> None:
@@ -183,6 +157,8 @@ def _write_plot(path: Path, measured: list[Row], title: str, players: int) -> No
     axes.fill_between(minutes, low, high, alpha=0.25, label="95% interval")
     axes.plot(minutes, share, marker=".")
     axes.axhline(100 / players, color="grey", linestyle="--", label="even")
+    if "eval/heuristic_win_share" in measured[-1]:
+        axes.axhline(100 * measured[-1]["eval/heuristic_win_share"], color="tab:red", linestyle=":", label=HEURISTIC)
     axes.set(xlim=(0, None), ylim=(0, 100))
     axes.legend(loc="upper left")
     with write_whole(path) as file:

@@ -4,48 +4,43 @@ import hashlib
 import importlib.util
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from florentine.baselines import load_bot
 from florentine.baselines.arena.play.starts import check_starts, read_starts
-from florentine.baselines.bots.packaged import PACKAGED, find_packaged, yardstick
-from florentine.baselines.bots.registry import BotLike, existing_path
+from florentine.baselines.bots.packaged import find_packaged, yardstick
+from florentine.baselines.bots.registry import BotLike, existing_path, made_of
 from florentine.baselines.networks.network import bot_file
 from florentine.baselines.notices import notice
+from florentine.baselines.stored_runs import Pin, name_in_format_1
 from florentine.envs import FlorentineError, Game, State
-from florentine.envs.util.checks import tidy
 from florentine.envs.util.files import write_whole
-from florentine.envs.util.parsed import Parsed
-from florentine.training.runs.folder import RunFolder
+from florentine.training.runs.folder import RunFolder, stored_form
+from florentine.training.runs.measuring import field_of
 from florentine.training.runs.starts import network_file
 from florentine.training.settings import Settings, name_of
 
 PINNED = ("against", "start_from", "components", "network", "encoder", "algorithm", "eval_opponent", "starts")
+FIELD, EARLIER = "field", "earlier_against"  # the suite's when the run began, and the leagues that it has had before
 CODE = re.compile(r"\w[\w.]*:\w[\w.]*")
-
-
-class Pin(NamedTuple):
-    kind: str  # packaged, file, code or object
-    name: str  # for a packaged bot, with its version
-    path: str = ""  # of the file, or of the code's module
-    sha256: str = ""
-    searcher: str = ""  # the packaged bot, with its version, that plays through the file, as in expert@PATH
 
 
 class Pins:
     """For each setting in `PINNED`, a pin for each of its values. The run keeps a copy of each file."""
 
     def __init__(self, folder: RunFolder, pins: Mapping[str, list[Pin]]) -> None:
-        self.folder, self.pins = folder, {name: pins.get(name, []) for name in PINNED}
+        self.folder, self.pins = folder, {name: pins.get(name, []) for name in (*PINNED, FIELD, EARLIER)}
         self._unsaved = {pin: _read(pin) for pin in self._of_kind("file") if not _holds(self._copy(pin), pin)}
 
     @classmethod
     def make(cls, folder: RunFolder, settings: Settings, game: Game) -> "Pins":
-        pins = {"against": [_pin_rival(name, game) for name in settings.against]}
-        if settings.eval_opponent is not None:
+        pins = {"against": [_pin_rival(name, game) for name in _bots_of(settings.against)]}
+        if settings.eval_opponent is None:
+            pins[FIELD] = [Pin("packaged", name) for name in field_of(game)]
+        else:
             pins["eval_opponent"] = [_pin_rival(settings.eval_opponent, game)]
         pins["starts"] = [_pin_starts(name, settings, game) for name in settings.starts if isinstance(name, str)]
         if settings.start_from is not None:
@@ -58,28 +53,28 @@ class Pins:
         return cls(folder, pins)
 
     @classmethod
-    def for_format_1(cls, folder: RunFolder, settings: Settings, game: Game) -> "Pins":
-        """Such a run has none, and each packaged bot had only its version 0."""
-        first = (re.sub(rf"^({'|'.join(PACKAGED)})(?= ?:|$)", r"\1-v0", tidy(name)) for name in settings.against)
-        names = [new if new != tidy(old) else old for old, new in zip(settings.against, first, strict=True)]
-        pins = {"against": [_pin_rival(name, game) for name in names]}
+    def for_format_1(cls, folder: RunFolder, settings: Settings, against: Sequence[str], game: Game) -> "Pins":
+        """Such a run has none."""
+        pins = {"against": [_pin_rival(name_in_format_1(name), game) for name in against]}
         if settings.start_from is not None and not folder.checkpoints():
             pins["start_from"] = [_pin_file(settings.start_from, network_file(settings.start_from, game))]
         return cls(folder, pins)
 
     @classmethod
-    def read(cls, folder: RunFolder, stored: Parsed) -> "Pins":
+    def read(cls, folder: RunFolder, pins: Mapping[str, list[Pin]]) -> "Pins":
         """The pinned code is then the code that its name imports, if it is still there."""
-        pins = {
-            name: [Pin(*(part.text() for part in pin.mapping(Pin._fields).values())) for pin in entry.items(0, 2**16)]
-            for name, entry in stored.mapping([], PINNED).items()
-        }
         if folder.checkpoints():
             pins = {**pins, **_without_missing(folder, pins)}
         found = cls(folder, pins)
         for pin in found._of_kind("code"):
             _prefer(pin)
         return found
+
+    def with_league(self, against: Sequence[Any], game: Game) -> "Pins":
+        """The same with other rivals, whose files are taken as they are now."""
+        earlier = list(dict.fromkeys(self.pins[EARLIER] + self.pins["against"]))
+        rivals = [_pin_rival(name, game) for name in _bots_of(against)]
+        return Pins(self.folder, self.pins | {"against": rivals, EARLIER: earlier})
 
     def as_json(self) -> dict[str, Any]:
         return {name: [pin._asdict() for pin in pins] for name, pins in self.pins.items() if pins}
@@ -94,14 +89,24 @@ class Pins:
     def file(self, pin: Pin) -> Path:
         return Path(pin.path) if pin in self._unsaved else self._copy(pin)
 
-    def rivals(self, settings: Settings, game: Game) -> list[BotLike]:
-        """Those in files come loaded, since a worker may not see the disk."""
-        return [self._load(*pair, game) for pair in zip(self.pins["against"], settings.against, strict=False)]
+    def rivals(self, settings: Settings, game: Game) -> list[Any]:
+        """The entries of `against`. Bots in files come loaded, since a worker may not see the disk."""
+        loaded: dict[Pin, BotLike] = {}  # once each, so that it moves in one batch
+        pins = iter(self.pins["against"])
 
-    def opponent(self, settings: Settings, game: Game) -> BotLike:
-        """The bot that the run is measured against."""
-        pins = self.pins["eval_opponent"]
-        return self._load(pins[0], settings.eval_opponent, game) if pins else yardstick(game)
+        def load(given: Any) -> Any:
+            if isinstance(given, tuple):
+                return tuple(map(load, given))
+            if (pin := next(pins)) not in loaded or pin.kind == "object":
+                loaded[pin] = self._load(pin, given, game)
+            return loaded[pin]
+
+        return list(map(load, settings.against))
+
+    def opponents(self, settings: Settings, game: Game) -> list[BotLike]:
+        """The bots that the run is measured against. Before format 4 no run has a field."""
+        pins = self.pins["eval_opponent"] + self.pins[FIELD]
+        return [self._load(pin, settings.eval_opponent, game) for pin in pins] or [yardstick(game)]
 
     def starts(self, settings: Settings, game: Game) -> list[State]:
         """The positions of the run's files of records, and those that were passed as states."""
@@ -112,23 +117,32 @@ class Pins:
     def code_names(self) -> list[str]:
         return [pin.name for pin in self._of_kind("code")]
 
-    def means_the_same(self, setting: str, stored: tuple[Any, ...], given: tuple[Any, ...], game: Game) -> bool:
-        """Whether the bots or the start that are given on resuming are the run's own, however they are spelled."""
-        if not self.pins[setting] or len(given) != len(stored):
-            return given == stored
-        for old, new, pin in zip(stored, given, self.pins[setting], strict=True):
-            if new == old and not self._is_another_file(setting, new, pin):
+    def means_the_same(self, setting: str, stored: Sequence[Any], given: Sequence[Any], game: Game) -> bool:
+        """Whether the bots or the start that are given on resuming are the run's own, however they are spelled.
+
+        `stored` holds them as settings.json does.
+        """
+        if [len(_bots_of([entry])) for entry in stored] != [len(_bots_of([entry])) for entry in given]:
+            return False
+        if not self.pins[setting]:
+            return list(given) == list(stored)
+        for old, new, pin in zip(_bots_of(stored), _bots_of(given), self.pins[setting], strict=True):
+            is_spelled_alike = stored_form(setting, new) == old
+            if is_spelled_alike and pin.kind != "object" and not self._is_another_file(setting, new, pin):
                 continue
             now = _pin_file(new, network_file(new, game)) if setting == "start_from" else _pin_rival(new, game)
-            if now.kind == pin.kind == "file" and (now.path, now.searcher) == (pin.path, pin.searcher):
-                continue  # it may have trained on since, and the run has its copy
-            if now.kind == pin.kind == "file" and now.sha256 != pin.sha256:
+            if (now.kind, now.searcher) != (pin.kind, pin.searcher):
+                return False
+            if pin.kind != "file":
+                if now.name != pin.name or (pin.kind == "object" and pin.sha256 not in ("", now.sha256)):
+                    return False
+            elif now.path != pin.path and now.sha256 != pin.sha256:  # in its own place, it may have trained on since
+                if not is_spelled_alike:
+                    return False
                 raise FlorentineError(
                     f"{self.folder}: {new} is not the {old} that the run began with; "
                     f"leave it out, or name the run's own copy, {self._copy(pin)}"
                 )
-            if (now.kind, now.searcher) != (pin.kind, pin.searcher) or (pin.kind != "file" and now.name != pin.name):
-                return False
         return True
 
     def report_changes(self) -> None:
@@ -154,10 +168,15 @@ class Pins:
         return bot
 
     def _of_kind(self, kind: str) -> list[Pin]:
-        return [pin for pins in self.pins.values() for pin in pins if pin.kind == kind]
+        return [pin for name in PINNED for pin in self.pins[name] if pin.kind == kind]
 
     def _copy(self, pin: Pin) -> Path:
         return _copy_of(self.folder, pin)
+
+
+def _bots_of(entries: Sequence[Any]) -> list[Any]:
+    """With each line-up written out."""
+    return [bot for entry in entries for bot in (entry if isinstance(entry, list | tuple) else [entry])]
 
 
 def _copy_of(folder: RunFolder, pin: Pin) -> Path:
@@ -178,7 +197,7 @@ def _pin_starts(name: str, settings: Settings, game: Game) -> Pin:
 
 def _pin_rival(name: Any, game: Game) -> Pin:
     if not isinstance(name, str):
-        return Pin("object", name_of(name))
+        return Pin("object", name_of(name), sha256=made_of(name, game) or "")
     if packaged := find_packaged(name, game, 0):
         searcher, _, source = packaged.name.partition("@")
         if not source:

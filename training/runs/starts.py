@@ -1,14 +1,13 @@
 """The network that a run starts from, and the settings that it implies."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+from florentine.baselines.bots.expert import reward_weight
 from florentine.baselines.bots.packaged import find_packaged, weights_of
 from florentine.baselines.bots.registry import existing_path
 from florentine.baselines.networks.network import bot_file, load_network_bot
 from florentine.envs import FlorentineError, Game
-from florentine.envs.util.checks import quote, suggestion, tidy
+from florentine.envs.util.checks import quote, suggestion
 from florentine.training.defaults import Default
 from florentine.training.settings import NETWORKS, Settings, name_of
 
@@ -29,21 +28,14 @@ def network_file(name: str, game: Game) -> Path:
     return bot_file(path)
 
 
-def without_none(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`--start-from none` is no start."""
-    start = values.get("start_from")
-    return {**values, "start_from": None} if isinstance(start, str) and tidy(start) == "none" else dict(values)
-
-
 def implied_by_start(settings: Settings) -> dict[str, Default]:
     """The start decides the network, and a chosen setting that disagrees with it is refused."""
-    start = without_none(settings.chosen).get("start_from")
-    if start is None:
+    if (start := settings.start_from) is None:
         return {}
     game = settings.load_game()
     played = load_network_bot(network_file(start, game), game, start).network
     design = {name: getattr(played.design, name) for name in ("network", "encoder", "history")}
-    own = vars(settings) | {"network": name_of(settings.network), "encoder": game.encoder_name}
+    own = vars(settings) | {"network": name_of(settings.network or ""), "encoder": game.encoder_name}
     if not design["network"]:
         raise FlorentineError(f"{start}: was not written by florentine, so its weights fit no network of the trainer's")
     if design["network"] in NETWORKS:
@@ -61,4 +53,7 @@ def implied_by_start(settings: Settings) -> dict[str, Default]:
                 f"{start}: holds a network of another shape, with {name} {design[name]!r}, not {own[name]!r}; "
                 f"leave {name} out, and it is taken from there"
             )
-    return {name: Default(value, f"that of {start}") for name, value in design.items()}
+    implied = {name: Default(value, f"that of {start}") for name, value in design.items()}
+    for name in ("lead_weight", "score_weight"):
+        implied[name] = Default(reward_weight(name, played.design, game), "the reward that the start's value predicts")
+    return implied

@@ -1,198 +1,207 @@
 """The training loop. Every worker runs it, and worker 0 also has a `Recorder`, which writes the run's folder."""
 
-import io
 import pickle
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from florentine.baselines import Evaluation, evaluate
+from florentine.baselines import BotError
 from florentine.baselines.arena.measures.intervals import share_interval
-from florentine.baselines.bots.registry import BotLike, seat_bot
-from florentine.baselines.networks.network import NetworkBot, load_network_bot
-from florentine.envs import FlorentineError, Game, State
-from florentine.envs.engine.rng import MAX_SEED
-from florentine.training.networks.building import network_for
-from florentine.training.networks.outputs import memory_size
+from florentine.baselines.bots.base import Bot, BotLike
 from florentine.training.ppo import workers
-from florentine.training.ppo.devices import plain_memory_errors
-from florentine.training.ppo.learner import Learner
+from florentine.training.ppo.collector import Collector
+from florentine.training.ppo.devices import flushed_denormals, plain_memory_errors
+from florentine.training.ppo.divergence import DivergedError, check_algorithm
 from florentine.training.ppo.quirks import QuirkyBot
-from florentine.training.runs.checkpoints import restore, state_of
+from florentine.training.ppo.rivals import Rivals
+from florentine.training.runs.building import make_algorithm
+from florentine.training.runs.checkpoints import Saved
+from florentine.training.runs.folder import RunFolder
+from florentine.training.runs.job import CURVE_STREAM, PAST_STREAM, TRAINING_STREAM, BotFile, Job
 from florentine.training.runs.logs import Row
+from florentine.training.runs.measuring import HEURISTIC, measure, measured_game
 from florentine.training.runs.portable import install, pack
-from florentine.training.runs.recorder import BotFile, Recorder
+from florentine.training.runs.recorder import Recorder
 from florentine.training.runs.signals import caught_signals
 from florentine.training.settings import Settings
 
-TRAINING_STREAM, CURVE_STREAM, FINAL_STREAM, PAST_STREAM = range(4)
 FIRST_UPDATE_SECONDS = 1.0  # the most that the first update takes from the run's minutes, since it compiles
 # An update that takes over a minute, and ten times as long as the last, was on a machine that slept.
 LONG_SECONDS, LONG_FACTOR = 60, 10
 
 
-class Job(NamedTuple):
-    """All that a worker needs, since it may share no disk with worker 0."""
-
-    game: Game
-    settings: Settings
-    rivals: Sequence[BotLike]
-    opponent: BotLike
-    starts: Sequence[State]
-    code: dict[str, Any]  # from `portable.unimportable`
-    steps: int  # taken before
+class Ending(NamedTuple):
+    steps: int
     minutes: float
+    signal: int | None  # that stopped the run
 
 
-def lead(job: Job, recorder: Recorder) -> "Trainer":
-    """Train as worker 0."""
+def lead(job: Job, folder: RunFolder, saved: Saved, claim: Callable[[], None], report: Callable[[Row], bool]) -> Ending:
+    """Train as worker 0. It calls `claim` before it writes, and `report` after each update, which may stop the run."""
     if workers.count() > 1:
         workers.share_bytes(pack(job))
-    return _train(job, recorder)
+    with _torch_for(job.settings):
+        collector = _begin(job)
+        recorder = Recorder(job, collector.algorithm, folder, saved)  # it refuses a network that cannot be saved
+        claim()
+        with caught_signals() as signals, recorder:
+            return _train(job, collector, signals, recorder, report)
 
 
 def follow() -> None:
     """Train as any other worker."""
     job = pickle.loads(workers.share_bytes())
     install(job.code)
-    _train(job, None)
-
-
-def _train(job: Job, recorder: Recorder | None) -> "Trainer":
     with _torch_for(job.settings):
-        trainer = Trainer(job, recorder)
+        collector = _begin(job)
         with caught_signals() as signals:
-            if recorder is None:
-                trainer.run(signals)
-            else:
-                with recorder.recording(trainer.progress):
-                    trainer.run(signals)
-    return trainer
+            _train(job, collector, signals, None, lambda row: True)
 
 
-class Trainer:
-    """Making one loads the start or the last checkpoint, shares it among the workers, and writes nothing."""
+def _train(
+    job: Job, collector: Collector, signals: list[int], recorder: Recorder | None, report: Callable[[Row], bool]
+) -> Ending:
+    settings, steps, minutes = job.settings, job.steps, job.minutes
+    past_rng = np.random.default_rng([settings.seed, PAST_STREAM, steps])
+    algorithm, rivals = collector.algorithm, collector.rivals
+    rivals.past = _past_rivals(job, recorder, past_rng)
 
-    def __init__(self, job: Job, recorder: Recorder | None) -> None:
-        self.job, self.settings, self.recorder = job, job.settings, recorder
-        self.steps, self.minutes = job.steps, job.minutes
-        self.signal: int | None = None  # that stopped the run
-        self.measured_game = job.game.with_players(job.settings.measured_players)
-        rng = np.random.default_rng([self.settings.seed, TRAINING_STREAM, job.steps, workers.rank()])
-        self.past_rng = np.random.default_rng([self.settings.seed, PAST_STREAM, job.steps])
-        self.fixed_rivals = [seat_bot(bot, job.game, int(rng.integers(MAX_SEED))) for bot in job.rivals]
-
-        torch.manual_seed(int(rng.integers(2**31)))
-        network = network_for(self.settings, job.game)
-        if self.settings.quirks and memory_size(network):
-            raise FlorentineError("quirks need a network without a memory")
+    beside = _measure_heuristic(job) if settings.eval_games else {}  # it compiles before the clock starts
+    if settings.eval_games and job.start and job.state is None:
+        row = {"steps": 0, "minutes": 0.0, "clock": time.time()} | _measure(job, job.start) | beside
         if recorder:
-            recorder.load_network(network)
-        workers.share_module(network)  # before `setup`, which may copy it
-        self.learner = Learner(job.game, self.settings, network, rng, job.starts)
-        if recorder:
-            recorder.attach(self.learner.algorithm, self.learner.decisions)
-        self._share_state()
+            recorder.add(row)
 
-    @property
-    def progress(self) -> float:
-        steps, minutes = self.settings.steps, self.settings.minutes
-        return min(1.0, self.steps / steps if steps else self.minutes / (minutes or 1.0))
+    clock, longest = time.perf_counter(), FIRST_UPDATE_SECONDS
+    stop, goes_on = _agree(signals, True)
+    while goes_on and (progress := settings.progress(steps, minutes)) < 1:
+        algorithm.progress, algorithm.steps_taken = progress, steps
+        decisions, began = decisions_in_update(settings, steps), time.perf_counter()
+        metrics = learn(collector, decisions)
 
-    def run(self, signals: list[int]) -> None:
-        """Train to the end, or until a signal or a callback stops the run."""
-        self._seat_rivals()
-        self.learner.tables.reset()
-        if self.settings.eval_games:
-            self._evaluate("random", 1, 0)  # it compiles before the clock starts
-        self._clock, self._longest = time.perf_counter(), FIRST_UPDATE_SECONDS
-        goes_on = self._agree_to_go_on(signals, True)
-        while goes_on and self.progress < 1:
-            steps, progress = self.steps, self.progress
-            row = self._update()
-            if self.recorder:
-                self.recorder.add(row)
-            if self._is_checkpoint_due(steps, progress):
-                self._checkpoint(row)
-            goes_on = self._agree_to_go_on(signals, self.recorder is None or self.recorder.report(self.progress))
-
-    def final_evaluation(self) -> Evaluation | None:
-        """Worker 0 plays it alone, on other deals than those of the curve."""
-        if not self.settings.final_games or self.recorder is None:
-            return None
-        with threadpool_limits(1, "blas"):
-            return self._evaluate(self.recorder.folder.path, self.settings.final_games, FINAL_STREAM)
-
-    def _update(self) -> Row:
-        began = time.perf_counter()
-        metrics = self.learner.iterate(self.progress, self.steps)
         now = time.perf_counter()
-        seconds = workers.gather(min(now - self._clock, self._longest))[0]  # all go by the clock of worker 0
-        self._clock, self._longest = now, max(LONG_SECONDS, LONG_FACTOR * seconds)
-        self.steps, self.minutes = self.steps + self.learner.decisions, self.minutes + seconds / 60
-        rate = self.learner.decisions / (now - began)
-        return {"steps": self.steps, "minutes": self.minutes, "steps_per_second": rate, "clock": time.time(), **metrics}
+        seconds = workers.gather(min(now - clock, longest))[0]  # all go by the clock of worker 0
+        clock, longest = now, max(LONG_SECONDS, LONG_FACTOR * seconds)
+        steps, minutes = steps + decisions, minutes + seconds / 60
+        row = {"steps": steps, "minutes": minutes, "steps_per_second": decisions / (now - began), "clock": time.time()}
+        row |= metrics
 
-    def _is_checkpoint_due(self, steps_before: int, progress_before: float) -> bool:
-        every, count = self.settings.checkpoint_every, self.settings.checkpoints
-        is_next_part = int(self.progress * count) > int(progress_before * count)
-        return self.steps // every > steps_before // every or is_next_part or self.progress == 1
+        is_due = _is_checkpoint_due(settings, steps - decisions, steps, progress, settings.progress(steps, minutes))
+        try:
+            file = recorder.bot_file() if recorder and is_due else None
+            if is_due and settings.eval_games:
+                row |= _measure(job, _shared(file)) | beside
+        finally:  # the update is kept even if measuring it fails
+            if recorder:
+                recorder.add(row)
+        if recorder and file:
+            recorder.save(file)
+        if is_due:
+            rivals.past = _past_rivals(job, recorder, past_rng)
+        stop, goes_on = _agree(signals, report(row))
+    return Ending(steps, minutes, stop)
 
-    def _checkpoint(self, row: Row) -> None:
-        file = self.recorder.bot_file() if self.recorder else None
-        if self.settings.eval_games:
-            row |= self._measure(self._shared_bot(file))
-        if self.recorder and file:
-            self.recorder.save(file)
-        if self.progress < 1:
-            self._seat_rivals()
 
-    def _measure(self, agent: NetworkBot) -> Row:
-        """Each worker plays its share of the games, so that none waits for another to play them all."""
-        own = self._evaluate(agent, -(-self.settings.eval_games // workers.count()), CURVE_STREAM, workers.rank())
-        by_deals, scores = zip(*workers.gather([own.by_deal, own.mean_score]), strict=True)
-        by_deal = np.concatenate(by_deals)
-        low, high = share_interval(by_deal)
-        share, score = float(by_deal.mean()), float(np.mean(scores))
-        return {"eval/win_share": share, "eval/low": low, "eval/high": high, "eval/score": score}
+def learn(collector: Collector, decisions: int) -> Row:
+    """One rollout of so many decisions over all the workers, and one update. Returns the metrics."""
+    algorithm, settings = collector.algorithm, collector.algorithm.settings
+    games = workers.shares(settings.envs)
+    rollout = collector.collect(-(-decisions * games[workers.rank()] // sum(games)))
+    with collector.stopwatch("update"), flushed_denormals():
+        minibatches = max(min(decisions // settings.minibatch, decisions // len(games) // 2), 1)
+        learnt = algorithm.update(rollout, minibatches)
+        check_algorithm(algorithm)
+    own = {f"train/{name}": value for name, value in learnt.items()} | collector.stopwatch.read()
+    return _means({name: [value, 1] for name, value in own.items()} | collector.take_results())
 
-    def _evaluate(self, agent: BotLike, games: int, *stream: int) -> Evaluation:
-        seed = int(np.random.default_rng([self.settings.seed, *stream]).integers(2**31))
-        return evaluate(self.measured_game, agent, self.job.opponent, games, seed)
 
-    def _seat_rivals(self) -> None:
-        """The fixed ones, and some of the run's own checkpoints."""
-        files = self.recorder.past_files(self.past_rng) if self.recorder else []
-        count = workers.gather(len(files))[0]
-        past = [self._shared_bot(files[index] if files else None) for index in range(count)]
-        quirks = self.settings.quirks
-        self.learner.tables.rivals = [*self.fixed_rivals, *(QuirkyBot(bot, quirks) if quirks else bot for bot in past)]
+def decisions_in_update(settings: Settings, steps: int = 0) -> int:
+    """The last update of a run takes only the steps that are left."""
+    whole = sum(workers.shares(settings.envs)) * settings.rollout
+    return min(whole, settings.steps - steps) if settings.steps else whole
 
-    def _shared_bot(self, file: BotFile | None) -> NetworkBot:
-        """Every worker plays the file that worker 0 has."""
-        name = workers.gather(file and file.name)[0]
-        with tempfile.TemporaryDirectory(prefix="florentine-") as folder:
-            (path := Path(folder, name)).write_bytes(workers.share_bytes(file.contents if file else b""))
-            return load_network_bot(path, self.measured_game, path.stem)
 
-    def _share_state(self) -> None:
-        """The algorithm's own modules and its optimiser become those of worker 0."""
-        if workers.count() > 1:
-            contents = workers.share_bytes(b"" if workers.rank() else state_of(self.learner.algorithm))
-            if workers.rank():
-                restore(self.learner.algorithm, torch.load(io.BytesIO(contents), "cpu", weights_only=True))
+def lone_collector(settings: Settings) -> Collector:
+    """One that is ready to `learn`, with no run round it."""
+    settings = settings.resolved()
+    return _begin(Job(settings.load_game(), settings, settings.against))
 
-    def _agree_to_go_on(self, signals: list[int], callbacks_agree: bool) -> bool:
-        caught, answers = zip(*workers.gather([signals, callbacks_agree]), strict=True)
-        self.signal = next((number for numbers in caught for number in numbers), None)
-        return self.signal is None and all(answers)
+
+def _begin(job: Job) -> Collector:
+    """This worker's algorithm, rivals and games. Nothing is written yet."""
+    rng = np.random.default_rng([job.settings.seed, TRAINING_STREAM, job.steps, workers.rank()])
+    torch.manual_seed(int(rng.integers(2**31)))
+    return Collector(make_algorithm(job), Rivals(job.game, job.settings, job.rivals, rng), rng, job.starts)
+
+
+def _means(sums: dict[str, list[float]]) -> Row:
+    """From each metric's sum and count in this worker, its mean over them all."""
+    totals: dict[str, Any] = defaultdict(lambda: np.zeros(2))
+    for each in workers.gather(sums):
+        for name, pair in each.items():
+            totals[name] += pair
+    means = {name: float(total / count) for name, (total, count) in totals.items() if count}
+    return means | ({"rollout/games": float(totals["rollout/score"][1])} if "rollout/score" in means else {})
+
+
+def _is_checkpoint_due(
+    settings: Settings, steps_before: int, steps: int, progress_before: float, progress: float
+) -> bool:
+    every, count = settings.checkpoint_every, settings.checkpoints
+    is_next_part = int(progress * count) > int(progress_before * count)
+    return steps // every > steps_before // every or is_next_part or progress == 1
+
+
+def _measure(job: Job, file: BotFile) -> Row:
+    """A point of the curve."""
+    agent = file.load(measured_game(job))
+    try:
+        by_deal, score = _play_curve(job, agent)
+    except BotError as error:
+        if error.bot != agent.name:
+            raise
+        raise DivergedError(f"the network cannot play ({error.cause})") from error
+    low, high = share_interval(by_deal)
+    return {"eval/win_share": float(by_deal.mean()), "eval/low": low, "eval/high": high, "eval/score": score}
+
+
+def _measure_heuristic(job: Job) -> Row:
+    if not job.has_field:
+        measure(job, "random-v0", 1, CURVE_STREAM)
+        return {}
+    return {"eval/heuristic_win_share": float(_play_curve(job, HEURISTIC)[0].mean())}
+
+
+def _play_curve(job: Job, agent: BotLike) -> tuple[np.ndarray[Any, Any], float]:
+    """The win share on each deal, and the mean score. Each worker plays its share, so that none waits for another."""
+    own = measure(job, agent, -(-job.settings.eval_games // workers.count()), CURVE_STREAM, workers.rank())
+    by_deals, scores = zip(*workers.gather([own.by_deal, own.mean_score]), strict=True)
+    return np.concatenate(by_deals), float(np.mean(scores))
+
+
+def _past_rivals(job: Job, recorder: Recorder | None, rng: np.random.Generator) -> list[Bot]:
+    files = recorder.past_files(rng) if recorder else []
+    count = workers.gather(len(files))[0]
+    past = [_shared(files[index] if files else None).load(job.game) for index in range(count)]
+    return [QuirkyBot(bot, job.settings.quirks) if job.settings.quirks else bot for bot in past]
+
+
+def _shared(file: BotFile | None) -> BotFile:
+    """The file that worker 0 has."""
+    return BotFile(workers.gather(file and file.name)[0], workers.share_bytes(file.contents if file else b""))
+
+
+def _agree(signals: Sequence[int], callbacks_agree: bool) -> tuple[int | None, bool]:
+    """A signal that any worker has caught, and whether the run goes on."""
+    caught, answers = zip(*workers.gather([list(signals), callbacks_agree]), strict=True)
+    stop = next((number for numbers in caught for number in numbers), None)
+    return stop, stop is None and all(answers)
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from florentine.baselines.arena.measures.tables import Table, html_lines, share_
 from florentine.baselines.arena.play.chunks import Outcome, agents_part
 from florentine.baselines.arena.play.league import Rivals
 from florentine.baselines.arena.play.matches import PlayOptions
-from florentine.baselines.arena.play.setups import MOST_GAMES as MOST_GAMES
 from florentine.baselines.arena.play.setups import Setup
 from florentine.baselines.bots.registry import BotLike
 from florentine.envs import Game, State
