@@ -71,7 +71,6 @@ def test_no_modules_import_each_other_in_a_circle():
         (guard,) = (node for node in tree.body if isinstance(node, ast.If))
         importing = [node for node in ast.walk(tree) if getattr(node, "module", "") == f"florentine.{imported}"]
         assert guard.test.id == "TYPE_CHECKING" and importing == guard.body
-    graph["baselines.networks.network"].discard("baselines.networks.onnx")  # the one circle, in load_network_bot
     graphlib.TopologicalSorter(graph).prepare()  # raises CycleError, which lists the circle
 
 

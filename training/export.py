@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from florentine.baselines.bots.registry import existing_path
-from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import bot_file
 from florentine.baselines.networks.weights import read_about
 from florentine.envs import FlorentineError, Game
 from florentine.envs.games import find_encoder, find_rules

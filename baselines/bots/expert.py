@@ -14,7 +14,8 @@ import numpy as np
 from florentine.baselines.bots.base import Bot
 from florentine.baselines.bots.rollouts import Assess, Rollouts
 from florentine.baselines.bots.search import decision_seed
-from florentine.baselines.networks.network import NetworkBot, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import NetworkBot
 from florentine.envs import Batch, FlorentineError, Game, State, Step
 from florentine.envs.core.seeds import deal_seeds
 from florentine.envs.engine.jit import Array

@@ -132,15 +132,3 @@ def bot_file(path: Path) -> Path:
 def network_digest(path: Path) -> str:
     """The sha256 of that file."""
     return hashlib.sha256(bot_file(path).read_bytes()).hexdigest()
-
-
-def load_network_bot(path: Path, game: Game, name: str) -> NetworkBot:
-    """From weights, an ONNX file, or a run or checkpoint that holds either."""
-    if (file := bot_file(path)).suffix.lower() == ".onnx":
-        from florentine.baselines.networks.onnx import load_onnx_bot  # which builds on this module
-
-        bot = load_onnx_bot(file, game, name)
-    else:
-        bot = NetworkBot(load_network(path, game), name)
-    bot.made_of = network_digest(path)
-    return bot

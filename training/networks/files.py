@@ -13,7 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from florentine.baselines.networks.network import ONNX_NAME, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import ONNX_NAME
 from florentine.baselines.networks.numpy_network import Network
 from florentine.baselines.networks.weights import FILE_NAME, NETWORKS, Design, pack_weights
 from florentine.envs import FlorentineError, Game

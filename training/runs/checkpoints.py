@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import bot_file
 from florentine.baselines.notices import notice
 from florentine.baselines.stored_runs import read_run_json
 from florentine.envs import FlorentineError, Game

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from florentine.baselines.bots.base import BotLike
-from florentine.baselines.networks.network import NetworkBot, bot_file, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import NetworkBot, bot_file
 from florentine.envs import Game, State
 from florentine.training.settings import Settings
 

@@ -5,7 +5,8 @@ from types import TracebackType
 
 import numpy as np
 
-from florentine.baselines.networks.network import ONNX_NAME, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import ONNX_NAME
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
 from florentine.envs.util.files import write_whole

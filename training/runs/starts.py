@@ -5,7 +5,8 @@ from pathlib import Path
 from florentine.baselines.bots.expert import reward_weight
 from florentine.baselines.bots.packaged import find_packaged, weights_of
 from florentine.baselines.bots.registry import existing_path
-from florentine.baselines.networks.network import bot_file, load_network_bot
+from florentine.baselines.networks.loading import load_network_bot
+from florentine.baselines.networks.network import bot_file
 from florentine.envs import FlorentineError, Game
 from florentine.envs.util.checks import quote, suggestion
 from florentine.training.defaults import Default
