@@ -93,7 +93,7 @@ class CompiledSets:
         parts = [scaled.take(self._inputs.flat, axis=1)]
         for rows, weight, places in self._pools:
             sums = np.zeros((len(scaled), places.shape[1]), np.float32)
-            loops.pool(rows.start, scaled, np.arange(rows.columns, dtype=np.uint32), weight, places, sums)
+            loops.pool(rows.start, scaled, np.empty(rows.columns, np.uint32), weight, places, sums)
             parts.append(sums[:, : self._pool_width] * rows.scale)
         if self._inputs.has_history:
             history, arrays = self._game.describe(observations)["history"], self._arrays
@@ -113,16 +113,14 @@ class _Head:
         self._links, self._weight = links_of(game, table, own["links"]), _padded(own["row.weight"].T)
         self._context, self._bias = _padded(own["context.weight"].T), _padded(own["context.bias"] + own["row.bias"])
         self._roles = _padded(own["roles.weight"]), np.array(own["roles.bias"], np.float32)
-        self._columns = np.tile(np.arange(len(self._weight), dtype=np.uint32), (self._links.rows, 1))
 
     def add_scores(self, scaled: Array, hidden: Array, legal: Legal, logits: Array) -> None:
         start, rows, *links = self._links
         shift = hidden @ self._context
         shift += self._bias
+        listed = np.empty(len(self._weight), np.uint32)
         room = np.empty((rows, len(self._bias)), np.float32), np.full(rows, -1)
-        loops.score(
-            start, scaled, *legal, *links, self._columns.copy(), self._weight, shift, *self._roles, *room, logits
-        )
+        loops.score(start, scaled, *legal, *links, listed, self._weight, shift, *self._roles, *room, logits)
 
 
 def _padded(array: Array) -> Array:

@@ -8,7 +8,6 @@ from florentine.envs.engine.cache import kernel
 from florentine.envs.engine.jit import Array, inlined
 from florentine.envs.engine.vectors import LANES, Vector, load, splat, store, total, where_positive
 
-NARROW = 12  # so few columns stay listed, all of them, since a loop of a fixed length is faster
 NORM_EPSILON = 1e-5  # torch's
 ROW, ROLE = range(2)  # of a link
 
@@ -16,8 +15,6 @@ ROW, ROLE = range(2)  # of a link
 @inlined
 def list_columns(inputs: Array, first: int, columns: int, listed: Array) -> int:
     """List the columns of a row that are not 0, which are few, and return how many they are."""
-    if columns <= NARROW:
-        return columns
     count = 0
     for column in range(columns):  # without a branch, which would be mispredicted
         listed[max(count, 0)] = column
@@ -69,13 +66,12 @@ def legal_linear(legal: Array, ends: Array, hidden: Array, weight: Array, bias: 
 
 
 @inlined
-def encode_row(seen: Array, first: int, listed: Array, weight: Array, shift: Array, encoded: Array) -> int:
-    """Fill `encoded` with `relu(shift + seen[first:] @ weight)`, and return how many columns are listed."""
+def encode_row(seen: Array, first: int, listed: Array, weight: Array, shift: Array, encoded: Array) -> None:
+    """Fill `encoded` with `relu(shift + seen[first:] @ weight)`."""
     count = list_columns(seen, first, len(weight), listed)
     for lane in range(0, len(shift), LANES):
         units = product(seen, first, listed, count, weight, lane, load(shift, lane))
         store(encoded, lane, where_positive(units, units))
-    return count
 
 
 @inlined
@@ -111,9 +107,7 @@ def score(
                 row, role = links[link, ROW], links[link, ROLE]
                 if games[row] != game:
                     games[row] = game
-                    encode_row(
-                        observations[game], start + row * len(weight), listed[row], weight, shift[game], encoded[row]
-                    )
+                    encode_row(observations[game], start + row * len(weight), listed, weight, shift[game], encoded[row])
                 logits[game, action] += _dot(encoded[row], roles[role]) + role_bias[role]
 
 
