@@ -20,8 +20,8 @@ MOST_LINKS = 16  # of one action to one role of a row
 class Network:
     """`game` must be loaded with the encoder and the history that the design names."""
 
-    def __init__(self, game: Game, arrays: dict[str, Array], design: Design | None = None) -> None:
-        self.game, self.arrays, self.design = game, arrays, design or Design()
+    def __init__(self, game: Game, arrays: dict[str, Array], design: Design) -> None:
+        self.game, self.arrays, self.design = game, arrays, design
         depth = sum(f"trunk.{layer}.weight" in arrays for layer in range(len(arrays)))
         self.layers = tuple(np.size(arrays.get(f"trunk.{layer}.bias", ())) for layer in range(depth))
         self._tables = [name for name in game.layout.fields if f"tables.{name}.links" in arrays]

@@ -36,9 +36,8 @@ class Design:
     norm: str = "none"
 
 
-def pack_weights(game: Game, arrays: Mapping[str, Array], design: Design | None = None) -> bytes:
-    about = {"format": FORMAT if design else 1, "game": game.name, "version": game.version}
-    about |= asdict(design) if design else {}
+def pack_weights(game: Game, arrays: Mapping[str, Array], design: Design) -> bytes:
+    about = {"format": FORMAT, "game": game.name, "version": game.version, **asdict(design)}
     file = io.BytesIO()
     np.savez_compressed(file, about=np.array(json.dumps(about)), **arrays)  # type: ignore[arg-type]
     return file.getvalue()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from florentine import baselines, envs
-from florentine.baselines.networks.weights import pack_weights
+from florentine.baselines.networks.weights import Design, pack_weights
 from florentine.envs import FlorentineError
 
 
@@ -22,7 +22,7 @@ def linear(game):
 @pytest.fixture
 def file(tmp_path):
     game = envs.load("medici")
-    (tmp_path / "weights.npz").write_bytes(pack_weights(game, linear(game)))
+    (tmp_path / "weights.npz").write_bytes(pack_weights(game, linear(game), Design()))
     return tmp_path / "weights.npz"
 
 

@@ -8,7 +8,7 @@ import pytest
 from support import every_game, mid_game, random_game
 
 from florentine import envs
-from florentine.baselines.networks.weights import pack_weights
+from florentine.baselines.networks.weights import Design, pack_weights
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_network_shows_its_probabilities_and_value(replay, tmp_path):
         "value.bias": np.array([0.5]),
     }
     (tmp_path / "bot.npz").write_bytes(
-        pack_weights(game, {name: array.astype(np.float32) for name, array in arrays.items()})
+        pack_weights(game, {name: array.astype(np.float32) for name, array in arrays.items()}, Design())
     )
     state = game.new_state(seed=0)
     state.apply("stop")
