@@ -39,9 +39,10 @@ class Trial:
         """The logits, values and any memory that a module gives in eval mode, which must be finite."""
         if any(weight.device.type != "cpu" for weight in network.parameters()):
             network = cpu_copy(network)  # a GPU may round far more coarsely
-        observations, _, *memory = map(torch.tensor, self.inputs)
+        observations = torch.tensor(self.inputs[0])
+        memory = torch.tensor(self.inputs[2]) if memory_size(network) else None
         with _undisturbed(network):
-            outputs = [each.float().numpy() for each in run_network(network.eval(), observations, None, *memory)]
+            outputs = [each.float().numpy() for each in run_network(network.eval(), observations, None, memory)]
         for name, output in zip(UNPACKED, outputs, strict=False):
             if not np.isfinite(output).all():
                 raise FlorentineError(f"the network gives NaN or infinite {name}, so it is not saved")
