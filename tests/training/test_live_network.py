@@ -69,7 +69,7 @@ def test_a_run_saves_a_normaliser_that_its_algorithm_updates(tmp_path):
 
 def test_each_kind_of_attribute_reaches_the_file_and_a_start_takes_tensors_or_refuses(tmp_path):
     network = Normalising(GAME)
-    writer = BotWriter(network, GAME, tiny(network=Normalising))
+    writer = BotWriter(network, GAME, tiny(network=Normalising).resolved())
     network.mean = network.mean + 0.5
     load_into(start := Normalising(GAME), written(writer, tmp_path), GAME)
     assert values_of(start) == pytest.approx(values_of(network), abs=1e-5)
@@ -106,7 +106,7 @@ def test_a_network_whose_copy_forgets_something_is_refused(tmp_path):
 
 def test_a_packaged_network_that_has_been_given_a_hook_is_refused():
     network = training.make_network(GAME)
-    writer = BotWriter(network, GAME, tiny(leave_out=network.leave_out, norm=network.norm, network="sets"))
+    writer = BotWriter(network, GAME, tiny(leave_out=network.leave_out, norm=network.norm, network="sets").resolved())
     network.register_forward_pre_hook(lambda _, inputs: 2 * inputs[0])
     with pytest.raises(FlorentineError, match="changed in more than its weights"):
         writer.contents()
@@ -115,7 +115,7 @@ def test_a_packaged_network_that_has_been_given_a_hook_is_refused():
 @pytest.mark.parametrize(("bias", "message"), [(0, "values"), (5, "logits")])
 def test_a_users_network_that_is_not_finite_is_not_written(bias, message):
     network = Normalising(GAME)
-    writer = BotWriter(network, GAME, tiny(network=Normalising))
+    writer = BotWriter(network, GAME, tiny(network=Normalising).resolved())
     network.heads.bias.data[bias] = torch.nan
     with pytest.raises(FlorentineError, match=f"NaN or infinite {message}"):
         writer.contents()
@@ -126,7 +126,7 @@ def test_a_packaged_network_that_overflows_is_neither_written_nor_played_by_stab
 
     network = training.make_network(GAME)
     sizes = {name: getattr(network, name) for name in ("layers", "table_width", "leave_out", "norm")}
-    settings = tiny(network="sets", optimizer="adam", **sizes)
+    settings = tiny(network="sets", optimizer="adam", **sizes).resolved()
     writer, model = (
         BotWriter(network, GAME, settings),
         MaskablePPO.load(io.BytesIO(model_zip(network, GAME, settings, 0))),
