@@ -1,15 +1,12 @@
 """The speed of training, and what it learns in three minutes, beside stock `MaskablePPO` on the Gymnasium env."""
 
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
 from florentine import baselines
+from florentine.envs.util.child_processes import worker_pool
 from florentine.scripts.benchmark.machine import peak_memory
 from florentine.scripts.benchmark.timing import PLAYERS, Figure, Line, Plan, compare
 from florentine.training import Settings, train
@@ -50,7 +47,8 @@ def training(name: str, plan: Plan) -> Line:
 def workers(name: str, plan: Plan) -> Line:
     """The pace of two workers, beside that of one, and beside their own when another process wants a core."""
     one, two = (_pace(name, plan, count) for count in (1, 2))
-    with _busy_process():
+    with worker_pool(1, {}) as pool:
+        pool.submit(_keep_busy)
         shared = _pace(name, plan, 2)
     figures = {
         "steps_a_second": two,
@@ -99,12 +97,6 @@ def _pace(name: str, plan: Plan, count: int) -> float:
     return float(steps / seconds)
 
 
-@contextmanager
-def _busy_process() -> Iterator[None]:
-    """It ends with its parent, since it watches for a new one."""
-    code = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**5))"
-    with subprocess.Popen([sys.executable, "-c", code]) as process:
-        try:
-            yield
-        finally:
-            process.kill()
+def _keep_busy() -> None:
+    while True:
+        sum(range(10**5))
