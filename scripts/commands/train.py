@@ -20,7 +20,9 @@ from florentine.training.settings import FIELDS, USUAL, Settings
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FOLDER", help="the run's folder (default: runs/GAME)")
-    parser.add_argument("--resume", action="store_true", help="go on from the folder's last checkpoint")
+    parser.add_argument(
+        "--resume", action="store_true", help="go on from the folder's last checkpoint, or begin if it holds no run"
+    )
     add_config(parser)
     add_json(parser)
     parser.add_argument("game", help=FIELDS["game"]["doc"])

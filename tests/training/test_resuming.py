@@ -14,8 +14,10 @@ from tiny_runs import RIVALS, TINY_FLAGS, event_steps, logged, logged_steps, sav
 
 from florentine import baselines, envs, training
 from florentine.envs import FlorentineError
+from florentine.training.runs import ownership
 
 torch = pytest.importorskip("torch")
+Recorder = pytest.importorskip("florentine.training.runs.recorder").Recorder
 
 
 @pytest.fixture(scope="module")
@@ -258,6 +260,53 @@ def test_a_run_whose_folder_is_renamed_stops_and_stays_whole(tmp_path):
     assert not (tmp_path / "old").exists()
     training.resume(tmp_path / "new")
     assert logged_steps(tmp_path / "new") == [256, 512, 768, 1024]
+
+
+def test_one_command_begins_a_run_goes_on_with_it_and_leaves_it_finished(tmp_path, florentine, monkeypatch):
+    words = "train", "medici", *TINY_FLAGS, "--steps", 1024, "--start-from", tmp_path / "start", "--resume"
+    training.train(tiny(steps=256), tmp_path / "start")
+    add = Recorder.add
+
+    def add_and_warn(recorder, row):
+        add(recorder, row)
+        if row["steps"] == 256:
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Recorder, "add", add_and_warn)
+    assert [florentine(*words, "--out", tmp_path / "run")[0] for _ in range(3)] == [143, 0, 0]
+    assert logged_steps(tmp_path / "run") == [0, 256, 512, 768, 1024]
+
+
+@pytest.mark.parametrize("missing", ["ENOLCK", "ENOSYS"])
+def test_without_locks_a_later_run_takes_over_and_the_earlier_writes_no_more(missing, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(getattr(errno, missing), "no locks")
+
+    def contents():
+        return {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+
+    def start_another(metrics):
+        if metrics["steps"] == 768:
+            assert training.resume(tmp_path).finished
+            left.update(contents())
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    monkeypatch.setattr(ownership, "SETTLING_SECONDS", 0)
+    left = {}
+    with pytest.raises(FlorentineError, match="another process has taken over"):
+        training.train(tiny(), tmp_path, callbacks=[start_another])
+    assert contents() == left
+    assert (logged_steps(tmp_path), saved_steps(tmp_path)) == ([256, 512, 768, 1024], [512, 1024])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows renames no folder that is in use")
+def test_a_run_goes_on_when_its_folder_gets_new_inodes(tmp_path):
+    def renumber(metrics):
+        if metrics["steps"] == 256:
+            shutil.copytree((tmp_path / "run").rename(tmp_path / "old"), tmp_path / "run")
+
+    assert training.train(tiny(), tmp_path / "run", callbacks=[renumber]).finished
+    assert saved_steps(tmp_path / "run") == [512, 1024]
 
 
 def test_rows_wait_while_another_program_holds_the_csv(tmp_path, monkeypatch, capsys):

@@ -3,7 +3,6 @@
 import importlib.metadata
 import itertools
 import json
-import os
 import platform
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,9 +15,10 @@ from florentine.baselines.stored_runs import FORMAT, SETTINGS, StoredRun, read_s
 from florentine.envs import FlorentineError
 from florentine.envs.util.checks import quote
 from florentine.envs.util.files import PathLike, replace, user_path, write_whole, writing
+from florentine.training.runs.ownership import LOCK, OWNER, Ownership
 from florentine.training.settings import NAMES, Settings, name_of
 
-VERSIONS, LOCK = "versions.json", ".lock"
+VERSIONS = "versions.json"
 MODEL, STATE, PROGRESS = "model.zip", "state.pt", "progress.json"
 KEPT_STATES = 2  # the older checkpoints keep only their network
 PACKAGES = ("florentine", "gymnasium", "numba", "numpy", "pettingzoo", "sb3-contrib", "stable-baselines3", "torch")
@@ -35,6 +35,7 @@ class RunFolder:
     def __init__(self, path: PathLike) -> None:
         self._given = user_path(path)
         self.path = self._given.absolute()
+        self.ownership = Ownership(self.path, str(self))
 
     def __str__(self) -> str:
         return str(self._given)
@@ -43,28 +44,7 @@ class RunFolder:
         """Whether it is missing, or holds nothing but what a kill before its settings were written would leave."""
         if not self.path.is_dir():
             return not self.path.exists()
-        return all(file.name == LOCK or file.match(f".{SETTINGS}.*.partial") for file in self.path.iterdir())
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            held = FileLock(self.path / LOCK).acquire(blocking=False)
-        except Timeout:
-            raise FlorentineError(f"{self}: another process is training in this folder") from None
-        self._identity = self.path.stat()
-        with held:
-            yield
-
-    def check_in_place(self) -> None:
-        """Writing on under the old name would split the run between two folders."""
-        if not self.path.is_dir() or not os.path.samestat(self.path.stat(), self._identity):
-            raise FlorentineError(
-                f"{self}: was moved or deleted while the run trained; "
-                "go on from its last checkpoint with --resume, and with --out naming its new place"
-            )
+        return all(file.name in (LOCK, OWNER) or file.match(f".{SETTINGS}.*.partial") for file in self.path.iterdir())
 
     def write_settings(self, settings: Settings, components: Mapping[str, Any] | None, pins: Any) -> None:
         """The components' contents are kept too, so that the run does not depend on the user's file."""
@@ -108,14 +88,14 @@ class RunFolder:
     @contextmanager
     def new_checkpoint(self, steps: int) -> Iterator[Path]:
         """A folder to fill, which becomes a checkpoint in one rename."""
-        partial = self.path / "checkpoints" / "partial"
-        self.check_in_place()
-        shutil.rmtree(partial, ignore_errors=True)
+        partial = self.path / "checkpoints" / f"partial-{self.ownership.id}"
+        self.ownership.check()
         try:
             with writing(partial):
                 partial.parent.mkdir(exist_ok=True)
                 partial.mkdir()
                 yield partial
+                self.ownership.check()
                 replace(partial, self.checkpoint(steps))
         finally:
             shutil.rmtree(partial, ignore_errors=True)
@@ -136,6 +116,8 @@ class RunFolder:
         """Delete the half-written files that a kill left."""
         for stale in self.path.glob("**/.*.partial"):
             stale.unlink()
+        for stale in self.path.glob("checkpoints/partial*"):
+            shutil.rmtree(stale, ignore_errors=True)
 
     def set_aside(self, paths: list[Path]) -> Path:
         """Move files that the run must go on without into a new folder, and return it."""

@@ -16,6 +16,7 @@ from florentine.envs.util.checks import check_name, quote
 from florentine.envs.util.child_processes import environment
 from florentine.envs.util.extras import needs_extra
 from florentine.envs.util.files import PathLike
+from florentine.envs.util.portable import unimportable
 from florentine.training.defaults import Default
 from florentine.training.runs.config import LENGTHS
 from florentine.training.runs.explaining import differences, refuse_without_effect
@@ -23,8 +24,7 @@ from florentine.training.runs.folder import RunFolder, stored_form
 from florentine.training.runs.job import FINAL_STREAM, BotFile, Job
 from florentine.training.runs.measuring import HEURISTIC, measure, measured_game
 from florentine.training.runs.pins import FIELD, Pins
-from florentine.training.runs.portable import pack, unimportable
-from florentine.training.runs.processes import LocalWorkers, launcher_rank, no_spinning
+from florentine.training.runs.processes import LocalWorkers, launcher_rank, no_spinning, pack_job
 from florentine.training.runs.reporting import Callback, check_callbacks, reporting
 from florentine.training.runs.result import Training
 from florentine.training.runs.starts import implied_by_start
@@ -40,9 +40,9 @@ MAY_CHANGE = (
 def train(settings: Settings, out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = ()) -> Training:
     """Train an agent by PPO, or by the settings' own algorithm, into a new folder. It needs the `train` extra.
 
-    The run saves when it ends in any orderly way: on Ctrl-C, on SIGTERM or SIGHUP to any worker, and when a rival, a
-    callback or a worker fails. If its weights, buffers or outputs stop being finite, it ends and keeps its last
-    checkpoint. A log that cannot be written gets a notice and does not stop it.
+    The run saves when it ends in any orderly way: on Ctrl-C, on SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 or SIGXCPU to any
+    worker, and when a rival, a callback or a worker fails. If its weights, buffers or outputs stop being finite, it
+    ends and keeps its last checkpoint. A log that cannot be written gets a notice and does not stop it.
 
     Your process is worker 0, and a script needs no `__main__` guard. A game, network, algorithm, encoder or bot that a
     script or a notebook defines is sent to the other workers. Under `torchrun`, only worker 0 gets the real result.
@@ -59,8 +59,8 @@ def train(settings: Settings, out: PathLike, *, progress: bool = False, callback
         What the run has come to.
 
     Raises:
-        FlorentineError: The folder is in use, a setting names something that does not load or would have no effect, or
-            training failed.
+        FlorentineError: The folder is in use, another thread is training, a setting names something that does not load
+            or would have no effect, or training failed.
     """
     if not isinstance(settings, Settings):
         raise FlorentineError(f"settings must come from Settings.for_game, not {quote(settings)}")
@@ -89,6 +89,9 @@ def begin(
 def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callback] = (), **changes: Any) -> Training:
     """Go on from a run's last sound checkpoint, with its stored settings and new deals.
 
+    If you give the `game` and the folder is missing or empty, a run begins there with the given settings. So one call
+    both starts a run and goes on with it, as a requeued job needs.
+
     A damaged checkpoint is moved to `set-aside/`, and the run goes on from the one before. It keeps the version of a
     packaged bot that it began with, and its own copy of each file that a setting named. A `module:attribute` is
     imported from the same place, with a notice if it has changed.
@@ -107,8 +110,8 @@ def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callbac
         What the run has come to.
 
     Raises:
-        FlorentineError: A setting that may not change differs, or there is no run to resume. If only its weights are
-            left, start a new run from them with `start_from`.
+        FlorentineError: A setting that may not change differs, or there is neither a run to resume nor a `game`. If
+            only its weights are left, start a new run from them with `start_from`.
     """
     if launcher_rank():
         return follow(out)
@@ -116,7 +119,8 @@ def resume(out: PathLike, *, progress: bool = False, callbacks: Iterable[Callbac
     for name in changes:
         check_name("setting", name, NAMES)
     changes = {name: value for name, value in changes.items() if value is not None}
-    if folder.path.is_dir() and folder.is_unused() and "game" in changes:  # it was killed as it began
+    if folder.is_unused() and "game" in changes:
+        notice(f"{folder}: holds no run yet, so a new one begins")
         return begin(Settings.for_game(**changes), {}, out, progress, callbacks)
     _check_launcher(changes.get("workers"))
     run = folder.read()
@@ -208,7 +212,7 @@ def _local_workers(settings: Settings, game: Game, pins: Pins) -> int:
     if launcher_rank() is not None:
         return 1
     try:
-        pack((game, settings, unimportable(pins.code_names())) if settings.workers > 1 else None)
+        pack_job((game, settings, unimportable(pins.code_names())) if settings.workers > 1 else None)
     except FlorentineError as error:
         notice(f"{error}; training with one worker")
         return 1
@@ -241,7 +245,8 @@ def _run(
 
         def claim() -> None:
             if new:
-                lock.enter_context(folder.locked())
+                check_unused(folder)  # or, on a disk without locks, it would stop the run that is there
+                lock.enter_context(folder.ownership.held())
                 check_unused(folder)
             folder.write_settings(settings, game.custom_components, pins.as_json())
             pins.save_copies()
@@ -253,7 +258,7 @@ def _run(
                 from florentine.training.runs.trainer import lead
 
             if not new:
-                lock.enter_context(folder.locked())
+                lock.enter_context(folder.ownership.held())
             saved = Saved() if new else read_saved(folder, game)
             if has_new_total:
                 _check_total(settings, saved.steps, saved.minutes, folder)

@@ -75,11 +75,11 @@ class Logs:
         if "eval/win_share" in row and time.monotonic() - self._drawn > PLOT_SECONDS:
             self._draw()
 
-    def close(self) -> None:
+    def close(self, may_write: bool) -> None:
         if self._events is not None:
             with suppress(OSError):
                 self._events.close()
-        if self.folder.is_dir():
+        if may_write:
             if not self._is_csv_whole:
                 self._write_csv()
             self._draw()

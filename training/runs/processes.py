@@ -11,6 +11,7 @@ from pathlib import Path
 
 from florentine.envs import FlorentineError
 from florentine.envs.util.child_processes import worker_pool
+from florentine.envs.util.portable import pack
 
 WORKER = "florentine.training.runs.worker"  # it imports torch, so only the workers import it
 # Threads that spin while they wait take the core from the one that they wait for, as soon as anything else runs.
@@ -28,6 +29,15 @@ def launcher_rank() -> int | None:
 def no_spinning() -> dict[str, str]:
     """The variables that torch must be imported under, unless the user has chosen others."""
     return {name: os.environ.get(name, value) for name, value in NO_SPINNING.items()}
+
+
+def pack_job(job: object) -> bytes:
+    try:
+        return pack(job)
+    except Exception as error:  # whatever the user's objects raise
+        raise FlorentineError(
+            f"the game, network, algorithm or rivals cannot be sent to a worker ({error}) unless a module defines them"
+        ) from error
 
 
 class LocalWorkers:

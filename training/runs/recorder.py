@@ -48,11 +48,11 @@ class Recorder:
             else:
                 self._rescue(error)
         finally:
-            self._logs.close()
+            self._logs.close(may_write=self.folder.ownership.is_held())
 
     def add(self, row: Row) -> None:
         """Log an update that has just ended."""
-        self.folder.check_in_place()
+        self.folder.ownership.check()
         self._steps, self._minutes = int(row["steps"]), row["minutes"]
         self._rows.append(row)
         self._logs.add(row)
@@ -94,7 +94,7 @@ class Recorder:
 
     def _write_model(self) -> None:
         contents = model_zip(self.algorithm.network, self.job.game, self.job.settings, self.saved.steps)
-        self.folder.check_in_place()
+        self.folder.ownership.check()
         with write_whole(self.folder.path / MODEL) as file:
             file.write(contents)
 

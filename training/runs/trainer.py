@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from florentine.baselines import BotError
 from florentine.baselines.arena.measures.intervals import share_interval
 from florentine.baselines.bots.base import Bot, BotLike
+from florentine.envs.util.portable import install
 from florentine.training.ppo import workers
 from florentine.training.ppo.collector import Collector
 from florentine.training.ppo.devices import flushed_denormals, plain_memory_errors
@@ -26,7 +27,7 @@ from florentine.training.runs.folder import RunFolder
 from florentine.training.runs.job import CURVE_STREAM, PAST_STREAM, TRAINING_STREAM, BotFile, Job
 from florentine.training.runs.logs import Row
 from florentine.training.runs.measuring import HEURISTIC, measure, measured_game
-from florentine.training.runs.portable import install, pack
+from florentine.training.runs.processes import pack_job
 from florentine.training.runs.recorder import Recorder
 from florentine.training.runs.signals import caught_signals
 from florentine.training.settings import Settings
@@ -45,7 +46,7 @@ class Ending(NamedTuple):
 def lead(job: Job, folder: RunFolder, saved: Saved, claim: Callable[[], None], report: Callable[[Row], bool]) -> Ending:
     """Train as worker 0. It calls `claim` before it writes, and `report` after each update, which may stop the run."""
     if workers.count() > 1:
-        workers.share_bytes(pack(job))
+        workers.share_bytes(pack_job(job))
     with _torch_for(job.settings):
         collector = _begin(job)
         recorder = Recorder(job, collector.algorithm, folder, saved)  # it refuses a network that cannot be saved
