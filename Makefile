@@ -57,15 +57,16 @@ types:
 pipelines test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 # Runs every recipe in examples/ briefly on every game, and RLlib's on a local Ray cluster.
-# Ray gets a network with only loopback. Where there is no unshare, pass LOOPBACK_ONLY= .
+# Ray and MLflow get a network with only loopback. Where there is no unshare, pass LOOPBACK_ONLY= .
 # TRL's recipe downloads a model of 270 MB.
 LOOPBACK_ONLY ?= unshare -rn sh -c 'ip link set lo up && exec "$$@"' sh
-pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed .venv-d3rlpy/.d3rlpy
+pipelines: install .venv-pipelines/.installed .venv-agilerl/.installed .venv-trl/.installed .venv-d3rlpy/.d3rlpy .venv-sweeps/.installed
 	$(BIN)/python -m pytest -q tests/training/pipelines/test_sb3.py tests/training/pipelines/test_plain_torch.py
 	$(LOOPBACK_ONLY) .venv-pipelines/bin/python -m pytest -q $(foreach name,rllib ray_cluster ray_head torchrl tianshou,tests/training/pipelines/test_$(name).py)
 	.venv-agilerl/bin/python -m pytest -q tests/training/pipelines/test_agilerl.py
 	.venv-trl/bin/python -m pytest -q tests/training/pipelines/test_trl.py
 	.venv-d3rlpy/bin/python -m pytest -q tests/training/pipelines/test_d3rlpy.py
+	$(LOOPBACK_ONLY) .venv-sweeps/bin/python -m pytest -q tests/training/pipelines/test_sweeps.py
 
 # These libraries choose their own Gymnasium, PettingZoo and pandas. The other pins hold.
 .venv-%/.installed: examples/requirements/%.txt constraints.txt

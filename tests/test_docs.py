@@ -2,6 +2,8 @@ import importlib.metadata
 import json
 import re
 import shlex
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -33,7 +35,11 @@ def headings(page):
     return re.findall(r"^(#+) (.*)", prose, re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+# That of clusters.md needs other libraries, so `make pipelines` runs it.
+PYTHON_PAGES = [page for page in PAGES if blocks(page, "python") and page.name != "clusters.md"]
+
+
+@pytest.mark.parametrize("page", PYTHON_PAGES, ids=lambda page: page.name)
 def test_the_python_on_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "docs"}
@@ -47,6 +53,17 @@ def test_the_commands_on_a_page_parse(page):
     for command in re.findall(r"^ *florentine ([a-z]+ [^\n|>]*)", text, re.MULTILINE):
         words = shlex.split(command, comments=True)
         assert build_parser(words[0]).parse_args(words).command == words[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Slurm runs on Linux")
+@pytest.mark.parametrize(("status", "asked"), [(0, []), (1, []), (138, ["requeue 7"])])
+def test_the_slurm_script_requeues_its_job_only_after_the_warning(status, asked):
+    (script,) = blocks(ROOT / "docs/clusters.md", "bash")
+    slurm = f'SLURM_JOB_ID=7; srun() {{ echo "$@"; return {status}; }}; scontrol() {{ echo "$@"; }}\n'
+    done = subprocess.run(["bash", "-c", slurm + script], capture_output=True, text=True)
+    command, *rest = done.stdout.splitlines()
+    assert (done.returncode, rest) == (status, asked)
+    assert build_parser("train").parse_args(command.split()[1:]).resume
 
 
 @every_page
