@@ -80,6 +80,18 @@ class Verb:
     gives_up: bool = False
 
 
+class Payday(NamedTuple):
+    """What the browser shows at the end of a round, beside its points.
+
+    Attributes:
+        position: A record of the table as it was paid, before anything is cleared for the next round.
+        notes: Rows that explain the points, each a label and a number for each seat.
+    """
+
+    position: Record
+    notes: Sequence[tuple[str, list[int]]] = ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Words:
     """All that a game says to people, for `Rules.story`. Every part is optional.
@@ -111,6 +123,9 @@ class Words:
         move_events: `move_events(before, after, c, action)` yields those of one move, its own first. Without it, a move
             is a `move` with its `action`. Points that the events leave out get an event with the source `other`.
         round_number: `round_number(s)` counts from 1. An event of the next round gives its own `round`.
+        sources: The events' sources of points, in the order in which the browser lists them.
+        payday: `payday(before, after, c, action)` gives the `Payday` of a move that ends a round. Without it, the
+            browser shows the position that follows.
         sentences: Tells the events that are not a move's own, by kind. Each is a template for `Reader.say` over the
             event's fields, or a function of the event, the awards, payments and changes that follow it, and the reader.
             A field that the reader may not know is None.
@@ -146,6 +161,8 @@ class Words:
     opening_events: Callable[[Record, Record], Iterable[Event]] | None = None
     move_events: MoveEvents | None = None
     round_number: Callable[[Record], int] | None = None
+    sources: Sequence[str] = ()
+    payday: Callable[[Record, Record, Record, int], Payday] | None = None
     sentences: Mapping[str, Sentence] = field(default_factory=dict)
 
     score_sheet: Callable[[Record, Record], ScoreSheet] | None = None

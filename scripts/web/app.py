@@ -24,8 +24,8 @@ from florentine.scripts.web.analysis import analyse, hint
 from florentine.scripts.web.folder import MOST_GAMES, GameFolder, NoSuchGameError
 from florentine.scripts.web.frames import play_frame, review_frame
 from florentine.scripts.web.guard import Guard
+from florentine.scripts.web.moments import first_payday
 from florentine.scripts.web.open_game import OpenGame, StaleError
-from florentine.scripts.web.paydays import first_payday, payday
 from florentine.scripts.web.seats import describe_seats
 from florentine.scripts.web.uploads import LONGEST_NAME, MOST_INDEX, MOST_UPLOAD_BYTES, read_upload
 
@@ -138,7 +138,7 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
             at = opened.reach(body["at"].integer(0, MOST_MOVES) if "at" in body else None)
             if "heard" in body:
                 at = first_payday(opened, body["heard"].integer(0, MOST_MOVES), at)
-            return {**play_frame(opened, seat, at, layout), "payday": payday(opened, at)}
+            return play_frame(opened, seat, at, layout)
 
     @app.post("/api/games/<name>/move")
     def move(name: str) -> Any:
@@ -146,7 +146,7 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
             at = opened.play(seat, [item.text() for item in body["moves"].items(1, 2)])
-            return {**play_frame(opened, seat, at, layout), "payday": payday(opened, at)}
+            return play_frame(opened, seat, at, layout)
 
     @app.post("/api/games/<name>/undo")
     def undo(name: str) -> Any:
@@ -154,7 +154,7 @@ def _add_play(app: Flask, folder: GameFolder) -> None:
         with folder.open(name) as opened:
             seat, layout = _person(body, opened), _layout(body)
             opened.undo(seat)
-            return {**play_frame(opened, seat, len(opened.moves), layout), "payday": payday(opened, len(opened.moves))}
+            return play_frame(opened, seat, len(opened.moves), layout)
 
     @app.post("/api/games/<name>/hint")
     def give_hint(name: str) -> Any:
@@ -171,7 +171,7 @@ def _add_review(app: Flask, folder: GameFolder) -> None:
         body = _body(["at"], ["seat", "layout"])
         with folder.open(name) as opened:
             at = min(body["at"].integer(0, MOST_MOVES), len(opened.moves))
-            return {**review_frame(opened, _seat(body, opened), at, _layout(body)), "payday": payday(opened, at)}
+            return review_frame(opened, _seat(body, opened), at, _layout(body))
 
     @app.post("/api/games/<name>/analysis")
     def analysis(name: str) -> Any:

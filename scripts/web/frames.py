@@ -1,21 +1,25 @@
 """What the page is sent of one position. All of it is worked out for the viewing seat alone."""
 
+from itertools import islice
 from typing import Any
 
 from florentine.envs import Game, State
 from florentine.envs.drawing.canvas import Region
 from florentine.envs.drawing.svg import to_svg
-from florentine.envs.engine.jit import NOBODY
+from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.render.gestures import gestures_of, legal_gestures
 from florentine.envs.render.pictures import draw_board, stage
 from florentine.envs.words.final_scores import result
 from florentine.envs.words.reader import Reader, capitalised
 from florentine.envs.words.story import Move
 from florentine.envs.words.voice import Voice
+from florentine.envs.words.words import Payday
 from florentine.scripts.web.catalogue import bot_title
-from florentine.scripts.web.moments import breakdown, latest_moments
+from florentine.scripts.web.moments import auctions, breakdown, round_sheet
 from florentine.scripts.web.open_game import OpenGame
 from florentine.scripts.web.seats import PERSON
+
+AUCTIONS_SHOWN = 2
 
 
 def review_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any]:
@@ -56,24 +60,50 @@ def play_frame(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict
 def _frame(opened: OpenGame, seat: int | None, at: int, layout: str, turn: State | None = None) -> dict[str, Any]:
     game, position, voice = opened.game, opened.position(at), opened.voice
     is_over = bool(position.player == NOBODY)
-    frame = {
+    board = _board(opened, position, seat, at, layout, turn)
+    last = opened.moves[at - 1] if at else None
+    return {
+        **board,
         "at": at,
         "seat": seat,
         "player": None if is_over else int(position.player),
         "stage": stage(game, position),
         "question": _movers_voice(turn).task(position) if turn else "",
         "story": opened.story(seat, at, voice.reader),
-        "moments": latest_moments(opened, at),
+        "last_mover": last.seat if last else None,
+        "trace": [name for name in _trace(game, last) if name in board["regions"]] if last else [],
+        "auctions": list(islice(auctions(opened, at), AUCTIONS_SHOWN))[::-1],
+        "payday": _payday(opened, seat, at, layout),
         "result": _result(opened) if is_over else None,
     }
+
+
+def _board(
+    opened: OpenGame, position: Record, seat: int | None, at: int, layout: str, turn: State | None = None
+) -> dict[str, Any]:
+    game, voice = opened.game, opened.voice
     if game.rules.picture is None:
-        return {**frame, "text": game.rules.view(position, game.components[0], seat), "regions": {}}
+        return {"text": game.rules.view(position, game.components[0], seat), "regions": {}}
     names = {each: bot_title(name, game) for each, name in opened.sitters.items() if name != PERSON}
     canvas = draw_board(game, position, seat, layout, names, voice.reader, opened.moves[:at])
     regions = {name: _region(region, voice, turn) for name, region in canvas.regions.items()}
-    trace = [name for name in (_trace(game, opened.moves[at - 1]) if at else ()) if name in regions]
-    svg = to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title)
-    return {**frame, "svg": svg, "regions": regions, "trace": trace}
+    return {"svg": to_svg(canvas.shapes, canvas.board.inset(-4), game.rules.title), "regions": regions}
+
+
+def _payday(opened: OpenGame, seat: int | None, at: int, layout: str) -> dict[str, Any] | None:
+    """The card of the round that has just ended, and what is to stand in the frame's place while it is read."""
+    if not (sheet := round_sheet(opened, at)):
+        return None
+    move, describe = opened.moves[at - 1], opened.voice.words.payday
+    paid = describe(move.before, move.after, opened.voice.components, move.action) if describe else Payday(move.after)
+    round_ = stage(opened.game, move.before).partition(":")[0]
+    board = _board(opened, paid.position, seat, at, layout)
+    return {
+        "title": f"{round_}: payday" if round_ else "Payday",
+        "sheet": sheet,
+        "notes": paid.notes,
+        "frame": {**board, "stage": round_, "question": "", "trace": [], "result": None},
+    }
 
 
 def _movers_voice(turn: State) -> Voice:
@@ -137,7 +167,6 @@ def _result(opened: OpenGame) -> dict[str, Any]:
     state, voice = opened.state, opened.voice
     return {
         "headline": result(state.winners, voice.reader),
-        "scores": state.scores,
         "winners": state.winners,
         "breakdown": breakdown(opened),
         "notes": voice.final_scoring(state.data[0], with_totals=False),  # the breakdown has the sums

@@ -1,57 +1,58 @@
-"""What the page dwells on: the result of an auction, a payday, and where the final scores came from."""
+"""What the page dwells on: the result of an auction, a payday, and where the final scores came from.
+
+None of it is secret. An `at` is a count of moves.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from florentine.envs.render.pictures import stage
-from florentine.envs.words.events import Event, with_details
+from florentine.envs.engine.jit import NOBODY
+from florentine.envs.words.events import Event
+from florentine.envs.words.final_scores import ScoreSheet
 from florentine.envs.words.reader import capitalised
 from florentine.envs.words.story import Move, opening_events
 from florentine.scripts.web.open_game import OpenGame
 
-MOST_MOMENTS = 8  # in a frame: more than can come between a payday and a person's next turn
 AUCTIONS = {"sale": "Sold to {who} for {price}", "unsold": "Nobody bids", "free_load": "Free to {who}"}
-PAYDAYS = {"income", "best_work", "prestige", "journey", "stop", "final"}  # the events whose awards make a payday
 
 
-def latest_moments(opened: OpenGame, at: int) -> list[dict[str, Any]]:
-    """Return the last auctions and paydays, in order, each `at` its count of moves. They hold no secret.
-
-    Args:
-        opened: The game.
-        at: Look only at its first so many moves.
-    """
-    found: list[dict[str, Any]] = []
+def auctions(opened: OpenGame, at: int) -> Iterator[dict[str, Any]]:
+    """Yield the results of the auctions in a game's first `at` moves, the latest first."""
     for count in range(at, 0, -1):
-        if len(found) >= MOST_MOMENTS:
-            break
-        move = opened.moves[count - 1]
-        found[:0] = [{**moment, "at": count} for moment in _moments(opened, move)]
-    return found
+        for event in reversed(opened.events(opened.moves[count - 1])):
+            if template := AUCTIONS.get(event["kind"]):
+                title = opened.voice.reader.say(template, **event)
+                yield {"at": count, "seat": event["seat"], "title": title, "lot": capitalised(event["lot"])}
 
 
-def breakdown(opened: OpenGame) -> list[tuple[str, list[int]]]:
+def round_sheet(opened: OpenGame, at: int) -> ScoreSheet:
+    """Return all that a round did to the scores, by source. It is empty unless a round ends after `at` moves."""
+    if not at or not _ends_round(opened.moves[at - 1]):
+        return []
+    start = next((count for count in range(at - 1, 0, -1) if _ends_round(opened.moves[count - 1])), 0)
+    return _sheet(opened, (event for move in opened.moves[start:at] for event in opened.events(move)))
+
+
+def first_payday(opened: OpenGame, heard: int, at: int) -> int:
+    """Return the count of moves at the first payday after `heard` moves, or `at` if none comes before that."""
+    return next((count for count in range(heard + 1, at) if round_sheet(opened, count)), at)
+
+
+def breakdown(opened: OpenGame) -> ScoreSheet:
     """Return each source of points in a whole game, with what it gave each seat."""
     opening = opening_events(opened.voice, opened.position(0), None)
-    return _sheet([*opening, *(event for move in opened.moves for event in opened.events(move))], opened.game.players)
+    return _sheet(opened, [*opening, *(event for move in opened.moves for event in opened.events(move))])
 
 
-def _moments(opened: OpenGame, move: Move) -> Iterator[dict[str, Any]]:
-    paid = []
-    for event, details in with_details(opened.events(move)):
-        if title := AUCTIONS.get(event["kind"]):
-            words = {"title": opened.voice.reader.say(title, **event), "lot": capitalised(event["lot"])}
-            yield {"kind": "auction", "seat": event["seat"], **words}
-        elif event["kind"] in PAYDAYS:
-            paid += details
-    if sheet := _sheet(paid, opened.game.players):
-        round_ = stage(opened.game, move.before).partition(":")[0]
-        yield {"kind": "payday", "title": f"{round_}: payday" if round_ else "Payday", "sheet": sheet}
+def _ends_round(move: Move) -> bool:
+    number = move.voice.words.round_number
+    return number is not None and (move.after.player == NOBODY or number(move.after) != number(move.before))
 
 
-def _sheet(events: Iterable[Event], players: int) -> list[tuple[str, list[int]]]:
+def _sheet(opened: OpenGame, events: Iterable[Event]) -> ScoreSheet:
     rows: dict[str, list[int]] = {}
     for event in events:
         if event.get("points"):
-            rows.setdefault(event["source"], [0] * players)[event["seat"]] += event["points"]
-    return [(capitalised(source), points) for source, points in rows.items()]
+            rows.setdefault(event["source"], [0] * opened.game.players)[event["seat"]] += event["points"]
+    order = dict.fromkeys(["start", *opened.voice.words.sources, *sorted(rows)])
+    return [(capitalised(source), rows[source]) for source in order if source in rows]

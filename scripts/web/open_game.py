@@ -25,7 +25,7 @@ from florentine.scripts.playing.live_game import LiveGame, replayed, saved_seati
 from florentine.scripts.web.catalogue import Catalogue
 from florentine.scripts.web.seats import sitters
 
-Line: TypeAlias = tuple[int, int | None, str]  # the count of moves so far, the last mover, and a sentence
+Line: TypeAlias = tuple[int, int | None, str]  # the count of moves so far, a sentence's seat, and the sentence
 
 
 class StaleError(FlorentineError):
@@ -97,11 +97,11 @@ class OpenGame:
     def story(self, seat: int | None, at: int, reader: Reader) -> list[Line]:
         """Return what a seat, or for None an onlooker who sees all, was told of the first `at` moves."""
         opening = opening_lines(self.game.voice(reader), self.position(0), seat)
-        lines: list[Line] = [(0, None, line.text) for line in opening]
+        lines: list[Line] = [(0, line.seat, line.text) for line in opening]
         for count, move in enumerate(self.moves[:at], 1):
             told = self._words.setdefault(move, {})
             if (seat, reader) not in told:
-                told[seat, reader] = [(count, move.seat, line.text) for line in move.lines(seat, reader)]
+                told[seat, reader] = [(count, line.seat, line.text) for line in move.lines(seat, reader)]
             lines += told[seat, reader]
         return lines
 

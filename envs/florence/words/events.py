@@ -15,6 +15,7 @@ from florentine.envs.florence.state import SCANDAL_NAMES
 from florentine.envs.florence.words.descriptions import NOBLES
 from florentine.envs.florence.words.moves import NONE, parts_of
 from florentine.envs.words.events import Event, Kind, event, joined
+from florentine.envs.words.words import Payday
 
 EVENT_KINDS = {
     "setup": Kind("what each seat has", ("players", "time", "gifts")),
@@ -55,7 +56,8 @@ EVENT_KINDS = {
     ),
 }
 RENAMED = {"move": "step", "end": "end_turn", "take": "take_time"}  # any other action's kind is its first word
-SOURCES = {"brag": "brags", "play": "scandals", "accept": "Giovanni", "step": "guards"}  # of a decision's points
+SOURCES = ("brags", "scandals", "guards", "waiting", "prime places", *NOBLES, "scheme", "leftovers")
+DECISION_SOURCES = {"brag": "brags", "play": "scandals", "accept": "Giovanni", "step": "guards"}
 
 
 def round_number(state: Record) -> int:
@@ -72,18 +74,11 @@ def opening_events(state: Record, components: Record) -> Iterator[Event]:
 
 
 def move_events(before: Record, after: Record, components: Record, action: int) -> Iterator[Event]:
-    """One decision can set off the rest of a round, so its own effect is worked out on a copy first."""
-    seat, done, ends_turn = before.player, before.copy(), False
-    if before.phase == game.FULL_HAND:
-        answer_full_hand(done, seat, action)
-    elif before.phase == game.OFFER:
-        answer_offer(done, components, seat, action)
-    else:
-        ends_turn = act(done, components, seat, action)
-    decision = _decision(before, action)
+    done, ends_turn = _own_effect(before, components, action)
+    seat, decision = before.player, _decision(before, action)
     yield decision
     for count in range(before.players):
-        yield from _gains(before, done, seat_after(before, seat, count), SOURCES.get(decision["kind"]))
+        yield from _gains(before, done, seat_after(before, seat, count), DECISION_SOURCES.get(decision["kind"]))
     if before.phase == game.FULL_HAND and action != actions.TAKE_TIME:
         noble = noble_of(before.round_index)
         yield event("draw", seat, noble=NOBLES[noble], count=1, cards=SCANDAL_NAMES[before.piles[noble, 0]])
@@ -94,6 +89,26 @@ def move_events(before: Record, after: Record, components: Record, action: int) 
             yield from _final_scoring(after, components) if after.player == NOBODY else _next_round(done, after)
     elif ends_turn:
         yield from _passed_turns(done, after)
+
+
+def payday(before: Record, after: Record, components: Record, action: int) -> Payday:
+    """The noble has arrived and paid, but the rings are still down, and no new time or gift has come."""
+    paid, (done, _) = after.copy(), _own_effect(before, components, action)
+    paid.rings[:], paid.time[:], paid.gifts[:] = done.rings, done.time, done.gifts
+    paid.round_index, paid.player = done.round_index, NOBODY
+    return Payday(paid)
+
+
+def _own_effect(before: Record, components: Record, action: int) -> tuple[Record, bool]:
+    """A copy after the decision alone, which can set off the rest of a round, and whether it ends a turn."""
+    seat, done, ends_turn = before.player, before.copy(), False
+    if before.phase == game.FULL_HAND:
+        answer_full_hand(done, seat, action)
+    elif before.phase == game.OFFER:
+        answer_offer(done, components, seat, action)
+    else:
+        ends_turn = act(done, components, seat, action)
+    return done, ends_turn
 
 
 def _decision(before: Record, action: int) -> Event:

@@ -9,6 +9,7 @@ from florentine.envs.medici.rules import fill_last_ship, room, settle_auction
 from florentine.envs.medici.scoring import cargo_pay, track_pay
 from florentine.envs.medici.state import COMMODITY_NAMES
 from florentine.envs.words.events import Event, Kind, event, joined
+from florentine.envs.words.words import Payday
 
 LOT = ("lot", "size", "worth")
 EVENT_KINDS = {
@@ -31,6 +32,7 @@ EVENT_KINDS = {
         ("points", "source", "level", "bonus"),
     ),
 }
+SOURCES = ("lots", "cargo", *COMMODITY_NAMES)
 
 
 def round_number(state: Record) -> int:
@@ -55,6 +57,14 @@ def move_events(before: Record, after: Record, components: Record, action: int) 
         yield event("pass", seat) if action == PASS else event("bid", seat, price=action - BID)
         if seat == before.selector:
             yield from _settlement(before.copy(), after, components, action)
+
+
+def payday(before: Record, after: Record, components: Record, action: int) -> Payday:
+    paid, seats = before.copy(), before.players
+    awards = [each for each in _settlement(paid, after, components, action) if each["kind"] == "award"]
+    paid.scores[:], paid.player = after.scores, NOBODY
+    bonuses = [sum(award["bonus"] for award in awards if award["seat"] == seat) for seat in range(seats)]
+    return Payday(paid, [("Of that, bonuses", bonuses), ("Cargo was worth", paid.cargo[:seats].tolist())])
 
 
 def _last_card(state: Record, components: Record) -> str:

@@ -61,6 +61,8 @@ WORDS = Words(
     opening_events=events.opening_events,
     move_events=events.move_events,
     round_number=events.round_number,
+    sources=events.SOURCES,
+    payday=events.payday,
     sentences={
         "setup": _setup,
         "round": _round,

@@ -66,7 +66,8 @@ def task(state: Record, components: Record, reader: Reader) -> str:
         high = "Nobody has bid"
     else:
         high = reader.say("{Who} {has|have} bid {price}", state.high_bidder, price=state.high_bid)
-    return f"{high}. Bid or pass: you get only one chance."
+    lot = f"The lot is {listing(_lot_cards(state, components))}, worth {state.lot_value}"
+    return f"{lot}. {high}. Bid or pass: you get only one chance."
 
 
 def purse(state: Record, components: Record, seat: int) -> str:
@@ -84,9 +85,13 @@ def lot_effect(state: Record, seat: int) -> str:
     return f"It would raise {listing(changes)}." if changes else "It would raise neither your cargo nor a track."
 
 
-def _lot(state: Record, components: Record) -> str:
+def _lot_cards(state: Record, components: Record) -> list[str]:
     names = card_names(components)
-    cards = ", ".join(names[card] for card in state.decks[state.day, state.turned - state.lot_size : state.turned])
+    return [names[card] for card in state.decks[state.day, state.turned - state.lot_size : state.turned]]
+
+
+def _lot(state: Record, components: Record) -> str:
+    cards = ", ".join(_lot_cards(state, components))
     return f"Lot of seat {state.selector}: {cards} (worth {state.lot_value})"
 
 

@@ -222,7 +222,7 @@ def _turns(canvas: Canvas, area: Rect, state: Record, components: Record) -> Non
 
 def _tray(canvas: Canvas, area: Rect, state: Record, components: Record, holder: int | None, cards: list[int]) -> None:
     if holder is None:
-        canvas.panel(area, "The game is over")
+        canvas.panel(area, "The game is over" if state.round_index == game.ROUNDS - 1 else "The round is over")
         return
     if holder == state.player and state.phase in TRAY_TITLES:
         title, fill = TRAY_TITLES[state.phase]

@@ -13,6 +13,7 @@ from florentine.envs.princes.state import CARD_NAMES, CELL_NAMES, DECK_NAMES, TH
 from florentine.envs.princes.turn import price_of
 from florentine.envs.princes.words.descriptions import card_names, card_worth
 from florentine.envs.words.events import Event, Kind, event, joined
+from florentine.envs.words.words import Payday
 
 EVENT_KINDS = {
     "setup": Kind("what each seat has", ("players", "florins")),
@@ -52,6 +53,7 @@ EVENT_KINDS = {
         secrets=("card",),
     ),
 }
+SOURCES = ("works", "best work", "buildings", "landscapes", "builders", "sold for florins", "prestige cards")
 
 
 def round_number(state: Record) -> int:
@@ -81,6 +83,13 @@ def move_events(before: Record, after: Record, components: Record, action: int) 
         offer = card_names(after.offer)
         yield event("look", after.player, deck=DECK_NAMES[after.deck], count=len(offer), cards=joined(offer))
     yield from _milestones(before, after, components)
+
+
+def payday(before: Record, after: Record, components: Record, action: int) -> Payday:
+    """The move only ends a turn, and before it the round's works are still known."""
+    paid = before.copy()
+    paid.scores[:], paid.player = after.scores, NOBODY
+    return Payday(paid)
 
 
 def _auction(before: Record, after: Record, components: Record, action: int) -> Iterator[Event]:

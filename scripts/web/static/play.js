@@ -87,7 +87,7 @@ class Play {
     const fitted = await this.request("view", { at: frame.at });
     if (frame !== this.frame || seat !== this.seat || fitted.position !== frame.position) return;
     Object.assign(frame, fitted);
-    board.rearrange(this.table.payday.hasChildNodes() ? { ...frame, ...frame.payday.board } : frame);
+    board.rearrange(this.table.payday.hasChildNodes() ? frame.payday.frame : frame);
     this.chooser?.reveal();
     this.fitBoard(); // the window may have changed again
   }
@@ -139,18 +139,18 @@ class Play {
     this.stopChoosing();
     if (!frame.story) return this.handOver(frame.player);
     const isPayday = frame.payday && frame.at > this.heard && (!this.isWatching || this.beat > 0);
-    const auctions = frame.moments.filter(({ at, kind }) => kind === "auction" && at > this.heard);
+    const auctions = frame.auctions.filter(({ at }) => at > this.heard);
     this.heard = frame.at;
-    if (auctions.length || isPayday) table.showAuctions(auctions.slice(-2));
+    if (auctions.length || isPayday) table.showAuctions(auctions);
     if (isPayday) return this.showPayday(frame);
     this.draw(frame);
     this.goOn(frame, auctions.length ? DWELLING.auction : Number(isNews));
   }
 
-  draw(frame, board) {
+  draw(frame, shown = frame) {
     this.frame = frame;
     this.seat = frame.seat;
-    this.table.show({ ...frame, ...board }, this.seen.get(this.seat));
+    this.table.show(shown, this.seen.get(this.seat));
     this.fitBoard();
   }
 
@@ -176,7 +176,7 @@ class Play {
     const { table } = this;
     const isOver = frame.next === "stop";
     if (this.isShared && !isOver) return this.showPaydayToAll(frame);
-    this.draw(frame, { ...frame.payday.board, result: null });
+    this.draw(frame, { ...frame, ...frame.payday.frame });
     table.showPayday(frame.payday);
     if (this.isWatching && !isOver) return this.goOn(frame, DWELLING.payday);
     this.waitForReaders(() => this.show(frame));

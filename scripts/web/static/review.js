@@ -114,10 +114,10 @@ class Review {
     this.frame = frame;
     this.at = Math.min(this.at, frame.moves);
     this.payday = this.wantsPayday && frame.payday;
-    table.show(this.payday ? { ...frame, ...this.payday.board, result: null } : frame);
+    table.show(this.payday ? { ...frame, ...this.payday.frame } : frame);
     if (this.payday) table.showPayday(this.payday);
     table.rest();
-    table.showAuctions(frame.moments.filter(({ at, kind }) => kind === "auction" && at === frame.at));
+    table.showAuctions(frame.auctions.filter(({ at }) => at === frame.at));
     table.say(this.payday ? null : frame.player, `${frame.at} of ${frame.moves} moves played`);
     this.slider.max = frame.moves;
     this.slider.value = this.at;

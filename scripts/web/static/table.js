@@ -49,8 +49,8 @@ export class Table {
     this.stage.textContent = frame.stage;
     this.question.textContent = frame.question;
     this.latest.textContent = frame.story.find(([at]) => at === frame.story.at(-1)[0])?.[2] ?? "";
-    const stroke = this.about.seats[frame.story.at(-1)?.[1]]?.colour;
-    frame.trace?.forEach((name) => this.board.add("trace", name, { stroke }));
+    const stroke = this.about.seats[frame.last_mover]?.colour;
+    frame.trace.forEach((name) => this.board.add("trace", name, { stroke }));
     refill(this.payday);
     refill(this.result, frame.result && resultCard(this, frame.result));
     this.tellStory(frame.story, since);
@@ -61,7 +61,6 @@ export class Table {
   }
 
   showPayday(payday) {
-    this.stage.textContent = payday.round;
     refill(this.payday, paydayCard(this, payday));
   }
 

@@ -116,9 +116,54 @@ def test_a_payday_waits_for_its_readers_even_at_instant_pace(size, day, visitor,
     page.wait_for_selector(PAYDAY)
     assert (page.inner_text(".stage"), page.inner_text(".payday h2")) == (f"Day {day} of 3", f"Day {day} of 3: payday")
     assert is_in_view(page, ".payday tr, .choices button")
+    after = before.clone()
+    after.apply(move)
+    cargoes = [str(event["level"]) for event in envs.events([after.to_record()]) if event.get("source") == "cargo"][-3:]
+    assert page.locator(".payday tfoot tr:last-child td").all_inner_texts() == cargoes
+    assert all(f"cargo {cargo}" in page.text_content(".board") for cargo in cargoes)
+    assert "would be paid" not in page.text_content(".board")
+    rows = ["Lots", "Cargo", "Cloth", "Fur", "Grain", "Dye", "Spice"]
+    assert page.locator(".payday tbody th").all_inner_texts() == rows
     page.get_by_role("button", name="Go on").click()
     page.wait_for_selector(TURN if day < 3 else ".result h2")
     assert page.locator(".payday *").count() == 0
+
+
+def test_a_review_steps_through_a_payday_to_the_next_day(visitor, open_page):
+    state, move = before_payday("medici", 1)
+    state.apply(move)
+    page = open_page(f"review/{visitor.add(state)}/9999")
+    page.route("**/cost", lambda route: route.fulfill(json={"cost": None}))
+    page.wait_for_selector('.stage:text("Day 2")')
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_selector('.table:has(.payday h2) .stage:text("Day 1")')
+    page.keyboard.press("ArrowRight")
+    page.wait_for_selector('.table:not(:has(.payday h2)) .stage:text("Day 2")')
+
+
+def test_a_line_of_the_story_has_the_colour_of_whom_it_is_about(visitor, open_page):
+    *_, state = random_game(envs.load("medici", 3), 0)
+    page = open_page(f"play/{visitor.add(state, [0, 1, 2], [])}")
+    page.wait_for_selector(".result h2")
+    lines = page.eval_on_selector_all(
+        ".story li", "items => items.map(item => [item.innerText, item.style.borderColor])"
+    )
+    colours = {(text.split()[0], colour) for text, colour in lines if text.startswith(("Blue", "Orange", "Day"))}
+    assert len(colours) == len(set(dict(colours).values())) == 3
+    assert ("Day", "") in colours
+
+
+def test_a_phones_bid_panel_names_this_lot_and_not_the_last(visitor, open_page):
+    state = envs.load("medici", 2).new_state(seed=1)
+    page = open_page(f"play/{visitor.add(state, [0, 1], [])}", "phone")
+    for move in ("stop", "pass", "bid 3", "stop"):
+        state.apply(move)
+    for move, after in (("stop", "Orange"), ("pass", "Blue"), ("bid 3", "Orange"), ("stop", "Blue")):
+        make_move(page, move)
+        page.wait_for_selector(f'.table:has({TURN}) .status:has-text("{after}, your move")')
+    last, this = (event["lot"] for event in envs.events([state.to_record()]) if event["kind"] == "auction")
+    assert f"The lot is {this}," in page.inner_text(".controls")
+    assert last not in page.inner_text(".controls").lower()
 
 
 def test_a_second_enter_after_a_payday_makes_no_move(visitor, open_page):

@@ -91,7 +91,7 @@ def test_a_rivals_forced_move_looks_like_a_chosen_one_and_the_seed_is_never_sent
     moves = Story().follow(envs.replay(visitor.record(name)))
     assert {moves[at].index is None for at in waits if moves[at].seat} == {True, False}
     assert len({json.dumps(shape) for shape in waits.values()}) == 1
-    assert {seat for _, seat, line in frame["story"] if "no choice" in line} == {0}
+    assert {moves[at - 1].seat for at, _, line in frame["story"] if "no choice" in line} == {0}
     assert str(SEED) not in "".join([*visitor.heard, visitor.client.get("/api/lobby").text])
 
 
