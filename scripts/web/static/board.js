@@ -3,9 +3,9 @@
 import { hasMoved } from "./device.js";
 import { el, refill, svg } from "./dom.js";
 
-// These two are also in table.css.
-const SIDEWAYS = matchMedia("(max-height: 499px) and (orientation: landscape)");
-const PHONE = matchMedia("(max-width: 899px)");
+// These two are also in table.css. They are asked anew, since in Firefox a kept answer lags behind a resize.
+const isSideways = () => matchMedia("(max-height: 499px) and (orientation: landscape)").matches;
+const isPhone = () => matchMedia("(max-width: 899px)").matches;
 
 export class Board {
   // `onPoint` hears of each region that comes under the mouse and whether the mouse moved, and `onClick` of one that is not marked.
@@ -18,8 +18,8 @@ export class Board {
 
   // Which of the server's layouts suits the room that there is.
   get layout() {
-    if (SIDEWAYS.matches) return "sideways";
-    if (PHONE.matches) return "phone";
+    if (isSideways()) return "sideways";
+    if (isPhone()) return "phone";
     const shape = this.node.clientWidth / this.node.clientHeight;
     return shape > 1.8 ? "wide" : shape > 1.42 ? "laptop" : "tall";
   }
@@ -99,9 +99,9 @@ export class Board {
   // On a phone, scroll to a layer's marks: to all of them if they fit in the room that there is, or else to the first.
   reveal(layer, nodes = this.layers[layer].children) {
     const marks = [...nodes].map((node) => node.getBoundingClientRect());
-    if (!(PHONE.matches || SIDEWAYS.matches) || !marks.length) return;
+    if (!(isPhone() || isSideways()) || !marks.length) return;
     const edges = (name) => document.querySelector(name).getBoundingClientRect();
-    const [scroller, top, bottom] = SIDEWAYS.matches ? [this.node, 0, innerHeight] : [window, edges(".bar").bottom, edges(".controls").top];
+    const [scroller, top, bottom] = isSideways() ? [this.node, 0, innerHeight] : [window, edges(".bar").bottom, edges(".controls").top];
     const [first, last] = [Math.min(...marks.map((box) => box.top)) - 12, Math.max(...marks.map((box) => box.bottom)) + 12];
     if (last - first <= bottom - top) scroller.scrollBy(0, first < top ? first - top : Math.max(last - bottom, 0));
     else if (!marks.some((box) => box.top > top && box.bottom < bottom)) scroller.scrollBy(0, first - top);
