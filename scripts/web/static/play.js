@@ -24,7 +24,8 @@ class Play {
     Object.assign(this, { signal, name, about, table: new Table(root, signal, name, about) });
     this.isWatching = !about.people.length;
     this.isShared = about.people.length > 1 && about.has_secrets; // so what is for everyone stands behind a curtain
-    this.seat = this.isWatching ? this.table.settings.get("eyes", null) : this.table.you; // whose eyes the page has
+    const eyes = this.table.settings.get("eyes", null);
+    this.seat = this.isWatching && about.seats[eyes] ? eyes : this.table.you; // whose eyes the page has
     this.seen = new Map(); // for each person, the count of moves at their last decision
     this.heard = Infinity; // the count of moves up to which auctions and paydays have been shown
     this.handedOver = null; // what is needed to take back the move of the person who has just given up the screen

@@ -8,7 +8,7 @@ import sys
 import types
 
 import pytest
-from clicking import TURN
+from clicking import SETTLED, TURN
 from support import mid_game, random_game
 
 from florentine import baselines, envs
@@ -92,7 +92,7 @@ def test_every_file_is_listed_with_how_it_stands_or_why_it_cannot_be_opened(visi
         assert f"Day {state.data[0].day + 1} of 3" in row.inner_text()
         row.get_by_role("link", name="Continue").click()
         page.locator("button[data-pick]").first.click()
-        page.wait_for_selector(TURN)
+        page.wait_for_selector(SETTLED)
         page.click(".home")
         assert len(next(envs.read_records(folder / name))["moves"]) > len(state.moves)
     assert len(list(folder.iterdir())) == 6

@@ -15,6 +15,7 @@ from florentine import baselines, envs
 from florentine.baselines.bots.packaged import packaged_bots
 from florentine.envs import FlorentineError
 from florentine.envs.core.story import Story
+from florentine.envs.words.reader import capitalised
 
 
 def first_move(visitor, name):
@@ -181,6 +182,8 @@ def test_each_round_has_one_payday_whose_sum_is_its_change_of_score(name, visito
         changes = [sum(column) for column in zip(*dict(frame["payday"]["sheet"]).values(), strict=True)]
         scores = [score + change for score, change in zip(scores, changes, strict=True)]
         assert scores == positions[frame["at"] - 1].scores[:3].tolist()
+        sources = [capitalised(source) for source in game.rules.words.sources]
+        assert (rows := list(dict(frame["payday"]["sheet"]))) == [source for source in sources if source in rows]
         rounds.append(int(frame["payday"]["title"].split()[1]))
     assert rounds == list(range(1, {"medici": 3, "princes": 7, "florence": 9}[name] + 1))
 
