@@ -273,8 +273,10 @@ def _run(
 
 def _measured(result: Training, job: Job, folder: RunFolder) -> Training:
     """Worker 0 plays the final games alone, on other deals than those of the curve."""
-    games, start = job.settings.final_games, job.start and job.start.load(measured_game(job))
+    games, before = job.settings.final_games, None
     own = dataclasses.replace(measure(job, folder.path, games, FINAL_STREAM), agent=str(folder))
     heuristic = measure(job, HEURISTIC, games, FINAL_STREAM) if job.has_field else None
-    before = start and dataclasses.replace(measure(job, start, games, FINAL_STREAM), agent=job.settings.start_from)
+    if job.start:
+        start = job.start.load(measured_game(job))
+        before = dataclasses.replace(measure(job, start, games, FINAL_STREAM), agent=str(job.settings.start_from))
     return dataclasses.replace(result, evaluation=own, heuristic=heuristic, start=before)
