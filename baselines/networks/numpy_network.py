@@ -74,12 +74,12 @@ class Network:
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what it has cached."""
-        return {name: value for name, value in vars(self).items() if name != "_compiled"} | {"_linked": {}}
+        return {name: value for name, value in vars(self).items() if name != "compiled"} | {"_linked": {}}
 
     @np.errstate(over="ignore", invalid="ignore")  # the outputs are checked
     def _outputs(self, observations: Array, masks: Array | None) -> tuple[Array, Array]:
         if self.design.network == "sets":
-            return self._compiled.forward(observations, masks)
+            return self.compiled.forward(observations, masks)
         hidden = scaled = observations * self.arrays["scale"] if "scale" in self.arrays else observations
         for layer in range(len(self.layers)):
             hidden = self._linear(f"trunk.{layer}", hidden)
@@ -90,7 +90,7 @@ class Network:
         return logits, self._linear("value", hidden)[:, 0]
 
     @cached_property
-    def _compiled(self) -> CompiledSets:
+    def compiled(self) -> CompiledSets:
         self.check()  # compiled loops trust the shapes
         normalised = self.design.norm == "layer"
         return CompiledSets(

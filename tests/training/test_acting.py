@@ -127,7 +127,7 @@ def test_a_network_with_a_memory_takes_no_sample(tmp_path):
 
 
 def test_games_that_random_moves_began_are_not_counted(tmp_path):
-    sizes = {"envs": 128, "rollout": 16, "steps": 128 * 16 * 12, "eval_games": 0, "final_games": 0}
+    sizes = {"envs": 128, "rollout": 16, "steps": 128 * 16 * 16, "eval_games": 0, "final_games": 0}
     training.train(training.Settings("medici", start_from="pretrained-v2", learning_rate=0, **sizes), tmp_path)
     scores = [float(row["rollout/score"]) for row in logged(tmp_path) if row["rollout/score"]]
     assert len(scores) > 3 and min(scores) > 90

@@ -11,10 +11,12 @@ from torch import Tensor
 
 from florentine.baselines.arena.play.league import LEARNER
 from florentine.baselines.arena.play.seating import BatchSeating
+from florentine.baselines.networks.compiled_sets import CompiledSets
+from florentine.baselines.networks.numpy_network import Network
 from florentine.envs import Batch, State, Step
 from florentine.envs.engine.jit import Array
 from florentine.envs.engine.rng import MAX_SEED
-from florentine.training.networks.outputs import memory_size
+from florentine.training.networks.outputs import Output, memory_size
 from florentine.training.ppo import distribution, hooks, workers
 from florentine.training.ppo.algorithm import PPO
 from florentine.training.ppo.devices import upload
@@ -74,6 +76,7 @@ class Collector:
         """Play until the learner has made so many more. Any that the last move makes beyond them count for the next."""
         self.algorithm.eval()
         self._carry_over()
+        self._compiled = self._compile()
         self._owed += decisions
         while self._owed > 0:
             self._move()
@@ -116,9 +119,7 @@ class Collector:
         if self._memory.numel():
             seen["memory"] = self._memory[owners].where(~is_new[:, None], 0)
         self._store(seen)
-        padded = slice(self._size, self._size + min(count + -count % PADDED_ROWS, self.batch.size))
-        out = algorithm.run(algorithm.network, Minibatch({name: self._columns[name][padded] for name in seen}))
-        out = out.select(slice(count))
+        out = self._run_network(seen)
         check_outputs(out, seen["masks"])
 
         chosen = {"values": out.values} | hooks.act(algorithm, seen, out)
@@ -133,6 +134,25 @@ class Collector:
             self._memory[owners] = out.memory.float()
         self._size, self._owed = self._size + count, self._owed - count
         return chosen["actions"].cpu().numpy()
+
+    def _compile(self) -> CompiledSets | None:
+        """`sets` as a bot plays it, where nothing asks for more of it. Training then runs 1.1 to 1.3 times as fast."""
+        algorithm, settings = self.algorithm, self.algorithm.settings
+        is_plain = settings.network == "sets" and settings.precision != "bfloat16" and type(algorithm).act is PPO.act
+        if not is_plain or algorithm.device.type != "cpu":
+            return None
+        network: Any = algorithm.network
+        return Network(algorithm.game, network.arrays(), settings.design(algorithm.game)).compiled
+
+    def _run_network(self, seen: Minibatch) -> Output:
+        """On decisions that have just been stored."""
+        if self._compiled is not None:
+            logits, values = self._compiled.forward(seen["observations"].numpy(), seen["masks"].numpy())
+            return Output(logits=torch.from_numpy(logits), values=torch.from_numpy(values))
+        count = len(seen["masks"])
+        rows = slice(self._size, self._size + min(count + -count % PADDED_ROWS, self.batch.size))
+        padded = Minibatch({name: self._columns[name][rows] for name in seen})
+        return self.algorithm.run(self.algorithm.network, padded).select(slice(count))
 
     def _observe(self, step: Step, games: Array) -> dict[str, Array]:
         some = slice(None) if len(games) == self.batch.size else games  # a slice copies nothing

@@ -5,23 +5,47 @@ A CPU works on a list of those, since sweeps over all the actions would take lon
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from florentine.envs.engine.cache import kernel
+from florentine.envs.engine.jit import Array
 from florentine.training.networks.legal import Legal, list_legal
 
 
 def sample(logits: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
     """A legal action for each row, and its log probability. Each row must have one."""
-    if (legal := list_legal(masks)) is None:
+    if masks.device.type != "cpu":
         actions = sample_densely(logits, masks)
         return actions, categorical(logits, masks).log_prob(actions)
-    shifted, odds, totals = _softmax(logits, legal)
-    starts = torch.searchsorted(legal.rows, torch.arange(len(logits) + 1))
-    sums = torch.cat([odds.new_zeros(1), odds]).cumsum(0, dtype=torch.float64)
-    draws = sums[starts[:-1]] + torch.rand(len(logits), dtype=torch.float64) * totals
-    drawn = torch.searchsorted(sums[1:], draws, right=True).clamp(starts[:-1], starts[1:] - 1)
-    return legal.places[drawn] % logits.shape[1], shifted[drawn] - totals.log()
+    given = [each.detach().contiguous().numpy() for each in (logits.float(), masks, torch.rand(len(logits)))]
+    actions, log_probabilities = torch.zeros(len(logits), dtype=torch.int64), torch.zeros(len(logits))
+    room = np.zeros(masks.shape[1] + 1, np.int64), np.zeros(masks.shape[1])
+    _draw(*given, *room, actions.numpy(), log_probabilities.numpy())
+    return actions, log_probabilities
+
+
+@kernel()
+def _draw(
+    logits: Array, masks: Array, draws: Array, legal: Array, sums: Array, actions: Array, log_probabilities: Array
+) -> None:
+    for row in range(len(masks)):
+        count = 0
+        for action in range(masks.shape[1]):  # without a branch, which would be mispredicted
+            legal[count] = action
+            count += masks[row, action]
+        highest, total = -math.inf, 0.0
+        for place in range(count):
+            highest = max(highest, logits[row, legal[place]])
+        for place in range(count):
+            total += math.exp(logits[row, legal[place]] - highest)
+            sums[place] = total
+        place = 0
+        while place < count - 1 and sums[place] <= draws[row] * total:
+            place += 1
+        actions[row] = legal[place]
+        log_probabilities[row] = logits[row, legal[place]] - highest - math.log(total)
 
 
 def log_probability_and_entropy(logits: Tensor, masks: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:

@@ -70,14 +70,14 @@ class SoapAndAdam(torch.optim.Optimizer):
 
 
 class _Soap(SOAP):
-    """On Apple's GPUs, where torch has no `eigh`, it finds its bases on the CPU. That is once in 30 steps."""
+    """It finds its first bases on the CPU, whose `eigh` is safer with a singular matrix, and on Apple's GPUs all."""
 
     data_format, maximize = "channels_first", False  # which a copy would lose
 
     @staticmethod
     def get_orthogonal_matrix(mat: Any) -> list[Any]:
         device = next((each.device for each in mat if len(each)), torch.device("cpu"))
-        return _moved(SOAP.get_orthogonal_matrix(_moved(mat, _solver(device))), device)
+        return _moved(SOAP.get_orthogonal_matrix(_moved(mat, "cpu")), device)
 
     def get_orthogonal_matrix_qr(self, state: Any, max_precondition_dim: int = 10000, merge_dims: bool = False) -> Any:
         device = state["exp_avg_sq"].device
