@@ -21,7 +21,10 @@ PACE_SECONDS = 5  # for each second of the plan's timings
 
 def training(name: str, plan: Plan) -> Line:
     """One worker on one thread, beside the peer at its best on both cores."""
-    settings, seed = Settings(name, players=PLAYERS, workers=1, seed=plan.seed % 2**31).resolved(), plan.seed % 2**31
+    settings, seed = (
+        Settings.for_game(name, players=PLAYERS, workers=1, seed=plan.seed % 2**31).resolved(),
+        plan.seed % 2**31,
+    )
     collector, decisions, spent = lone_collector(settings), decisions_in_update(settings), []
 
     def iterate() -> int:
@@ -63,7 +66,9 @@ def learning(name: str, plan: Plan) -> Line:
     """A training seed for each repeat. The peer trains once, and meets the deals of our last run."""
     runs = []
     for seed in range(plan.seed % 2**30, plan.seed % 2**30 + plan.repeats):
-        settings = Settings(name, players=PLAYERS, minutes=MINUTES, seed=seed, eval_opponent="heuristic-v0").resolved()
+        settings = Settings.for_game(
+            name, players=PLAYERS, minutes=MINUTES, seed=seed, eval_opponent="heuristic-v0"
+        ).resolved()
         with tempfile.TemporaryDirectory() as folder:
             runs.append(train(settings, folder))
         if not runs[-1].finished:  # a signal stopped it

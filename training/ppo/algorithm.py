@@ -99,7 +99,8 @@ class PPO(nn.Module):
                 reward, and `rollout.transitions` gives what a replay buffer holds.
 
         Returns:
-            Tensors by name, each with a row for each decision. PPO's are `advantages` and `returns`.
+            Tensors by name, each with a row for each decision. PPO's are `advantages` and `returns`. One with the name
+            of a column of the rollout takes its place, so the minibatches can come from a replay buffer.
         """
         advantages, returns = rollout.advantages(self.settings.gamma, self.settings.gae_lambda)
         return {"advantages": advantages, "returns": returns}
@@ -142,12 +143,12 @@ class PPO(nn.Module):
 
     # What calls them.
 
-    def run(self, network: nn.Module, batch: Minibatch | Rollout) -> Output:
+    def run(self, network: nn.Module, batch: Mapping[str, Tensor] | Rollout) -> Output:
         """Run a network on some decisions, with the run's precision, and with their memory if it has one.
 
         Args:
             network: `self.network`, or another such as a copy of it.
-            batch: A minibatch, or a whole rollout.
+            batch: A minibatch, a whole rollout, or any dict with `observations` and `masks`.
 
         Returns:
             The network's outputs, as `loss` gets them.

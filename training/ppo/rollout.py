@@ -148,7 +148,7 @@ class Rollout:
         columns, rows, repeats = Minibatch({**self.columns, **prepared}), self.learnt_rows(), None
         if share < 1 and "advantages" in prepared:
             # A move teaches little if it was all but certain, or if it turned out as expected.
-            surprise = prepared["advantages"].abs() * (1 - self["log_probabilities"].exp()).clamp(min=0)
+            surprise = prepared["advantages"].abs() * (1 - columns["log_probabilities"].exp()).clamp(min=0)
             repeats = torch.zeros_like(self["actions"])
             repeats[rows] = draw_sample(surprise[rows], share)
             if len(drawn := np.flatnonzero(repeats.cpu().numpy())) >= count:

@@ -1,0 +1,60 @@
+"""The examples that act, replay and search in their own ways."""
+
+import importlib
+
+import numpy as np
+import pytest
+from support import ROOT
+from tiny_runs import tiny
+
+from florentine import baselines, envs, training
+
+torch = pytest.importorskip("torch")
+
+from florentine.training.ppo.rollout import Moves, Rollout  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def examples(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "steps"),
+    [("deep_monte_carlo:MonteCarlo", 24_576), ("dqn:Dqn", 24_576), ("expert_iteration:ExpertIteration", 12_288)],
+)
+def test_an_example_learns_to_beat_random_and_resumes(algorithm, steps, tmp_path):
+    sizes = {"envs": 64, "checkpoint_every": 10**6, "eval_games": 0, "final_games": 0, "learning_rate": 0.003}
+    training.train(tiny(algorithm=algorithm, steps=steps, sample_share=1, **sizes), tmp_path)
+    assert baselines.evaluate(envs.load("medici"), tmp_path, "random", games=200).win_share > 0.7
+    assert training.resume(tmp_path, steps=steps + 256, against="random").finished
+
+
+def test_monte_carlos_target_is_all_that_a_seat_gets_from_a_decision_on():
+    settings = tiny()
+    game = settings.load_game()
+    algorithm = importlib.import_module("deep_monte_carlo").MonteCarlo(game, settings, training.make_network(game))
+    # Two seats take turns. Their game ends on the fourth move.
+    rewards = np.array([[1, 10], [2, 20], [4, 40], [8, 80], [0, 0]], np.float32)[:, None]
+    turns = np.arange(5)[:, None]
+    columns = {"observations": torch.zeros(5, 1), "masks": torch.ones(5, 1, dtype=torch.bool), "values": torch.zeros(5)}
+    columns |= {"actions": torch.arange(5), "episodes": torch.tensor([0, 1, 0, 1, 2])}
+    found = algorithm.prepare(Rollout(columns, Moves(turns % 2, rewards, turns == 3, turns)))
+    assert dict(zip(found["actions"].tolist(), found["targets"].tolist(), strict=True)) == {0: 15, 1: 140, 2: 12, 3: 80}
+
+
+def test_psro_grows_a_population_that_leaves_random_behind(tmp_path, capsys):
+    pytest.importorskip("open_spiel")
+    psro = importlib.import_module("psro")
+    psro.main(["medici", "--players", "2", "--rounds", "2", "--steps", "20000", "--out", str(tmp_path)])
+    population = ["random-v0", tmp_path / "round-1", tmp_path / "round-2"]
+    odds = psro.table_odds(baselines.payoffs(envs.load("medici", 2), population, 40).win_shares)
+    assert odds[1:, 1:].sum() > 0.9
+    assert (tmp_path / "population.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_psros_lineups_are_clockwise_from_each_seat():
+    pytest.importorskip("open_spiel")
+    odds = np.zeros((3, 3, 3))
+    odds[0, 1, 2] = 1
+    assert importlib.import_module("psro").lineups(odds, "abc") == {("b", "c"): 1, ("c", "a"): 1, ("a", "b"): 1}
