@@ -20,14 +20,18 @@ def examples(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "steps"),
-    [("deep_monte_carlo:MonteCarlo", 24_576), ("dqn:Dqn", 24_576), ("expert_iteration:ExpertIteration", 12_288)],
+    ("algorithm", "changes"),
+    [
+        ("deep_monte_carlo:MonteCarlo", {}),
+        ("dqn:Dqn", {}),
+        ("expert_iteration:ExpertIteration", {"steps": 6144, "envs": 32, "minibatch": 32, "learning_rate": 0.01}),
+    ],
 )
-def test_an_example_learns_to_beat_random_and_resumes(algorithm, steps, tmp_path):
-    sizes = {"envs": 64, "checkpoint_every": 10**6, "eval_games": 0, "final_games": 0, "learning_rate": 0.003}
-    training.train(tiny(algorithm=algorithm, steps=steps, sample_share=1, **sizes), tmp_path)
+def test_an_example_learns_to_beat_random_and_resumes(algorithm, changes, tmp_path):
+    sizes = {"steps": 24_576, "envs": 64, "learning_rate": 0.003, "sample_share": 1} | changes
+    training.train(tiny(algorithm=algorithm, checkpoint_every=10**6, eval_games=0, final_games=0, **sizes), tmp_path)
     assert baselines.evaluate(envs.load("medici"), tmp_path, "random", games=200).win_share > 0.7
-    assert training.resume(tmp_path, steps=steps + 256, against="random").finished
+    assert training.resume(tmp_path, steps=sizes["steps"] + 256, against="random").finished
 
 
 def test_monte_carlos_target_is_all_that_a_seat_gets_from_a_decision_on():

@@ -1,7 +1,5 @@
 """What training changes in its games: the reward, and where they begin."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from florentine.envs import Batch, State, Step
@@ -28,7 +26,7 @@ def stagger(batch: Batch, rng: np.random.Generator) -> None:
         batch.step(batch.random_actions()[rows], rows)
 
 
-def move_to_starts(batch: Batch, rows: Array, starts: dict[int, Sequence[State]], rng: np.random.Generator) -> None:
+def move_to_starts(batch: Batch, rows: Array, starts: dict[int, list[State]], rng: np.random.Generator) -> None:
     """Put positions in these rows. Their secrets are dealt afresh, or the learner would learn the decks by heart.
 
     `starts` holds them by table size.

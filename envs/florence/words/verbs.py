@@ -1,6 +1,7 @@
 """All that is said of each kind of move in Florence. It rests only on what the reader may know."""
 
 from collections.abc import Callable
+from typing import Any
 
 from florentine.envs.engine.jit import NOBODY, Record
 from florentine.envs.florence import state as game
@@ -98,7 +99,8 @@ def _tell(template: str, event: Event, details: list[Event], reader: Reader, **m
         ("" if seat == event["seat"] else f"{reader.name(seat)} ") + ", ".join(own) for seat, own in amounts.items()
     ]
     changes = f": {'; '.join(parts)}" if parts else ""
-    return f"{reader.say(template, **(event | more))}{changes}."
+    fields: dict[str, Any] = event | more
+    return f"{reader.say(template, **fields)}{changes}."
 
 
 def _sentence(template: str) -> Sentence:
