@@ -5,6 +5,7 @@ import importlib
 import inspect
 import re
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -94,15 +95,21 @@ def settings() -> str:
     return table(["setting", "meaning", "default"], rows)
 
 
-def readme() -> str:
-    """With its links starting from this folder."""
-    text = (Path(__file__).parent.parent / "README.md").read_text("utf-8")
-    return re.sub(r"\]\((?!https?:|#)", "](../", text)
+def top_page(name: str) -> str:
+    """A page at the top of the repository, with its links starting from this folder."""
+    text = (Path(__file__).parent.parent / name).read_text("utf-8")
+    text = re.sub(r"\]\((?!https?:|#)", "](../", text)
+    return text.replace("](../CHANGELOG.md)", "](changelog.md)")  # Sphinx links to no page outside this folder
 
 
 def fill_page(app: Sphinx, page: str, source: list[str]) -> None:
     """Replace each `<!-- site: PART -->`, which the repository's readers do not see."""
-    parts = {"commands": commands, "readme": readme, "settings": settings}
+    parts = {
+        "changelog": partial(top_page, "CHANGELOG.md"),
+        "commands": commands,
+        "readme": partial(top_page, "README.md"),
+        "settings": settings,
+    }
     source[0] = re.sub(r"<!-- site: (\w+) -->", lambda found: parts[found[1]](), source[0])
 
 

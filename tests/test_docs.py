@@ -12,7 +12,7 @@ from support import ROOT
 from florentine import envs
 from florentine.scripts.main import build_parser
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 NOTEBOOK = ROOT / "docs/first_agent.ipynb"
 SHORT_SUITE = """
 format = 1
