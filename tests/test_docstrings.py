@@ -19,6 +19,7 @@ SOME_NAMES = {
     "baselines.arena.reports": ["write_csv", "write_plot"],
     "training.exploit": ["exploit"],
     "training.export": ["export"],
+    "training.ppo.minibatch": ["Minibatch"],
     "training.ppo.rollout": ["Rollout"],
 }
 UNEXPLAINED = {"self", "cls"}
