@@ -97,7 +97,7 @@ class Settings:
     layers: tuple[int, ...] = _setting(
         (128, 128), int, "widths of the layers that policy and value share", 1, 4096, True
     )
-    table_width: int = _setting(32, int, "width of the layers shared by a table's rows; 0 for none", 0, 1024)
+    table_width: int = _setting(32, int, "width of the layers shared by a set's rows; 0 for none", 0, 1024)
     leave_out: tuple[str, ...] = _setting((), str, "fields that the trunk of sets and gru does not get", many=True)
     norm: str = _setting("layer", str, "the trunk's norm, layer or none")
 

@@ -113,7 +113,7 @@ class ExpertBot(Bot):
         network: A network bot from `load_bot`, or the path of one. Or else a function from observations of `game` and
             masks to probabilities and values, such as a bot's `assess_many`. It gets arrays, and may return tensors.
             It is called afresh for every search, so it may read a network that is still learning.
-        rollouts: The most rollouts for a decision, from 1 to 100,000. None is the game's default, and 1 is the bare
+        rollouts: The most playouts for a decision, from 1 to 100,000. None is the game's default, and 1 is the bare
             network. A larger budget also tries more moves and looks further ahead.
         seed: Decides the worlds that it imagines. None takes one from the system.
         lead_weight: By default what the network's file says. A file that does not say is taken to have that of
@@ -122,11 +122,11 @@ class ExpertBot(Bot):
         version: 0 searches as `expert-v0` does, and 1 as `expert-v1`, whose rivals in Medici draw their moves.
         moves: How many of the network's likeliest moves it tries, however unlikely. They share the `rollouts`. By
             default that follows from the budget, and very unlikely moves are left out.
-        depth: A rollout ends at its mover's first decision after this many further decisions, by anyone. So 0 is a
+        depth: A playout ends at its mover's first decision after this many further decisions, by anyone. So 0 is a
             search of one turn. By default it follows from the budget.
 
     Raises:
-        FlorentineError: The network gives no values, is of another game, or has a memory. A rollout would need the
+        FlorentineError: The network gives no values, is of another game, or has a memory. A playout would need the
             rivals' memories, which hold their secrets.
     """
 
@@ -193,7 +193,7 @@ class ExpertBot(Bot):
 
         Returns:
             A named tuple. `actions` is `[size]`: what the bot would play, or -1 in a finished game. That is the
-            network's likeliest move unless the rollouts outweigh it, so it need not have the highest value. `values` is
+            network's likeliest move unless the playouts outweigh it, so it need not have the highest value. `values` is
             float32 `[size, num_actions]`: each move's mean return to come, in the units of the network's value, with
             NaN for a move that it did not try. The move that it would play always has one.
 

@@ -18,7 +18,7 @@ class Choice(NamedTuple):
 
     Attributes:
         state: The engine's record of the position. Use only what the mover knows of it.
-        components: The record of the cards and tables.
+        components: The record of the cards and numbers.
         action: The move's id.
         rest: Its name after the verb, such as `5` for `bid 5`.
         reader: Who reads the words.
@@ -84,7 +84,7 @@ class Payday(NamedTuple):
     """What the browser shows at the end of a round, beside its points.
 
     Attributes:
-        position: A record of the table as it was paid, before anything is cleared for the next round.
+        position: A record of the position as it was paid, before anything is cleared for the next round.
         notes: Rows that explain the points, each a label and a number for each seat.
     """
 

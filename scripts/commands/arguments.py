@@ -60,7 +60,7 @@ def apply_encoder(game: envs.Game, arguments: Namespace) -> envs.Game:
 
 
 def add_seed(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, help="decides the deals and all other chance (default: 0)")
 
 
 def add_rivals(parser: ArgumentParser) -> None:

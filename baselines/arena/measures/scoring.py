@@ -43,7 +43,7 @@ def score(
     move_seconds: float | None = None,
     keep: PathLike | None = None,
 ) -> Score:
-    """Measure a bot against a suite's fixed field of rivals, on the suite's own deals.
+    """Measure a bot against a suite's fixed field of bots, on the suite's own deals.
 
     Args:
         game: A game's name, or `all` for the mean of the suite's games.
