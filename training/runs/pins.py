@@ -18,7 +18,9 @@ from florentine.baselines.notices import notice
 from florentine.baselines.stored_runs import Pin, name_in_format_1
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.util.files import write_whole
+from florentine.envs.util.portable import unimportable
 from florentine.training.runs.folder import RunFolder, stored_form
+from florentine.training.runs.job import BotFile, Job
 from florentine.training.runs.measuring import field_of
 from florentine.training.runs.starts import network_file
 from florentine.training.settings import Settings, name_of
@@ -89,6 +91,19 @@ class Pins:
     def file(self, pin: Pin) -> Path:
         return Path(pin.path) if pin in self._unsaved else self._copy(pin)
 
+    def job(self, settings: Settings, game: Game) -> Job:
+        """With all that the settings name loaded, and nothing trained yet."""
+        return Job(
+            game,
+            settings,
+            rivals=self.rivals(settings, game),
+            opponents=self._opponents(settings, game),
+            has_field=bool(self.pins[FIELD]),
+            starts=self._starts(settings, game),
+            start=next((BotFile.read(self.file(pin)) for pin in self.pins["start_from"]), None),
+            code=unimportable(self.code_names()),
+        )
+
     def rivals(self, settings: Settings, game: Game) -> list[Any]:
         """The entries of `against`. Bots in files come loaded, since a worker may not see the disk."""
         loaded: dict[Pin, BotLike] = {}  # once each, so that it moves in one batch
@@ -102,17 +117,6 @@ class Pins:
             return loaded[pin]
 
         return list(map(load, settings.against))
-
-    def opponents(self, settings: Settings, game: Game) -> list[BotLike]:
-        """The bots that the run is measured against. Before format 4 no run has a field."""
-        pins = self.pins["eval_opponent"] + self.pins[FIELD]
-        return [self._load(pin, settings.eval_opponent, game) for pin in pins] or [yardstick(game)]
-
-    def starts(self, settings: Settings, game: Game) -> list[State]:
-        """The positions of the run's files of records, and those that were passed as states."""
-        read = [state for pin in self.pins["starts"] for state in read_starts(self.file(pin), game, settings.players)]
-        passed = [each for each in settings.starts if isinstance(each, State)]
-        return read + (check_starts(passed, game, settings.players) if passed else [])
 
     def code_names(self) -> list[str]:
         return [pin.name for pin in self._of_kind("code")]
@@ -152,6 +156,17 @@ class Pins:
         for pin in self._of_kind("code"):
             if pin.sha256 and (now := _pin_code(pin.name)).sha256 not in ("", pin.sha256):
                 notice(f"the code of {pin.name} has changed since the run began, which goes on with {now.path}")
+
+    def _opponents(self, settings: Settings, game: Game) -> list[BotLike]:
+        """The bots that the run is measured against. Before format 4 no run has a field."""
+        pins = self.pins["eval_opponent"] + self.pins[FIELD]
+        return [self._load(pin, settings.eval_opponent, game) for pin in pins] or [yardstick(game)]
+
+    def _starts(self, settings: Settings, game: Game) -> list[State]:
+        """The positions of the run's files of records, and those that were passed as states."""
+        read = [state for pin in self.pins["starts"] for state in read_starts(self.file(pin), game, settings.players)]
+        passed = [each for each in settings.starts if isinstance(each, State)]
+        return read + (check_starts(passed, game, settings.players) if passed else [])
 
     def _is_another_file(self, setting: str, name: str, pin: Pin) -> bool:
         """Whether the name that the run began with leads elsewhere from this working folder."""
