@@ -9,6 +9,7 @@ import torch
 from agilerl.algorithms import PPO
 
 from florentine.baselines import PolicyBot, evaluate
+from florentine.baselines.networks.finite import best_actions
 from florentine.scripts.recipes import RecipeParser
 from florentine.training.adapters.agilerl import collect_rollouts
 
@@ -48,9 +49,9 @@ def train(options: Namespace) -> Callable:
         )
         agent.learn()
 
-    def policy(observations: np.ndarray, masks: np.ndarray) -> torch.Tensor:
+    def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         logits = agent.actor.head_net.wrapped(agent.actor.extract_features(torch.as_tensor(observations)))
-        return logits.masked_fill(~torch.as_tensor(masks), -torch.inf).argmax(-1)
+        return best_actions(logits, masks)
 
     return policy
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from florentine import envs
 from florentine.baselines import PolicyBot, evaluate
+from florentine.baselines.networks.finite import best_actions
 from florentine.scripts.recipes import RecipeParser
 from florentine.training import seat_advantages
 
@@ -76,7 +77,7 @@ def train(options: Namespace) -> Callable:
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - done / options.steps)
         columns, step = collect(network, batch, step, options.scale)
         learn(network, optimizer, columns)
-    return lambda observations, masks: network(observations, masks)[0].argmax(-1)
+    return lambda observations, masks: best_actions(network(observations, masks)[0], masks)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from tianshou.trainer import OnPolicyTrainerParams
 from tianshou.utils.net.common import Net
 
 from florentine.baselines import PolicyBot, evaluate
+from florentine.baselines.networks.finite import best_actions
 from florentine.scripts.recipes import RecipeParser
 from florentine.training.adapters.tianshou import Critic, MaskedActor
 
@@ -52,7 +53,7 @@ def train(options: Namespace) -> Callable:
         collector = Collector(algorithm, env, VectorReplayBuffer(ROLLOUT, ENVS))
         updates = {"batch_size": 512, "update_step_num_repetitions": 2, "verbose": False, "show_progress": False}
         algorithm.run_training(OnPolicyTrainerParams(training_collector=collector, **schedule, **updates))
-    return lambda observations, masks: actor({"observation": observations, "action_mask": masks})[0].argmax(-1)
+    return lambda seen, masks: best_actions(actor({"observation": seen, "action_mask": masks})[0], masks)
 
 
 if __name__ == "__main__":

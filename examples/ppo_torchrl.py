@@ -11,6 +11,7 @@ from torchrl.modules import MLP, MaskedCategorical, ProbabilisticActor, ValueOpe
 from torchrl.objectives import ClipPPOLoss
 
 from florentine.baselines import PolicyBot, evaluate
+from florentine.baselines.networks.finite import best_actions
 from florentine.envs.aec import GameEnv
 from florentine.scripts.recipes import RecipeParser
 from florentine.training.adapters.torchrl import GROUP, decisions, wrap
@@ -52,9 +53,7 @@ def train(options: Namespace) -> Callable:
                 (losses["loss_objective"] + losses["loss_critic"] + losses["loss_entropy"]).backward()
                 optimizer.step()
     collector.shutdown()
-    return lambda observations, masks: (
-        actor.get_dist(TensorDict({OBSERVATION: observations, "action_mask": masks})).mode
-    )
+    return lambda observations, masks: best_actions(logits.module(torch.as_tensor(observations)), masks)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from ray.rllib.core.rl_module.torch import TorchRLModule
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 from torch import Tensor, nn
 
+from florentine.baselines.networks.finite import best_actions
 from florentine.envs.aec import GameEnv
 
 __all__ = ["MaskedModule", "MultiAgentGame"]
@@ -85,6 +86,10 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         Args:
             observations: `[n, observation_size]`.
             masks: `[n, num_actions]`, nonzero where an action is legal.
+
+        Raises:
+            FlorentineError: The logit of a legal action is NaN or infinite.
         """
         seen = {"observation": torch.as_tensor(observations), "action_mask": torch.as_tensor(masks)}
-        return self.forward_inference({Columns.OBS: seen})[Columns.ACTION_DIST_INPUTS].argmax(-1)
+        logits = self.forward_inference({Columns.OBS: seen})[Columns.ACTION_DIST_INPUTS]
+        return torch.as_tensor(best_actions(logits, masks))
