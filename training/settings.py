@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from florentine.baselines.arena.play.league import League
-from florentine.baselines.bots.base import can_play, is_list
+from florentine.baselines.bots.base import WAYS_TO_PLAY, can_play, is_factory, is_list, own_attribute
 from florentine.baselines.networks.weights import NORMS, Design
 from florentine.envs import GAMES, Encoder, FlorentineError, Game, State
 from florentine.envs.engine.rng import MAX_SEED
@@ -35,8 +35,7 @@ IS_OBJECT: dict[str, Callable[[Any], bool]] = {
     "network": callable,
     "algorithm": callable,
     "encoder": lambda value: isinstance(value, Encoder),
-    "against": can_play,
-    "eval_opponent": can_play,
+    **dict.fromkeys(("against", "eval_opponent"), lambda value: can_play(value) or is_factory(value)),
     "starts": lambda value: isinstance(value, State),
 }
 
@@ -277,7 +276,9 @@ def name_of(value: Any) -> str:
     """Of a network, an encoder, an algorithm or a bot, which is given by its name or as an object."""
     if isinstance(value, str):
         return value
-    return str(getattr(value, "name", None) or getattr(value, "__name__", type(value).__name__))
+    name = own_attribute(value, "name")
+    is_named = name and not isinstance(name, property)  # as that of a class may be
+    return str(name if is_named else getattr(value, "__name__", type(value).__name__))
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -314,6 +315,8 @@ def _checked_one(name: str, value: Any) -> Any:
     if kind is float and isinstance(value, int | float) and not isinstance(value, bool) and low <= value <= high:
         return float(value)
     wanted = "text" if kind is str else f"a number from {low:g} to {high:g}"
+    if name in ("against", "eval_opponent"):
+        wanted = f"a name, a path, a factory or an object with its own {WAYS_TO_PLAY}"
     raise FlorentineError(f"{name} must be {wanted}, not {quote(value)}")
 
 

@@ -52,6 +52,11 @@ def can_play(thing: object) -> bool:
     return not isinstance(thing, type) and any(map(callable, methods))
 
 
+def is_factory(thing: object) -> bool:
+    """Whether it is to be called with `(game, seed)` for a bot."""
+    return isinstance(thing, type) or (callable(thing) and not can_play(thing) and not hasattr(thing, "act"))
+
+
 def is_list(bots: object) -> bool:
     return isinstance(bots, list | tuple) and not can_play(bots)
 

@@ -20,6 +20,7 @@ from florentine.baselines.bots.base import (
     PolicyBot,
     RandomBot,
     can_play,
+    is_factory,
     own_attribute,
 )
 from florentine.baselines.bots.expert import ExpertBot, load_network_at
@@ -70,6 +71,8 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
     """
     seed = check_seed(seed)
     check_game(game)
+    if can_play(name) or is_factory(name):
+        raise FlorentineError(f"load_bot takes a name or a path, not {quote(name)}, which needs no loading")
     if not isinstance(name, str | os.PathLike):
         why = "; a method that it has only through __getattr__ does not count" if hasattr(name, "act") else ""
         raise FlorentineError(f"a bot must be a name, a path or an object with {WAYS_TO_PLAY}, not {quote(name)}{why}")
@@ -149,7 +152,7 @@ def seat_bot(bot: BotLike, game: Game, seed: int) -> Bot:
     remake: Callable[[int], Any] | None = None
     if can_play(bot):
         name = str(own_attribute(bot, "name") or type(bot).__name__)
-    elif isinstance(bot, type) or (callable(bot) and not hasattr(bot, "act")):
+    elif is_factory(bot):
         name = str(getattr(bot, "__name__", type(bot).__name__))
         remake = partial(_made, bot, name, game)
     else:

@@ -61,6 +61,20 @@ def test_a_teachers_moves_are_a_column():
     assert rollout["teacher_actions"].tolist() == probabilities.argmax(axis=1).tolist()
 
 
+def test_a_teacher_plays_by_its_own_act():
+    class Wrapper:
+        def __getattr__(self, name):
+            return getattr(inner, name)
+
+        def act(self, state):
+            return state.legal_actions()[0]
+
+    collector = collector_for()
+    inner, collector.algorithm.teacher = baselines.load_bot("heuristic", collector.batch.game), Wrapper()
+    rollout = collector.collect(64)
+    assert rollout["teacher_actions"].equal(rollout["masks"].int().argmax(1))
+
+
 def test_a_transition_runs_to_the_same_seats_next_decision_or_the_end_of_its_game():
     # Seat 1 is a rival. The game ends on the fourth move, and seat 0 begins the next.
     seats, rows = np.array([[0], [1], [0], [2], [0], [2]]), np.array([[0], [NO_ROW], [1], [2], [3], [4]])

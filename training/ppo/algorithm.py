@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from florentine.baselines.bots.base import Bot
+from florentine.baselines.bots.registry import seat_bot
 from florentine.envs import Batch, Game
 from florentine.envs.engine.jit import Array
 from florentine.training.networks.outputs import Output, run_network
@@ -37,7 +38,7 @@ class PPO(nn.Module):
 
     Attributes:
         needs_central: Set it to True for the column `central`: every seat's observation, clockwise from the mover's.
-        teacher: A bot from `load_bot`. While it is set, PPO's `act` stores its moves as the column `teacher_actions`.
+        teacher: A bot object. While it is set, PPO's `act` stores its moves as the column `teacher_actions`.
         progress: How much of the run came before this update, from 0 to 1.
         steps_taken: The same in decisions.
     """
@@ -87,7 +88,7 @@ class PPO(nn.Module):
         actions, log_probabilities = distribution.sample(out.logits, batch["masks"])
         columns: dict[str, Any] = {"actions": actions, "log_probabilities": log_probabilities}
         if self.teacher is not None:
-            columns["teacher_actions"] = moves_of(self.teacher, batch.games())
+            columns["teacher_actions"] = moves_of(seat_bot(self.teacher, self.game, 0), batch.games())
         return columns
 
     def prepare(self, rollout: Rollout) -> dict[str, Tensor]:
