@@ -312,7 +312,8 @@ def test_the_standard_executors_give_the_result_of_one_process(folder):
             assert pool.submit(int, "7").result() == 7
 
 
-def test_a_bot_that_changes_as_it_plays_is_refused_by_workers_and_its_factory_is_not():
+@pytest.mark.parametrize("in_threads", [False, True])
+def test_a_bot_that_changes_as_it_plays_is_refused_by_workers_and_its_factory_is_not(in_threads):
     class Dice:
         def __init__(self, game, seed):
             self.rng = random.Random(seed)
@@ -326,7 +327,7 @@ def test_a_bot_that_changes_as_it_plays_is_refused_by_workers_and_its_factory_is
         def act(self, state):
             return self.network.act(state)
 
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ThreadPoolExecutor(2) if in_threads else ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         with pytest.raises(envs.FlorentineError, match=r"'Dice' changes as it plays.* pass a factory"):
             baselines.evaluate(GAME, Dice(GAME, 0), "random", 6, executor=pool)
         for bot in (Dice, Asking()):

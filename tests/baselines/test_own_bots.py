@@ -10,6 +10,7 @@ from support import random_game
 from florentine import baselines, envs
 from florentine.baselines.arena.play.seating import BatchSeating
 from florentine.baselines.bots.registry import seat_bot
+from florentine.baselines.networks.finite import best_actions
 
 GAME = envs.load("medici", players=3)
 STARTS = [GAME.new_state(seed=seed) for seed in range(4)]  # so that every kind of bot meets the same deals
@@ -75,7 +76,8 @@ def test_a_subclass_that_overrides_act_is_asked_through_it_and_sees_no_secret_wh
 
 
 def test_a_batched_bot_plays_as_the_same_policy_does_in_a_batch_and_alone():
-    assert scores(bot := Rows(), STARTS) == scores(baselines.PolicyBot(highest), STARTS)
+    bot = Rows()
+    assert scores(lambda game, seed: bot, STARTS) == scores(baselines.PolicyBot(highest), STARTS)
     assert max(len(rows) for _, rows in bot.asked) >= 4
 
 
@@ -100,7 +102,7 @@ def test_a_batched_bot_sees_what_its_seat_knows_and_no_secret_of_any_row(name):
 def test_a_subclass_that_overrides_choose_rows_keeps_its_memory_and_gets_no_seeds():
     bot = Passing(counting, memory=np.zeros(1))
     bot.seeds = []
-    assert scores(bot, STARTS) == scores(baselines.PolicyBot(counting, memory=np.zeros(1)), STARTS)
+    assert scores(lambda game, seed: bot, STARTS) == scores(baselines.PolicyBot(counting, memory=np.zeros(1)), STARTS)
     assert set(bot.seeds) == {-1}
 
 
@@ -206,3 +208,39 @@ def test_a_bot_whose_playing_method_is_unclear_is_refused():
         baselines.evaluate(GAME, Wrapper(baselines.load_bot("heuristic", GAME)), games=3)
     with pytest.raises(envs.FlorentineError, match="its act would never be asked"):
         baselines.evaluate(GAME, Both(), games=3)
+
+
+class Remembering:
+    def __init__(self, game, seed):
+        self.seats = set()
+
+    def act(self, state):
+        self.seats.add(state.player)
+        return state.legal_actions()[0]
+
+
+@pytest.mark.parametrize("starts", [None, STARTS[:1]])
+def test_a_factory_makes_a_bot_for_each_seat_where_one_would_see_two_hands_of_a_deal(starts):
+    def factory(game, seed):
+        made.append(Remembering(game, seed))
+        return made[-1]
+
+    made, sides = [], (factory, "random") if starts else ("random", factory)
+    baselines.evaluate(GAME, *sides, games=3, starts=starts)
+    assert [bot.seats for bot in made if bot.seats] == [{0}, {1}, {2}]
+
+
+def test_an_object_that_remembers_is_refused_a_start_position():
+    said = []
+    chatting = baselines.TextBot(lambda prompt: said.append(prompt) or "no move", tries=1)
+    for bot in (Remembering(GAME, 0), chatting):
+        with pytest.raises(envs.FlorentineError, match=r"changes as it plays.* start position.* pass a factory"):
+            baselines.evaluate(GAME, bot, "random", starts=STARTS[:1], on_error="random")
+    assert baselines.evaluate(GAME, Overruling(None), "random", starts=STARTS[:1]).games == 3
+
+
+def test_the_best_action_is_legal_and_never_comes_from_nan():
+    logits, masks = np.array([[np.nan, 1, 2, 3]]), np.array([[False, True, True, False]])
+    assert best_actions(logits, masks).tolist() == [2]
+    with pytest.raises(envs.FlorentineError, match="NaN or infinite"):
+        best_actions(logits, ~masks)

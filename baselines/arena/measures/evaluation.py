@@ -175,7 +175,8 @@ def evaluate(
         lineup: In place of `opponent`, a bot for each other seat, clockwise from the agent.
         starts: Unfinished games to play on from every seat, in place of new deals. They need the game's players,
             options and components. Each keeps its secrets and the order of its decks; to vary those, pass several
-            `state.resample(seed)`. Every seat meets the same secrets, so the bots must remember nothing between games.
+            `state.resample(seed)`. Every seat meets the same secrets, so a factory makes a bot for each seat, and an
+            object that changes as it plays is refused unless it is a `PolicyBot`.
             The interval takes a position as its unit, so more rounds of a few positions leave it wide. A bot with a
             memory is first shown its seat's earlier decisions, so it cannot start from a resampled state.
         workers: How many processes play, each with one thread for NumPy's products. They end when their parent does.
@@ -183,8 +184,8 @@ def evaluate(
         progress: Whether a terminal shows a progress bar.
         executor: Any `concurrent.futures.Executor` to play on in place of `workers`, such as a Dask client's
             `get_executor()`. It is left running. Its workers need florentine and the module of any `module:attribute`
-            bot; weights are read once and sent to them. Threads share the bots, so one with its own generator draws in
-            another order each time.
+            bot; weights are read once and sent to them. Threads share the bots, so they too refuse an object that
+            changes as it plays.
         on_error: `raise` stops at a bot's failed move. `random` replaces the move, and counts it in `errors`.
         move_seconds: A move that takes longer on the clock fails, so a result may not repeat. Importing and compiling
             are not counted. A bot that is asked for many games at once gets the time of all those moves, up to a

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from florentine.baselines.arena.play.chunks import Match, Outcome, play_chunk, play_chunk_of_copies
+from florentine.baselines.arena.play.chunks import (
+    Match,
+    Outcome,
+    play_chunk,
+    play_chunk_in_process,
+    play_chunk_in_thread,
+)
 from florentine.baselines.arena.play.fingerprints import bot_fingerprint
 from florentine.baselines.arena.play.kept_games import KeptGames
 from florentine.baselines.arena.play.workers import Portable, run_tasks
@@ -55,11 +61,6 @@ class PlayOptions:
             raise FlorentineError(f"move_seconds must be above 0 and at most {MOST_SECONDS:,}, not {quote(limit)}")
         if self.keep is not None and not (isinstance(self.keep, str | os.PathLike) and os.fspath(self.keep)):
             raise FlorentineError(f"keep must be the path of a folder, not {quote(self.keep)}")
-
-    @property
-    def copies_bots(self) -> bool:
-        """Whether each chunk is played by copies of the bots. Threads share the objects themselves."""
-        return self.workers > 1 or not (self.executor is None or isinstance(self.executor, ThreadPoolExecutor))
 
 
 class Entrants:
@@ -159,5 +160,10 @@ def play_schedules(schedules: Sequence[Schedule], options: PlayOptions) -> None:
             schedule.finish(number, outcome)
             bar.update(sizes[task])
 
-        play = play_chunk_of_copies if options.copies_bots and len(tasks) > 1 else play_chunk
-        run_tasks(play, tasks, finish, options.workers, options.executor)
+        run_tasks(_player_of(len(tasks), options), tasks, finish, options.workers, options.executor)
+
+
+def _player_of(chunks: int, options: PlayOptions) -> Callable[..., Outcome]:
+    if chunks == 1 or (options.workers == 1 and options.executor is None):
+        return play_chunk
+    return play_chunk_in_thread if isinstance(options.executor, ThreadPoolExecutor) else play_chunk_in_process
