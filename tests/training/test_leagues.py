@@ -91,3 +91,28 @@ def test_a_start_is_measured_before_it_trains(tmp_path):
 def test_a_variant_has_no_field(tmp_path):
     result = training.train(tiny("princes", steps=1, options="open_money"), tmp_path)
     assert (result.evaluation.opponent, result.heuristic) == ("heuristic-v0", None)
+
+
+class Lowest:
+    def __init__(self, game, seed):
+        pass
+
+    def act(self, state):
+        return state.legal_actions()[0]
+
+
+def test_a_bots_class_is_its_factory(tmp_path):
+    rivals = {"against": {Lowest: 1}, "eval_opponent": Lowest}
+    assert training.train(tiny(steps=256, **rivals), tmp_path).evaluation.opponent == "Lowest"
+    assert training.resume(tmp_path, steps=512, **rivals).finished
+    assert stored(tmp_path)["against"] == [{"object": "Lowest"}] and "rivals/Lowest/ahead" in logged(tmp_path)[0]
+
+
+def test_a_finished_run_records_no_league_or_rate_that_it_never_trained_with(tmp_path):
+    training.train(tiny(steps=256, against="heuristic", final_games=0), tmp_path)
+    before = stored(tmp_path)
+    for change in ({"against": "random"}, {"learning_rate": 0.1}):
+        with pytest.raises(FlorentineError, match=f"has finished, so a new value of {next(iter(change))} would"):
+            training.resume(tmp_path, **change)
+    assert stored(tmp_path) == before
+    assert training.resume(tmp_path, against="heuristic-v0").finished

@@ -345,3 +345,17 @@ def test_a_night_asleep_does_not_use_up_a_run(tmp_path, monkeypatch):
 
     result = training.train(tiny(steps=None, minutes=60), tmp_path, callbacks=[sleep])
     assert (result.finished, len(logged(tmp_path))) == (False, 3) and result.minutes < 10
+
+
+def test_the_model_is_the_last_checkpoints_when_the_next_update_fails_half_way(tmp_path):
+    from sb3_contrib import MaskablePPO
+
+    class Failing(training.PPO):
+        def after_update(self):
+            if self.steps_taken:
+                raise KeyError("no more")
+
+    with pytest.raises(FlorentineError, match="no more"):
+        training.train(tiny(algorithm=Failing, checkpoint_every=256), tmp_path)
+    arrays = MaskablePPO.load(tmp_path / "model.zip").policy.network.arrays()
+    assert {name: each.tobytes() for name, each in arrays.items()} == weights(tmp_path)

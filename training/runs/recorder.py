@@ -98,6 +98,11 @@ class Recorder:
         with write_whole(self.folder.path / MODEL) as file:
             file.write(contents)
 
+    def _write_last_model(self) -> None:
+        """That of the last checkpoint, since a failed update may have changed the network."""
+        restore(self.algorithm, read_state(self.saved.checkpoints[-1]))
+        self._write_model()
+
     def _rescue(self, error: BaseException) -> None:
         """Save the updates since the last checkpoint. If that fails too, the first error is the one to report."""
         try:
@@ -108,18 +113,18 @@ class Recorder:
         if isinstance(error, DivergedError):
             raise self._give_up(error) from None
         with suppress(Exception):
-            has_news = bool(self._rows)
-            self._finish()
-            if has_news:
+            if self._rows:
+                self._finish()
                 notice(f"saved after {self._steps:,} steps in {self.folder}; go on with --resume")
+            elif self.saved.checkpoints:
+                self._write_last_model()
 
     def _give_up(self, error: DivergedError) -> FlorentineError:
         kept = "none is saved"
         if self.saved.checkpoints:
             kept = f"step {self.saved.steps:,} is kept"
             with suppress(Exception):
-                restore(self.algorithm, read_state(self.saved.checkpoints[-1]))
-                self._write_model()
+                self._write_last_model()
         return FlorentineError(
             f"training diverged after {self._steps:,} steps: {error}, so {kept}; try a lower learning rate"
         )

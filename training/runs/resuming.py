@@ -13,10 +13,10 @@ from florentine.training.runs.folder import RunFolder, stored_form
 from florentine.training.runs.pins import Pins
 from florentine.training.settings import Settings
 
+OF_LEARNING = ("learning_rate", "entropy", "final_entropy", "against", "weights", "past", "self_play")
 MAY_CHANGE = (
     *("minutes", "steps", "device", "precision", "workers", "threads", "engine_threads"),
-    *("checkpoint_every", "checkpoints", "eval_games", "final_games", "learning_rate", "entropy", "final_entropy"),
-    *("against", "weights", "past", "self_play"),
+    *("checkpoint_every", "checkpoints", "eval_games", "final_games", *OF_LEARNING),
 )
 
 
@@ -39,9 +39,9 @@ def with_changes(folder: RunFolder, changes: Mapping[str, Any]) -> tuple[Setting
         if stored_form(name, getattr(settings, name)) != run.settings.get(name)
     }
     refuse_without_effect(settings, changed)
-    if "against" in changes and not has_league(run, settings, game, pins):
-        pins = pins.with_league(settings.against, game)
-    return settings, game, pins, changed
+    if "against" not in changes or has_league(run, settings, game, pins):  # however it is spelled
+        return settings, game, pins, changed - {"against"}
+    return settings, game, pins.with_league(settings.against, game), changed | {"against"}
 
 
 def check_total(folder: RunFolder, settings: Settings, changed: set[str], steps: int, minutes: float) -> None:
@@ -50,6 +50,10 @@ def check_total(folder: RunFolder, settings: Settings, changed: set[str], steps:
         raise FlorentineError(
             f"{folder}: has already trained {steps:,} steps in {minutes:.1f} minutes; "
             "on resuming, steps and minutes are the run's new total, so give more"
+        )
+    if settings.progress(steps, minutes) == 1 and (idle := [name for name in OF_LEARNING if name in changed]):
+        raise FlorentineError(
+            f"{folder}: has finished, so a new value of {idle[0]} would have no effect; give more steps or minutes too"
         )
 
 
