@@ -12,7 +12,7 @@ FORMAT = 4  # of all the JSON files of a run
 SETTINGS = "settings.json"
 # What a run of an older format has, where it does not say.
 UNSAID: dict[int, dict[str, Any]] = {3: {"weights": [], "sample_share": 1.0}}
-UNSAID[2] = UNSAID[3] | {"norm": "none", "checkpoints": 0, "version": 0}
+UNSAID[2] = UNSAID[3] | {"norm": "none", "checkpoints": 0, "version": 0, "early": 0, "quirks": 0.0}
 UNSAID[1] = UNSAID[2] | {"network": "mlp", "optimizer": "adam", "workers": 1}
 
 

@@ -76,3 +76,13 @@ def test_a_run_of_release_0_3_resumes_with_its_rivals_and_its_model_opens(tmp_pa
     assert (result.steps, stored(run)["against"]) == (768, ["heuristic", "heuristic", "random"])
     assert logged_steps(run) == event_steps(run) == [256, 512, 768]
     assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 768
+
+
+def test_a_format_4_run_resumes_with_its_weighted_league_and_its_field(tmp_path):
+    sb3_contrib = pytest.importorskip("sb3_contrib")
+    run = shutil.copytree(FIXTURES / "run-4", tmp_path / "run")
+    assert sb3_contrib.MaskablePPO.load(run / "model.zip").num_timesteps == 256
+    result = training.resume(run, steps=512, final_games=4)
+    assert (result.steps, result.heuristic.agent) == (512, "heuristic-v0")
+    assert (stored(run)["against"], stored(run)["weights"]) == (["heuristic", ["novice", "random", "random"]], [3, 1])
+    assert logged_steps(run) == event_steps(run) == [256, 512]
