@@ -146,6 +146,33 @@ def test_the_workers_stay_alike_and_a_signal_to_another_stops_all(tmp_path):
     assert len(set(sums)) >= 3 and all(first == second for first, second in sums)
 
 
+class Exploring(training.PPO):
+    """It plays at random, and only the lowest legal action pays."""
+
+    def act(self, batch, out):
+        masks = batch["masks"].float()
+        return {"actions": masks.multinomial(1)[:, 0], "lowest": masks.argmax(1)}
+
+    def prepare(self, rollout):
+        paid = (rollout["actions"] == rollout["lowest"]).float()
+        return {"advantages": paid - 0.5, "returns": paid}
+
+    def loss(self, batch, out):
+        loss, metrics = super().loss(batch, out)
+        policy = out.logits.masked_fill(~batch["masks"], -torch.inf).softmax(1)
+        total = sum(weight.double().sum() for weight in self.parameters())
+        metrics |= {"lowest": policy.gather(1, batch["lowest"][:, None]).mean()}
+        return loss, metrics | {f"sum_{torch.distributed.get_rank()}": total}
+
+
+def test_two_workers_with_a_sample_and_their_own_moves_stay_alike_and_learn(tmp_path):
+    sizes = {"steps": 4096, "eval_games": 0, "final_games": 0, "checkpoint_every": 10**6}
+    rows, learning = [], {"algorithm": Exploring, "sample_share": 0.5, "learning_rate": 0.01, "entropy": 0}
+    training.train(tiny(workers=2, **sizes, **learning), tmp_path, callbacks=[rows.append])
+    assert all(row["train/sum_0"] == row["train/sum_1"] for row in rows)
+    assert rows[0]["train/lowest"] < 0.4 and rows[-1]["train/lowest"] > 0.7
+
+
 class Fixed(training.PPO):
     """It learns from one made-up rollout, of which each worker has its share of the games."""
 
