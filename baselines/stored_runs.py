@@ -10,6 +10,8 @@ from florentine.envs.util.parsed import Parsed, read_json
 
 FORMAT = 4  # of all the JSON files of a run
 SETTINGS = "settings.json"
+# The pins of no setting: the suite's field, if the run is measured against it, and the leagues that it has had before.
+FIELD, EARLIER = "field", "earlier_against"
 # What a run of an older format has, where it does not say.
 UNSAID: dict[int, dict[str, Any]] = {3: {"weights": [], "sample_share": 1.0}}
 UNSAID[2] = UNSAID[3] | {"norm": "none", "checkpoints": 0, "version": 0, "early": 0, "quirks": 0.0}

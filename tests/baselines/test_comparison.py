@@ -79,8 +79,9 @@ def test_a_side_without_a_curve_is_named_in_the_plot_and_beside_it(runs, florent
 
 def test_curves_that_were_measured_against_different_bots_share_no_plot(runs, florentine):
     pytest.importorskip("matplotlib")
-    for run, number in [("a0", 3), ("a1", 4)]:
-        Path(run, "settings.json").write_text(json.dumps({"format": number, "settings": {}}))
+    # A variant has no field, and neither has an older run that was resumed into this format.
+    for run, pins in [("a0", {}), ("a1", {"field": [{"kind": "packaged", "name": "pretrained-v0"}]})]:
+        Path(run, "settings.json").write_text(json.dumps({"format": 4, "settings": {}, "pins": pins}))
     _, _, err = florentine("compare", "medici", "a0", "--versus", "a1", "--games", 4, "--plot", "curves.svg")
     assert "different bots: heuristic-v0, the suite's field" in err
     assert "1 run" not in Path("curves.svg").read_text("utf-8")

@@ -15,7 +15,7 @@ from florentine.baselines.bots.packaged import find_packaged, yardstick
 from florentine.baselines.bots.registry import BotLike, existing_path, made_of
 from florentine.baselines.networks.network import bot_file
 from florentine.baselines.notices import notice
-from florentine.baselines.stored_runs import Pin, name_in_format_1
+from florentine.baselines.stored_runs import EARLIER, FIELD, Pin, name_in_format_1
 from florentine.envs import FlorentineError, Game, State
 from florentine.envs.util.files import write_whole
 from florentine.envs.util.portable import unimportable
@@ -26,7 +26,6 @@ from florentine.training.runs.starts import network_file
 from florentine.training.settings import Settings, name_of
 
 PINNED = ("against", "start_from", "components", "network", "encoder", "algorithm", "eval_opponent", "starts")
-FIELD, EARLIER = "field", "earlier_against"  # the suite's when the run began, and the leagues that it has had before
 CODE = re.compile(r"\w[\w.]*:\w[\w.]*")
 
 

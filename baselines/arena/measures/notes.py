@@ -8,7 +8,7 @@ from florentine.baselines.arena.measures.suite import Part
 from florentine.baselines.bots.base import Bot, as_list
 from florentine.baselines.bots.packaged import PRETRAINED, names_packaged
 from florentine.baselines.bots.registry import made_of
-from florentine.baselines.stored_runs import StoredRun, name_in_format_1
+from florentine.baselines.stored_runs import EARLIER, StoredRun, name_in_format_1
 from florentine.envs import FlorentineError, Game
 from florentine.envs.util.checks import quote
 
@@ -47,7 +47,7 @@ def field_notes(part: Part, bots: Sequence[Bot]) -> list[str]:
 
 def _met_by(run: StoredRun, game: Game) -> dict[str, set[str | None]]:
     return {
-        "trained against": {*_sources(run, "against", game), *_sources(run, "earlier_against", game)},
+        "trained against": {*_sources(run, "against", game), *_sources(run, EARLIER, game)},
         "started from": set(_sources(run, "start_from", game)),
         "imitated": {TEACHER} if run.settings.get("imitate") else set(),
     }

@@ -14,13 +14,13 @@ from florentine.baselines.arena.measures.results import game_label
 from florentine.baselines.arena.measures.runs import read_run
 from florentine.baselines.arena.reports.figures import new_figure, save_figure, short_label
 from florentine.baselines.bots.registry import BotLike, existing_path
+from florentine.baselines.stored_runs import FIELD
 from florentine.envs import FlorentineError
 from florentine.envs.engine.jit import Array
 from florentine.envs.util.checks import tidy
 from florentine.envs.util.files import PathLike, open_text
 
 COLUMNS = ("steps", "eval/win_share", "eval/low", "eval/high")  # of a run's progress.csv, and the rows of a curve
-FIELD_FORMAT = 4  # of the first runs that were measured at tables drawn from the field
 COLOURS = ("C0", "C1")  # of the two sides
 
 
@@ -35,7 +35,7 @@ def curve_opponents(bots: Iterable[BotLike]) -> list[str]:
     """Whom the runs' curves were measured against. Curves compare only if that is the same for all."""
     opponents = set()
     for run in filter(None, (read_run(existing_path(bot)) for bot in bots)):
-        usual = "the suite's field" if run.format >= FIELD_FORMAT else "heuristic-v0"
+        usual = "the suite's field" if run.pins.get(FIELD) else "heuristic-v0"
         opponents.update([pin.name for pin in run.pins.get("eval_opponent", [])] or [usual])
     return sorted(opponents)
 
