@@ -206,6 +206,21 @@ def test_the_way_that_a_gpu_takes_replays_its_probabilities_too(network, monkeyp
     assert abs(metrics["train/approx_kl"]) < 1e-6 < metrics["train/entropy"]
 
 
+@pytest.mark.parametrize("optimizer", ["soap", "adam"])
+def test_a_run_on_the_cpu_asks_nothing_of_a_gpu(optimizer, monkeypatch):
+    learner = learner_for(optimizer=optimizer)
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setattr(torch.accelerator, "current_stream", lambda: pytest.fail("that opens a context"))
+    assert iterate(learner)["train/entropy"] > 0
+
+
+def test_another_reward_may_be_a_tensor_and_a_column_is_never_float64():
+    rollout = learner_for().collect(64)
+    rewards = torch.tensor(rollout.rewards, requires_grad=True)
+    assert rollout.advantages(1, 1, rewards=rewards)[0].equal(rollout.advantages(1, 1)[0])
+    assert rollout.by_decision(rollout.rewards.astype(np.float64)).dtype == torch.float32
+
+
 def test_one_upload_carries_arrays_of_every_kind():
     arrays = {"masks": np.eye(3, dtype=bool), "seen": np.ones((3, 5), np.float32) / 3, "seats": np.arange(3)}
     tensors = upload_together(arrays, torch.device("cpu"))

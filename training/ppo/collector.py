@@ -138,7 +138,8 @@ class Collector:
     def _compile(self) -> CompiledSets | None:
         """`sets` as a bot plays it, where nothing asks for more of it. Training then runs 1.1 to 1.3 times as fast."""
         algorithm, settings = self.algorithm, self.algorithm.settings
-        is_plain = settings.network == "sets" and settings.precision != "bfloat16" and type(algorithm).act is PPO.act
+        is_plain = settings.network == "sets" and settings.precision != "bfloat16"
+        is_plain &= type(algorithm).act is PPO.act and type(algorithm).run is PPO.run
         if not is_plain or algorithm.device.type != "cpu":
             return None
         network: Any = algorithm.network

@@ -18,7 +18,7 @@ WARM_UP = 20  # steps
 
 def make_optimizer(name: str, parameters: Iterable[Tensor], rate: float) -> torch.optim.Optimizer:
     if name == "adam":
-        return torch.optim.Adam(parameters, rate, eps=1e-5, fused=True)
+        return _Adam(parameters, rate, eps=1e-5, fused=True)
     return SoapAndAdam(list(parameters), rate)
 
 
@@ -29,7 +29,7 @@ class SoapAndAdam(torch.optim.Optimizer):
         matrices = [each for each in parameters if _suits_soap(each)]
         others = [each for each in parameters if not _suits_soap(each)]
         self._soap = _Soap([{"params": matrices}], rate, BETAS, max_precondition_dim=LONGEST_SIDE, **SOAP_SETTINGS)
-        self._adam = torch.optim.Adam([{"params": others}], rate, BETAS, eps=1e-8, fused=True)
+        self._adam = _Adam([{"params": others}], rate, BETAS, eps=1e-8, fused=True)
         self._own: list[Tensor] | None = None  # the matrices that this worker updates, if they are shared out
         super().__init__([*self._soap.param_groups, *self._adam.param_groups], {})
 
@@ -67,6 +67,14 @@ class SoapAndAdam(torch.optim.Optimizer):
     def __getstate__(self) -> dict[str, Any]:
         """torch would copy only the groups and their state."""
         return super().__getstate__() | {"_soap": self._soap, "_adam": self._adam, "_own": self._own}
+
+
+class _Adam(torch.optim.Adam):
+    """torch's asks CUDA whether a graph is being captured, which opens a context on GPU 0 even in a run on the CPU."""
+
+    def _accelerator_graph_capture_health_check(self) -> None: ...
+
+    def _cuda_graph_capture_health_check(self) -> None: ...  # its name in older releases
 
 
 class _Soap(SOAP):
