@@ -51,19 +51,12 @@ def resolve(usual: Mapping[str, Any], chosen: Mapping[str, Any], implied: Mappin
     if not is_tuned or value("version") or value("encoder") != "features":
         fields = for_raw.get("leave_out", ()) if is_tuned and not value("version") and value("encoder") == "raw" else ()
         change({"leave_out": fields}, "the usual fields suit only sets and gru with the usual encoder")
-    if not is_tuned or value("optimizer") != "soap" or value("norm") not in (own["norm"], "layer"):
-        change(CAUTIOUS, "the usual one suits only sets and gru with SOAP and the usual norm")
+    if not is_tuned or value("optimizer") != "soap" or value("norm") != "layer":
+        change(CAUTIOUS, "the usual one suits only sets and gru with SOAP and layer norm")
     if value("network") == "gru":
         change({"sample_share": 1.0}, "a memory learns from whole sequences")
     if value("start_from"):
         change(FROM_A_START, "so as to keep what the start knows")
-
-    if value("against"):
-        change({"past": 0, "self_play": 0.0}, "against takes the place of self-play")
-    elif fixed.get("self_play") == 1:
-        change({"past": 0}, "every game is self-play")
-    elif not value("past") and not value("early"):
-        change({"self_play": 0.0}, "there are no rivals")
 
     if value("steps") and (envs := math.ceil(value("steps") / FEWEST_UPDATES / value("rollout"))) < own["envs"]:
         change({"envs": max(envs, FEWEST_ENVS)}, f"so short a run would have under {FEWEST_UPDATES} updates")

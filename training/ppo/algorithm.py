@@ -126,16 +126,16 @@ class PPO(nn.Module):
         ratio = log_ratio.exp()
         advantages = (batch["advantages"] - self._advantage_mean) / self._advantage_spread
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-        policy_loss = -batch.mean(torch.min(advantages * ratio, advantages * clipped))
-        value_loss = batch.mean((out.values - batch["returns"]).square())
-        entropy = batch.mean(entropies)
+        policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
+        value_loss = nn.functional.mse_loss(out.values, batch["returns"])
+        entropy = entropies.mean()
         entropy_weight = settings.entropy + self.progress * (settings.final_entropy - settings.entropy)
         metrics = {
             "policy_gradient_loss": policy_loss,
             "value_loss": value_loss,
             "entropy": entropy,
-            "approx_kl": batch.mean(ratio - 1 - log_ratio),
-            "clip_fraction": batch.mean((ratio != clipped).float()),
+            "approx_kl": (ratio - 1 - log_ratio).mean(),
+            "clip_fraction": (ratio != clipped).float().mean(),
         }
         return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, metrics
 
@@ -182,7 +182,7 @@ class PPO(nn.Module):
         for _ in range(settings.epochs):
             for batch in rollout.minibatches(prepared, minibatches, settings.sample_share):
                 out = self.run(self.network, batch)
-                if batch.repeats is not None and type(self).loss is not PPO.loss:  # only ours knows of weights
+                if batch.repeats is not None:  # the network ran once for each row, and any loss may take plain means
                     rows = torch.repeat_interleave(batch.repeats)
                     batch, out = batch.select(rows), out.select(rows)
                 loss, metrics = hooks.loss(self, batch, out)

@@ -39,13 +39,6 @@ class Minibatch(dict[str, Tensor]):
             raise LookupError("batch.games() works only in the hook act")
         return self.fork_games()
 
-    def mean(self, values: Tensor) -> Tensor:
-        """The mean of a number for each row, by the rows' weights.
-
-        :meta private:
-        """
-        return values.mean() if self.repeats is None else (values * self.repeats).sum() / self.repeats.sum()
-
     def select(self, rows: Tensor) -> Minibatch:
         """Some rows, without weights.
 
