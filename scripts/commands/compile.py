@@ -56,7 +56,7 @@ def _play(game: envs.Game) -> None:
     state.tally()
     state.history(0)
     state.resample(0)
-    batch = envs.Batch(game, 1)
+    batch = envs.Batch(game, 1, seed=0)
     batch.reset()
     batch.reset()
     batch.step(batch.random_actions())

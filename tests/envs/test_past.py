@@ -107,7 +107,7 @@ def test_histories_and_forks_are_the_same_without_the_jit(capsys):
     code = """
 import zlib
 from florentine import envs
-batch = envs.Batch(envs.load("princes", history=5), 2, keep_history=True)
+batch = envs.Batch(envs.load("princes", history=5), 2, seed=0, keep_history=True)
 batch.reset()
 for _ in range(6):
     batch.step(batch.random_actions())

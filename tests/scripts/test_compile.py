@@ -23,7 +23,7 @@ kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher) and
 print("unused:", *(kernel.__name__ for kernel in kernels if not kernel.overloads))
 
 game = envs.load("medici", 5, encoder="raw", history=4)
-batch = envs.Batch(game, 40, reward="lead", threads=2, keep_history=True)
+batch = envs.Batch(game, 40, seed=0, reward="lead", threads=2, keep_history=True)
 batch.reset()
 batch.step(batch.random_actions()[:3], [0, 1, 2])
 batch.take([1, 1]).resample(1)

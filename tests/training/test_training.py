@@ -44,7 +44,7 @@ def test_the_model_opens_in_stock_maskable_ppo_and_agrees_with_the_numpy_weights
 
     training.train(tiny(name, steps=512), tmp_path)
     model, game = MaskablePPO.load(tmp_path / "model.zip"), envs.load(name)
-    batch = envs.Batch(game, 64)
+    batch = envs.Batch(game, 64, seed=0)
     batch.reset()
     for _ in range(40):
         step = batch.step(batch.random_actions())
@@ -106,7 +106,7 @@ def test_a_quirky_rival_plays_legally_and_differently_from_deal_to_deal():
     from florentine.training.ppo.quirks import QuirkyBot
 
     game = envs.load("medici")
-    plain, batch, rows = baselines.load_bot("pretrained-v0", game), envs.Batch(game, 64), np.arange(64)
+    plain, batch, rows = baselines.load_bot("pretrained-v0", game), envs.Batch(game, 64, seed=0), np.arange(64)
     batch.reset()
     step = batch.step(np.full(64, game.action_id("stop")))
     usual, calm, wild = (

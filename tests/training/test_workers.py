@@ -197,7 +197,7 @@ def test_two_workers_compute_the_same_update_as_one(tmp_path):
     states = []
     for count in (1, 2):
         sizes = {"steps": 768, "checkpoint_every": 10**6, "eval_games": 0, "final_games": 0, "max_grad_norm": 0.1}
-        training.train(tiny(algorithm=Fixed, workers=count, **sizes), tmp_path / str(count))
+        training.train(tiny(algorithm=Fixed, workers=count, sample_share=1, **sizes), tmp_path / str(count))
         states.append(torch.load(tmp_path / f"{count}/checkpoints/{768:014d}/state.pt"))
     one, two = ([each["exp_avg"] for each in state["optimizer"]["state"].values()] for state in states)
     assert all(torch.allclose(a, b, atol=0.02 * a.abs().max()) for a, b in zip(one, two, strict=True))
