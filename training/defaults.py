@@ -12,8 +12,7 @@ import loky
 TUNED_NETWORKS = ("sets", "gru")  # those that defaults.toml was tuned with
 CAUTIOUS = {"learning_rate": 0.002, "minibatch": 2048, "sample_share": 1.0}  # for another network or optimiser
 # The rate and the entropy bonus of a fresh run would wreck a network that already plays well.
-# Its value is already good, so a low lambda takes noise out of the advantages at little cost.
-FROM_A_START = {"learning_rate": 0.0015, "entropy": 0.01, "final_entropy": 0.005, "gae_lambda": 0.5}
+FROM_A_START = {"learning_rate": 0.0005, "entropy": 0.01, "final_entropy": 0.005}
 SMALLEST_SHARE = 512  # of a minibatch; with less, a worker would mostly wait for the others
 SHORTEST_SHARED = {"steps": 200_000, "minutes": 0.25}  # a shorter run would be over before its workers had started
 FEWEST_UPDATES, FEWEST_ENVS = 10, 16
