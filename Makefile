@@ -34,7 +34,6 @@ docs: .venv/.docs
 
 pictures: install
 	$(BIN)/python docs/pictures/draw.py
-	$(BIN)/python docs/pictures/budgets.py
 
 # BENCH="--measures cold" passes other arguments.
 bench: .venv/.bench
