@@ -27,7 +27,12 @@ from florentine.training.defaults import Default, resolve
 
 MOST_ROLLOUT = 2**22
 NETWORKS = ("sets", "mlp", "gru")
-CHOICES = {"optimizer": ("soap", "adam"), "norm": NORMS, "precision": ("auto", "float32", "bfloat16")}
+CHOICES = {
+    "clock": ("wall", "cpu"),
+    "optimizer": ("soap", "adam"),
+    "norm": NORMS,
+    "precision": ("auto", "float32", "bfloat16"),
+}
 # These take a packaged name, module:attribute, or an object.
 PACKAGED = {"network": NETWORKS, "encoder": ("features", "raw"), "algorithm": ("ppo",)}
 OF_THE_GAME = ("players", "version", "options", "encoder", "history")
@@ -76,6 +81,7 @@ class Settings:
 
     # The run.
     minutes: float | None = _setting(None, float, "how long to train; 3 unless steps are given", 0.001, 1e6)
+    clock: str = _setting("wall", str, "what minutes count: wall, or cpu for the processor time of the first worker")
     steps: int | None = _setting(None, int, "how many decisions to learn from, in place of minutes", 1, 10**13)
     seed: int = _setting(0, int, "with the same seed, steps, workers and threads, a run repeats", 0, MAX_SEED)
     start_from: str | None = _setting(None, str, "a run, a weights file or a packaged network to start from")

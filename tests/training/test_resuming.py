@@ -1,6 +1,7 @@
 """A run loses nothing however it ends, and goes on as the same run."""
 
 import errno
+import itertools
 import json
 import os
 import shutil
@@ -345,6 +346,12 @@ def test_a_night_asleep_does_not_use_up_a_run(tmp_path, monkeypatch):
 
     result = training.train(tiny(steps=None, minutes=60), tmp_path, callbacks=[sleep])
     assert (result.finished, len(logged(tmp_path))) == (False, 3) and result.minutes < 10
+
+
+def test_the_cpu_clock_counts_only_the_time_that_the_run_had_a_processor(tmp_path, monkeypatch):
+    monkeypatch.setattr(time, "process_time", itertools.count().__next__)  # it is read twice an update
+    result = training.train(tiny(steps=None, minutes=0.11, clock="cpu"), tmp_path)
+    assert (result.steps, result.minutes) == (4 * 256, pytest.approx(7 / 60))  # the first update counts 1 second
 
 
 def test_the_model_is_the_last_checkpoints_when_the_next_update_fails_half_way(tmp_path):

@@ -79,14 +79,15 @@ def _train(
         if recorder:
             recorder.add(row)
 
-    clock, longest = time.perf_counter(), FIRST_UPDATE_SECONDS
+    timer = time.process_time if settings.clock == "cpu" else time.perf_counter
+    clock, longest = timer(), FIRST_UPDATE_SECONDS
     stop, goes_on = _agree(signals, True)
     while goes_on and (progress := settings.progress(steps, minutes)) < 1:
         algorithm.progress, algorithm.steps_taken = progress, steps
-        decisions, began = decisions_in_update(settings, steps), time.perf_counter()
+        decisions, began = decisions_in_update(settings, steps), timer()
         metrics = learn(collector, decisions)
 
-        now = time.perf_counter()
+        now = timer()
         seconds = workers.gather(min(now - clock, longest))[0]  # all go by the clock of worker 0
         clock, longest = now, max(LONG_SECONDS, LONG_FACTOR * seconds)
         steps, minutes = steps + decisions, minutes + seconds / 60
