@@ -36,10 +36,11 @@ def add_config(parser: ArgumentParser) -> None:
 
 def add_setting(parser: ArgumentParser, name: str, doc: str | None = None) -> None:
     kind = FIELDS[name]["kind"]
+    several = "*" if name == "leave_out" else "+"  # its default is not empty, but may be made so
     parser.add_argument(
         f"--{name.replace('_', '-')}",
         type=_keyword if kind is dict else kind,
-        nargs="+" if FIELDS[name]["many"] or kind is dict else None,
+        nargs=several if FIELDS[name]["many"] or kind is dict else None,
         metavar={int: "N", float: "X", str: "NAME", dict: "NAME=VALUE"}[kind],
         help=doc or FIELDS[name]["doc"] + _defaults(name),
     )

@@ -93,6 +93,10 @@ class TestRuns:
             training.resume(tmp_path, steps=10)
         assert stored(tmp_path)["steps"] == training.resume(tmp_path, steps=512).steps == 512
 
+    def test_the_bare_flag_leaves_no_field_out(self, florentine, tmp_path):
+        florentine("train", "medici", "--steps", 1, "--out", tmp_path, *TINY_FLAGS, "--leave-out")
+        assert (stored(tmp_path)["leave_out"], Settings("medici").resolved().leave_out) == ([], ("unseen",))
+
     def test_a_run_may_measure_nothing(self, tmp_path):
         result = training.train(tiny(eval_games=0, final_games=0), tmp_path)
         assert (result.finished, result.evaluation, saved_steps(tmp_path)) == (True, None, [512, 1024])
