@@ -87,16 +87,16 @@ def test_the_figures_are_those_of_evaluate_against_the_field_and_against_each_me
 
 def test_a_tie_counts_half_and_a_won_tie_break_counts_whole():
     scores, shares = np.array([[[9, 9, 1], [7, 5, 5], [1, 2, 0]]]), np.array([[[1, 0, 0], [1, 0, 0], [0, 1, 0]]])
-    assert _ahead(Outcome(shares, scores, 0 * scores)) == pytest.approx((2 + 0.5 + 0) / 6)
+    assert _ahead(Outcome(shares, scores, 0 * scores)) == pytest.approx([(2 + 0.5 + 0) / 6])
 
 
 def test_one_track_has_the_same_rows_and_the_stored_rows_are_what_the_bot_scores(result):
     track = score("medici", "pretrained-v1", SMALL, players=4)
     assert (track.rows, track.score, track.interval) == (result.rows[3:], result.rows[3].score, result.rows[3].interval)
     novice = score("medici", "novice", SMALL, players=4)
-    assert [(each.agents, each.rows, each.worst) for each in track.packaged] == [
-        (("novice-v0",), novice.rows, novice.worst)
-    ]
+    (stored,) = track.packaged
+    assert (stored.agents, stored.worst) == (("novice-v0",), novice.worst)
+    assert list(stored.rows) == [dataclasses.replace(row, ahead=pytest.approx(row.ahead)) for row in novice.rows]
 
 
 def test_runs_are_training_seeds_and_copies_are_not(folder, result):
@@ -106,6 +106,14 @@ def test_runs_are_training_seeds_and_copies_are_not(folder, result):
     assert np.ptp(runs.interval) > np.ptp(result.interval)
     copies = score("medici", ["medici-1", "pretrained-v1"], SMALL)
     assert (copies.training_seeds, copies.interval) == (1, pytest.approx(result.interval))
+
+
+def test_ahead_and_worst_have_intervals_that_cover_the_training_seeds(folder):
+    one, runs = (score("medici", bots, SMALL, players=2) for bots in ("medici-1", ["medici-1", "novice"]))
+    assert 2 * np.array(one.ahead_interval) == pytest.approx(one.interval)  # with one rival, ahead is a win
+    assert runs.ahead_interval[0] < 0.1 and runs.ahead_interval[1] > one.ahead
+    for each in (one, runs):
+        assert each.worst_interval == min(each.rows[1:], key=lambda row: row.score).interval
 
 
 @pytest.mark.parametrize(("runs", "spread"), [(1, 0), (3, 0), (3, 0.05)])

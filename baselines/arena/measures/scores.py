@@ -8,7 +8,7 @@ from statistics import fmean
 
 from florentine.baselines.arena.measures.intervals import mean_interval
 from florentine.baselines.arena.measures.results import RESULT_FORMAT
-from florentine.baselines.arena.measures.tables import Table, html_lines
+from florentine.baselines.arena.measures.tables import Table, html_lines, share_cell
 from florentine.baselines.arena.play.fingerprints import checksum
 from florentine.envs.util.checks import printable
 
@@ -56,6 +56,9 @@ class Score:
         notes: What else a reader should know, such as that a run trained against a member of the field.
         errors: The moves of all the bots that failed, and were replaced.
         format: Of the result as JSON.
+        ahead_interval: The 95% interval of `ahead`, as `interval` is that of the score. It is None in `packaged`, and
+            in a result of format 2.
+        worst_interval: The same for `worst`. It is that of the lowest rows, and does not cover the choice of them.
     """
 
     game: str
@@ -75,6 +78,8 @@ class Score:
     notes: tuple[str, ...] = ()
     errors: int = 0
     format: int = RESULT_FORMAT
+    ahead_interval: tuple[float, float] | None = None
+    worst_interval: tuple[float, float] | None = None
 
     def __str__(self) -> str:
         return "\n\n".join([*(table.text() for table in self._tables()), "\n".join(map(printable, self._remarks()))])
@@ -85,6 +90,12 @@ class Score:
     def label(self) -> str:
         """Return the name of the bot, or of the runs, as the tables show it."""
         return self.agents[0] if len(self.agents) == 1 else f"{self.agents[0]} and {len(self.agents) - 1} more"
+
+    def cells(self) -> list[str]:
+        """Return the score, `ahead` and `worst` as the tables show them, each with its interval if it has one."""
+        ahead = share_cell(self.ahead, self.ahead_interval) if self.ahead_interval else f"{self.ahead:.1%}"
+        worst = score_cell(self.worst, self.worst_interval) if self.worst_interval else f"{self.worst:.2f}"
+        return [score_cell(self.score, self.interval), ahead, worst]
 
     def others(self) -> list[Score]:
         """Return the scores in `packaged`, without that of the bot which was scored."""
@@ -113,7 +124,7 @@ class Score:
         has_both_tracks = len(self.players) > 1 and all(MAIN_TRACK in each.players for each in self.by_game or [self])
         header, rows = ["", "score", "ahead", "worst"], []
         for each in (self, *self.others()):
-            rows.append([each.label(), score_cell(each.score, each.interval), f"{each.ahead:.1%}", f"{each.worst:.2f}"])
+            rows.append([each.label(), *each.cells()])
             if has_both_tracks:
                 main = [row for row in each.rows if (row.against, row.players) == (FIELD, MAIN_TRACK)]
                 rows[-1].append(score_cell(*mean_score(main)))
@@ -183,4 +194,11 @@ def mean_of_games(scores: Sequence[Score], agents: Sequence[str]) -> Score:
         by_game=tuple(scores),
         notes=tuple(f"{each.game}: {note}" for each in scores for note in each.notes),
         errors=sum(each.errors for each in scores),
+        ahead_interval=_joined([each.ahead for each in scores], [each.ahead_interval for each in scores]),
+        worst_interval=_joined([each.worst for each in scores], [each.worst_interval for each in scores]),
     )
+
+
+def _joined(figures: Sequence[float], intervals: Sequence[tuple[float, float] | None]) -> tuple[float, float] | None:
+    known = [each for each in intervals if each]
+    return mean_interval(figures, known) if len(known) == len(figures) else None

@@ -132,6 +132,10 @@ class PartGames:
         """The win share of each training seed on each deal."""
         return by_seed([agents_part(each.win_shares).mean(axis=1) for each in self.outcomes(players, against)], seeds)
 
+    def ahead(self, players: int, against: str, seeds: Sequence[Sequence[int]]) -> Array:
+        """The share of rivals that each training seed finished ahead of, on each deal."""
+        return by_seed([_ahead(each) for each in self.outcomes(players, against)], seeds)
+
     def rows(self, seeds: Sequence[Sequence[int]]) -> list[Row]:
         """`seeds` lists the agents of each training seed."""
         return [self._row(players, against, seeds) for players in self.sizes for against in self.lineups]
@@ -145,7 +149,7 @@ class PartGames:
             games=players * shares.shape[1],
             score=players * float(shares.mean()),
             interval=score_interval({players: shares}),
-            ahead=float(by_seed([_ahead(each) for each in outcomes], seeds).mean()),
+            ahead=float(self.ahead(players, against, seeds).mean()),
             mean_score=float(by_seed([agents_part(each.scores).mean() for each in outcomes], seeds).mean()),
         )
 
@@ -178,9 +182,15 @@ def _score_of(suite: Suite, played: PartGames, stored: dict[str, list[Row]]) -> 
         for name in part.shown
         if name in stored
     ]
+    lowest = {
+        players: min((played.shares(players, member, seeds) for member in part.field), key=np.mean)
+        for players in played.sizes
+    }
     return replace(
         score_of_rows(*about, played.names, played.rows(seeds)),
         interval=score_interval({players: played.shares(players, FIELD, seeds) for players in played.sizes}),
+        ahead_interval=_mean_interval([(1, played.ahead(players, FIELD, seeds)) for players in played.sizes]),
+        worst_interval=score_interval(lowest),
         training_seeds=len(seeds),
         packaged=tuple(packaged),
         notes=tuple(notes),
@@ -190,16 +200,22 @@ def _score_of(suite: Suite, played: PartGames, stored: dict[str, list[Row]]) -> 
 
 def score_interval(shares: dict[int, Array]) -> tuple[float, float]:
     """The 95% interval of players x win share, averaged over table sizes that each have an array [seeds, deals]."""
-    scores = [players * float(each.mean()) for players, each in shares.items()]
-    of_deals = [players * np.array(share_interval(each.mean(axis=0))) for players, each in shares.items()]
-    low, high = mean_interval(scores, of_deals)
-    if all(len(each) > 1 for each in shares.values()):
-        half = margin([[players * each / len(shares) for players, each in shares.items()]])
-        low, high = min(low, float(np.mean(scores)) - half), max(high, float(np.mean(scores)) + half)
-    return max(low, 0.0), min(high, sum(shares) / len(shares))
+    return _mean_interval(list(shares.items()))
 
 
-def _ahead(outcome: Outcome) -> float:
+def _mean_interval(tables: Sequence[tuple[int, Array]]) -> tuple[float, float]:
+    """Each table has a factor, and an array [seeds, deals] of shares from 0 to 1."""
+    means = [factor * float(shares.mean()) for factor, shares in tables]
+    of_deals = [factor * np.array(share_interval(shares.mean(axis=0))) for factor, shares in tables]
+    low, high = mean_interval(means, of_deals)
+    if all(len(shares) > 1 for _, shares in tables):
+        half = margin([[factor * shares / len(tables) for factor, shares in tables]])
+        low, high = min(low, float(np.mean(means)) - half), max(high, float(np.mean(means)) + half)
+    return max(low, 0.0), min(high, sum(factor for factor, _ in tables) / len(tables))
+
+
+def _ahead(outcome: Outcome) -> Array:
+    """On each deal."""
     standings = outcome.standings()
     signs = np.sign(agents_part(standings)[..., None] - standings)  # 0 against itself
-    return (1 + float(signs.sum(axis=2).mean()) / (standings.shape[2] - 1)) / 2
+    return (1 + signs.sum(axis=2).mean(axis=1) / (standings.shape[2] - 1)) / 2
