@@ -1,7 +1,7 @@
 """Deep Monte Carlo, as in DouZero: play ε-greedily, and fit each move's value to what the rest of its game paid.
 
-From this folder: florentine train medici --algorithm deep_monte_carlo:MonteCarlo --envs 512 \
-    --minibatch 4096 --learning-rate 0.003
+From this folder: florentine train medici --algorithm deep_monte_carlo:MonteCarlo --envs 128 \
+    --minibatch 1024 --learning-rate 0.003
 """
 
 import torch

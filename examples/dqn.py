@@ -1,7 +1,7 @@
 """Double DQN in self-play, with a replay buffer and a target network.
 
-From this folder: florentine train medici --algorithm dqn:Dqn --envs 512 --rollout 16 \
-    --minibatch 4096 --learning-rate 0.003
+From this folder: florentine train medici --algorithm dqn:Dqn --envs 128 --rollout 16 \
+    --minibatch 512 --learning-rate 0.003
 """
 
 import copy

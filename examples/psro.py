@@ -6,6 +6,7 @@ It needs the extras train and open-spiel, and ends by drawing the population in 
 """
 
 import argparse
+import dataclasses
 from collections import Counter
 from pathlib import Path
 
@@ -29,6 +30,19 @@ def lineups(odds, population):
         for seat in range(odds.ndim):
             league[tuple(population[bot] for bot in np.roll(table, -seat)[1:])] += odds[*table]
     return dict(league)
+
+
+def reply(settings, odds, population):
+    """The settings for the next reply, which starts from the last. The gentle defaults would find nothing new."""
+    fresh = settings.resolved()
+    return dataclasses.replace(
+        settings,
+        against=lineups(odds, population),
+        start_from=population[-1] if len(population) > 1 else None,
+        learning_rate=fresh.learning_rate,
+        entropy=fresh.entropy / 2,
+        final_entropy=fresh.final_entropy,
+    )
 
 
 def draw(odds_by_round, win_shares, path):
@@ -65,21 +79,10 @@ def main(words=None):
 
     game, population = envs.load(options.game, options.players), ["random-v0"]
     odds_by_round = [np.ones([1] * game.players)]
-    fresh = training.Settings(options.game).resolved()
+    own = {"players": game.players, "steps": options.steps, "eval_games": 0, "final_games": 10 * options.games}
     for number in range(1, options.rounds + 1):
-        settings = training.Settings(
-            options.game,
-            players=game.players,
-            steps=options.steps,
-            seed=options.seed + number,
-            against=lineups(odds_by_round[-1], population),
-            start_from=population[-1] if number > 1 else None,
-            learning_rate=fresh.learning_rate,  # the gentle defaults of a start would keep it from finding anything new
-            entropy=fresh.entropy / 2,
-            eval_games=0,
-            final_games=10 * options.games,
-        )
-        result = training.train(settings, options.out / f"round-{number}")
+        settings = training.Settings(options.game, seed=options.seed + number, **own)
+        result = training.train(reply(settings, odds_by_round[-1], population), options.out / f"round-{number}")
         print(result, end="\n\n")
         population.append(result.out)
         payoffs = baselines.payoffs(game, population, options.games, options.seed, keep=options.out / "games")
