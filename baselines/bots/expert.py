@@ -24,7 +24,7 @@ from florentine.envs.util.files import PathLike, user_path
 
 MOST_ROLLOUTS = 100_000
 MOST_DEPTH = 10_000
-GUIDES = (1, 2)  # for each version of the expert, that of the `pretrained` which guides the packaged one
+GUIDES = (1, 2, 3)  # for each version of the expert, that of the `pretrained` which guides the packaged one
 ONE_WORLD_VARIANCE = 0.01  # one world shows no variance, so this usual one stands in
 
 
@@ -119,7 +119,7 @@ class ExpertBot(Bot):
         lead_weight: By default what the network's file says. A file that does not say is taken to have that of
             `pretrained-v0`, and a function to have 0.
         score_weight: The same for the score.
-        version: 0 searches as `expert-v0` does, and 1 as `expert-v1`, whose rivals in Medici draw their moves.
+        version: N searches as `expert-vN` does. From 1 the rivals in Medici draw their moves, and 2 does less work.
         moves: How many of the network's likeliest moves it tries, however unlikely. They share the `rollouts`. By
             default that follows from the budget, and very unlikely moves are left out.
         depth: A playout ends at its mover's first decision after this many further decisions, by anyone. So 0 is a

@@ -140,7 +140,7 @@ def test_its_name_loads_it_again(tmp_path):
     names = [
         baselines.load_bot(name, MEDICI).name for name in (" Expert : 5", f"expert:9 @ {run}", f"expert-v0:9@{run}")
     ]
-    assert names == ["expert-v1:5", f"expert-v1:9@{run}", f"expert-v0:9@{run}"]
+    assert names == ["expert-v2:5", f"expert-v2:9@{run}", f"expert-v0:9@{run}"]
     assert [baselines.load_bot(name, MEDICI).name for name in names] == names
     assert [weights_of(name, MEDICI) for name in (names[1], "search", "elsewhere")] == [run, None, None]
 
@@ -159,7 +159,7 @@ def test_it_plays_a_game_that_has_no_packaged_network():
         ("expert:0", "from 1 to 100000"),
         ("expert:100001", "from 1 to 100000"),
         ("expert:many", "must be a whole number"),
-        ("expert-v2", "this release has expert-v0, expert-v1"),
+        ("expert-v3", "this release has expert-v0, expert-v1, expert-v2"),
         ("expert@", "after the @"),
         ("expert@absent/run", "no such training run"),
         ("expert@heuristic", "needs a network bot.*not 'heuristic-v0'"),

@@ -269,7 +269,7 @@ def test_a_run_with_a_packaged_bots_name_is_not_passed_over(folder):
     Path("heuristic").mkdir()  # which holds no network
     Path("medici-0").rename("pretrained")
     for name in ("pretrained", "sample@pretrained"):
-        with pytest.raises(envs.FlorentineError, match=r"write \./pretrained for yours, or pretrained-v2 for the"):
+        with pytest.raises(envs.FlorentineError, match=r"write \./pretrained for yours, or pretrained-v3 for the"):
             baselines.load_bot(name, game)
     names = [baselines.load_bot(name, game).name for name in ("./pretrained", "pretrained-v2", "heuristic")]
     assert names == ["./pretrained", "pretrained-v2", "heuristic-v0"]
