@@ -3,14 +3,14 @@
 It reads every `.json` result in a folder, and rewrites each block of a page from a line
 `<!-- results: KIND GAME PLAYERS -->` to a line `<!-- end -->`. `PLAYERS` is 4 if left out. These are the kinds:
 
-- `table`: each bot against each other, from the game's tournaments and evaluations at that table size. Of two results
+`table`: each bot against each other, from the game's tournaments and evaluations at that table size. Of two results
 for a cell, it takes the one with more games.
 
-- `seats`: the win share by seat in each of the game's tournaments, and in each evaluation of a bot against itself.
+`seats`: the win share by seat in each of the game's tournaments, and in each evaluation of a bot against itself.
 
-- `sizes`: each pair of bots that was measured at another table size, at all sizes.
+`sizes`: each pair of bots that was measured at another table size, at all sizes.
 
-- `score`: each stored score beside the packaged bots'. It needs no `GAME`, and without `PLAYERS` it takes the scores
+`score`: each stored score beside the packaged bots'. It needs no `GAME`, and without `PLAYERS` it takes the scores
 over all table sizes.
 
 A table never mixes rules. Beside results under a game's standard rules, those with options or corrected components are
