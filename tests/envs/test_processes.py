@@ -26,6 +26,8 @@ class Last:
         return state.legal_actions()[-1]
 """
 WINDOW = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored
 import pathlib, re
 from florentine.envs import medici_v0
 
