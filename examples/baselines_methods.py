@@ -56,11 +56,10 @@ def train(settings, out):
 
 
 def with_trainer(**changes):
-    """Our trainer with these settings. A game's name gives a dict of more settings, for that game alone."""
-    by_game = {game: changes.pop(game, {}) for game in envs.GAMES}
+    """Our trainer with these settings."""
 
     def run(trial):
-        train(settings_of(trial, **changes | by_game[trial.game]), trial.out)
+        train(settings_of(trial, **changes), trial.out)
         with (trial.out / "progress.csv").open() as file:
             minutes = {int(row["steps"]): float(row["minutes"]) for row in csv.DictReader(file)}
         folders = sorted((trial.out / "checkpoints").iterdir())

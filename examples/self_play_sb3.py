@@ -7,6 +7,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
 from florentine import baselines
+from florentine.training.sb3.stock import RECIPE
 
 ENVS = 512
 
@@ -78,12 +79,7 @@ def make_model(settings, learning_rate):
         "MlpPolicy",
         BatchedEnv(settings, baselines.PolicyBot(rival, "itself")),
         learning_rate,
-        n_steps=16,
-        batch_size=512,
-        n_epochs=2,
-        gamma=1.0,
-        gae_lambda=0.8,
-        ent_coef=0.02,
+        **RECIPE | {"n_steps": 16},  # it has many more envs
         policy_kwargs={"net_arch": [128, 128], "activation_fn": torch.nn.ReLU},
         seed=settings.seed,
         device="cpu",
