@@ -5,7 +5,7 @@ import importlib
 import numpy as np
 import pytest
 from support import ROOT
-from tiny_runs import tiny
+from tiny_runs import stored, tiny
 
 from florentine import baselines, envs, training
 
@@ -62,3 +62,18 @@ def test_psros_lineups_are_clockwise_from_each_seat():
     odds = np.zeros((3, 3, 3))
     odds[0, 1, 2] = 1
     assert importlib.import_module("psro").lineups(odds, "abc") == {("b", "c"): 1, ("c", "a"): 1, ("a", "b"): 1}
+
+
+def test_a_league_gains_its_exploiters_never_meets_a_packaged_bot_and_resumes(tmp_path, monkeypatch):
+    league, small = importlib.import_module("league"), {"envs": 16, "minibatch": 128, "rollout": 8}
+    monkeypatch.setattr(league, "STYLES", {"lead": league.STYLES["lead"] | small})
+    monkeypatch.setattr(league, "EXPLOITERS", 1)
+    monkeypatch.setattr(league, "EXPLOITER", league.EXPLOITER | small)
+    monkeypatch.setattr(league, "MAIN", league.MAIN | small | {"layers": (16,), "checkpoints": 2})
+    run = league.train_league("medici", 0.06, 0, tmp_path)
+    *_, seed, exploiter = rivals = stored(run)["against"]
+    assert (seed, exploiter) == (str(tmp_path / "seed-lead"), str(tmp_path / "exploiter-1"))
+    assert all(rival.startswith(str(tmp_path)) for rival in rivals)
+    assert stored(tmp_path / "exploiter-1")["against"] == [str(run)]
+    weights = (run / "weights.npz").read_bytes()
+    assert (league.train_league("medici", 0.06, 0, tmp_path) / "weights.npz").read_bytes() == weights
