@@ -17,12 +17,16 @@ import sys
 from pathlib import Path
 
 from baselines_methods import METHODS, PLAYERS, Method, Trial
-from baselines_report import FORMAT, draw_curves, fill_page, game_table, read_rows
+from baselines_report import draw_curves, fill_page, game_table, games_of, read_page
+from baselines_rows import FORMAT, Point, Protocol, Row, Run, Tried, read_rows
 from threadpoolctl import threadpool_limits
 
 from florentine import baselines, envs, training
+from florentine.baselines.arena.measures.parsing import build
 from florentine.baselines.arena.measures.suite import load_suite
 from florentine.envs.util.files import write_whole
+from florentine.envs.util.parsed import read_json
+from florentine.training.ppo.divergence import DivergedError
 
 SEARCH_SEED, SEARCH_SHARE = 100, 0.15  # a trial of a rate gets this share of a run's minutes
 RATE_FACTOR, MOST_RATES = 3, 5
@@ -32,23 +36,23 @@ OWN_DEALS = 777  # the seed of the games that choose a rate and draw the curves,
 def write_json(path, contents):
     path.parent.mkdir(parents=True, exist_ok=True)
     with write_whole(path) as file:
-        file.write(json.dumps(contents).encode() + b"\n")
+        file.write(json.dumps(dataclasses.asdict(contents)).encode() + b"\n")
 
 
 def run_once(method, trial, options, only_last=False):
     """Train, and play each checkpoint against the field. A finished trial is read back, and any other begins anew."""
     if (done := trial.out / "trial.json").exists():
-        return json.loads(done.read_text("utf-8"))
+        return build(Run, read_json(done))
     shutil.rmtree(trial.out, ignore_errors=True)
     checkpoints = method.train(trial)
     (part,) = load_suite(options.suite).choose(trial.game)
     game, field, curve = envs.load(trial.game, PLAYERS), list(part.field.values()), []
     for minutes, steps, bot in checkpoints[-1:] if only_last else checkpoints:
         played = baselines.evaluate(game, bot, field, options.curve_games, OWN_DEALS)
-        figures = {"score": PLAYERS * played.win_share, "lead": played.mean_score - played.opponent_mean_score}
-        curve.append({"minutes": round(minutes, 3), "steps": steps} | {k: round(v, 3) for k, v in figures.items()})
+        score, lead = PLAYERS * played.win_share, played.mean_score - played.opponent_mean_score
+        curve.append(Point(round(minutes, 3), steps, round(score, 3), round(lead, 3)))
     print(f"{trial.out}: {curve[-1]}", flush=True)
-    run = {"seed": trial.seed, "bot": Path(checkpoints[-1].bot).relative_to(trial.out).as_posix(), "curve": curve}
+    run = Run(trial.seed, Path(checkpoints[-1].bot).relative_to(trial.out).as_posix(), tuple(curve))
     write_json(done, run)
     return run
 
@@ -65,39 +69,37 @@ def search_rate(method, game, folder, options):
         power = waiting.pop(0)
         rate = min(float(f"{middle * RATE_FACTOR**power:.2g}"), 1.0)
         trial = trial_in(folder, game, SEARCH_SEED, rate, minutes=SEARCH_SHARE * options.minutes)
-        tried[power] = {"rate": rate, "lead": lead_after(method, trial, options)}
+        tried[power] = Tried(rate, lead_after(method, trial, options))
         best = max(tried, key=lambda each: merit(tried[each]))
         waiting = waiting or [each for each in (best - 1, best + 1) if each not in tried]
-    return sorted(tried.values(), key=merit, reverse=True)
+    return tuple(sorted(tried.values(), key=merit, reverse=True))
 
 
 def lead_after(method, trial, options):
     """None if the training diverged."""
     try:
-        return run_once(method, trial, options, only_last=True)["curve"][-1]["lead"]
-    except envs.FlorentineError as error:
-        if "diverged" not in str(error):
-            raise
+        return run_once(method, trial, options, only_last=True).curve[-1].lead
+    except DivergedError:
         return None
 
 
 def merit(tried):
-    return -math.inf if tried["lead"] is None else tried["lead"]
+    return -math.inf if tried.lead is None else tried.lead
 
 
-def make_row(method, game, folder, options, like):
+def make_row(method, game, folder, protocol, options, like):
     """`like` is an earlier row, whose rate and steps take the place of the search and the minutes."""
-    search = like["search"] if like else search_rate(method, game, folder, options)
-    rate = search[0]["rate"]
+    search = like.search if like else search_rate(method, game, folder, options)
+    rate = search[0].rate
     if like:
-        lengths = {run["seed"]: {"steps": run["curve"][-1]["steps"]} for run in like["runs"]}
+        lengths = {run.seed: {"steps": run.curve[-1].steps} for run in like.runs}
     else:
         lengths = {seed: {"minutes": options.minutes} for seed in range(options.seeds)}
     trials = [trial_in(folder, game, seed, rate, **length) for seed, length in lengths.items()]
-    runs = [run_once(method, trial, options) for trial in trials]
-    bots = [trial.out / run["bot"] for trial, run in zip(trials, runs, strict=True)]
-    score = dataclasses.asdict(baselines.score(game, bots, options.suite, players=PLAYERS))
-    return {"method": method.name, "game": game, "rate": rate, "search": search, "runs": runs, "score": score}
+    runs = tuple(run_once(method, trial, options) for trial in trials)
+    bots = [trial.out / run.bot for trial, run in zip(trials, runs, strict=True)]
+    score = baselines.score(game, bots, options.suite, players=PLAYERS)
+    return Row(FORMAT, protocol, method.name, game, rate, search, runs, score)
 
 
 def find_method(key):
@@ -116,10 +118,10 @@ def find_method(key):
 
 def make_table(options):
     methods, folder = {key: find_method(key) for key in options.methods}, options.rows or options.out / "rows"
-    protocol = {"minutes": options.minutes, "seeds": options.seeds, "suite": load_suite(options.suite).name}
+    protocol = Protocol(options.minutes, options.seeds, load_suite(options.suite).name)
     read_rows(folder, protocol)  # what is wrong is refused before any training
     for page in options.pages:
-        page.stat()
+        read_page(page)
     names = {(key, game): re.sub(r"[^\w-]", "-", f"{key}-{game}") for key in methods for game in options.games}
     earlier = read_rows(options.like, protocol) if options.like else {}
     if options.like and (missing := [name for name in names.values() if name not in earlier]):
@@ -130,14 +132,13 @@ def make_table(options):
         if path.exists():
             print(f"{path} is kept; if the method has changed, delete it and {runs}")
         else:
-            row = make_row(methods[key], game, runs, options, earlier.get(name))
-            write_json(path, {"format": FORMAT, "protocol": protocol, **row})
+            write_json(path, make_row(methods[key], game, runs, protocol, options, earlier.get(name)))
 
     rows = list(read_rows(folder, protocol).values())
     draw_curves(rows, folder / "curves.png")
     for page in options.pages:
         fill_page(page, rows)
-    print(*(game_table(rows, game).text() for game in dict.fromkeys(row["game"] for row in rows)), sep="\n\n")
+    print(*(game_table(rows, game).text() for game in games_of(rows)), sep="\n\n")
 
 
 def main(words=None):

@@ -42,6 +42,7 @@ PYTHON_PAGES = [page for page in PAGES if blocks(page, "python") and page.name !
 @pytest.mark.parametrize("page", PYTHON_PAGES, ids=lambda page: page.name)
 def test_the_python_on_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(ROOT / "examples")
     names = {"__name__": "docs"}
     for block in blocks(page, "python"):
         exec(compile(block, page.name, "exec"), names)

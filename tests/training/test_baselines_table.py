@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 from support import ROOT
 
-from florentine import baselines, envs, training
+from florentine import baselines, training
 from florentine.baselines.bots.packaged import PRETRAINED
+from florentine.training.ppo.divergence import DivergedError
 
 pytest.importorskip("sb3_contrib")
 pytest.importorskip("matplotlib")
@@ -38,7 +39,7 @@ def trials(methods, monkeypatch):
 
     def train(trial):
         if trial.rate > 0.02:
-            raise envs.FlorentineError("training diverged after 1 steps")
+            raise DivergedError("the weights are no longer finite")
         asked.append(trial)
         trial.out.mkdir(parents=True)
         weights = {0.009: f"medici-v{1 + trial.seed % 2}", 0.003: "medici-rival-a-v0"}.get(trial.rate)
@@ -92,7 +93,7 @@ def test_a_stop_loses_only_one_run_and_a_row_repeats_by_its_steps(table, methods
 
     make(table, "--out", "again", "--like", "runs/baselines/rows")
     assert [(each.rate, each.minutes, each.steps) for each in trials[1:]] == [(0.009, None, 1000), (0.009, None, 1001)]
-    with pytest.raises(SystemExit, match=r"was made with .*'minutes': 5.0.*choose another folder"):
+    with pytest.raises(SystemExit, match=r"was made with .*minutes=5.0.*choose another folder"):
         make(table, "--minutes", "1")
 
 
@@ -110,6 +111,29 @@ def test_bad_input_is_refused_before_any_training(words, message, table, trials)
     with pytest.raises(SystemExit, match=message):
         make(table, *words)
     assert trials == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No block\n",
+        "<!-- baselines: game -->\n<!-- end -->\n<!-- baselines: headline -->\n<!-- end -->\n",
+        "<!-- baselines: games -->\nMy own words\n<!-- results: score -->\n<!-- end -->\n",
+    ],
+)
+def test_a_page_without_whole_blocks_is_refused_and_kept(text, table, trials, tmp_path):
+    (tmp_path / "page.md").write_text(text)
+    with pytest.raises(SystemExit, match="a table goes between"):
+        make(table, "--pages", "page.md")
+    assert trials == [] and (tmp_path / "page.md").read_text() == text
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/baselines.md"])
+def test_the_manual_shows_the_stored_rows(page, methods):
+    report, stored = map(importlib.import_module, ("baselines_report", "baselines_rows"))
+    rows = list(stored.read_rows(ROOT / "docs/results/baselines", stored.Protocol(5, 3, "v1")).values())
+    assert report.filled(text := report.read_page(ROOT / page), rows) == text
+    assert not any(row.score.notes or row.score.errors for row in rows)
 
 
 @pytest.mark.parametrize("key", ["stock", "ppo", "mirror", "monte-carlo", "dqn", "expert-iteration", "psro"])

@@ -119,12 +119,12 @@ class Recorder:
             elif self.saved.checkpoints:
                 self._write_last_model()
 
-    def _give_up(self, error: DivergedError) -> FlorentineError:
+    def _give_up(self, error: DivergedError) -> DivergedError:
         kept = "none is saved"
         if self.saved.checkpoints:
             kept = f"step {self.saved.steps:,} is kept"
             with suppress(Exception):
                 self._write_last_model()
-        return FlorentineError(
+        return DivergedError(
             f"training diverged after {self._steps:,} steps: {error}, so {kept}; try a lower learning rate"
         )
