@@ -7,6 +7,8 @@ import copy
 
 from florentine import training
 
+EVERY = 8  # the penalty is estimated from every eighth row, since on all it would halve the trainer's pace
+
 
 def log_policy(logits, masks):
     return logits.masked_fill(~masks, -1e9).log_softmax(1)
@@ -21,8 +23,9 @@ class Mirror(training.PPO):
 
     def loss(self, batch, out):
         loss, metrics = super().loss(batch, out)
-        ours = log_policy(out.logits, batch["masks"])
-        magnets = log_policy(self.run(self.magnet, batch).logits, batch["masks"])
+        some = {name: column[::EVERY].contiguous() for name, column in batch.items()}
+        ours = log_policy(out.logits[::EVERY], some["masks"])
+        magnets = log_policy(self.run(self.magnet, some).logits, some["masks"])
         divergence = (ours.exp() * (ours - magnets)).sum(1).mean()
         return loss + self.weight * divergence, metrics | {"magnet_kl": divergence}
 
