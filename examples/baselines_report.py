@@ -11,7 +11,7 @@ from florentine.baselines.arena.measures.tables import Table
 from florentine.envs.util.files import read_text, write_whole
 
 MARK = re.compile(r"<!-- *baselines", re.IGNORECASE)
-BLOCK = re.compile(r"(<!-- baselines: (headline|games) -->\n)(?:(?!<!--).)*(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- baselines: (headline|games) -->)(?:(?!<!--).)*(<!-- end -->)", re.DOTALL)
 MOST_CHARACTERS = 10_000_000
 
 
@@ -58,7 +58,7 @@ def filled(text, rows):
     """A page with each of its blocks rewritten."""
     tables = {"headline": [headline_table(rows)], "games": [game_table(rows, game) for game in games_of(rows)]}
     texts = {kind: "".join(f"{table.markdown()}\n\n" for table in own) for kind, own in tables.items()}
-    return BLOCK.sub(lambda block: block[1] + texts[block[2]] + block[3], text)
+    return BLOCK.sub(lambda block: f"{block[1]}\n{texts[block[2]]}{block[3]}", text)
 
 
 def fill_page(page, rows):

@@ -1,5 +1,8 @@
 """Files of every released format, which each later release must open whole."""
 
+import dataclasses
+import importlib
+import json
 import shutil
 
 import pytest
@@ -86,3 +89,10 @@ def test_a_format_4_run_resumes_with_its_weighted_league_and_its_field(tmp_path)
     assert (result.steps, result.heuristic.agent) == (512, "heuristic-v0")
     assert (stored(run)["against"], stored(run)["weights"]) == (["heuristic", ["novice", "random", "random"]], [3, 1])
     assert logged_steps(run) == event_steps(run) == [256, 512]
+
+
+def test_a_format_1_row_of_the_baselines_table_opens_whole(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    rows, folder = importlib.import_module("baselines_rows"), FIXTURES / "baselines-rows-1"
+    (row,) = rows.read_rows(folder, rows.Protocol(5, 3, "v1")).values()
+    assert json.loads(json.dumps(dataclasses.asdict(row))) == json.loads((folder / "stock-medici.json").read_bytes())

@@ -57,7 +57,7 @@ def make(table, *words):
 
 def test_a_readers_method_gets_a_search_its_seeds_and_a_row(table, trials, tmp_path):
     page = tmp_path / "page.md"
-    page.write_text("Before\n<!-- baselines: games -->\nold\n<!-- end -->\nAfter\n")
+    page.write_text("Before\n<!-- baselines: games --> \nold\n<!-- end -->\nAfter\n")
     make(table, "--pages", "page.md")
     assert [(each.rate, each.seed, each.minutes) for each in trials] == [
         *((rate, 100, 0.75) for rate in (0.001, 0.00033, 0.003, 0.009)),
