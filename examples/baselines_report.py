@@ -1,18 +1,14 @@
 """The rows that baselines_table.py has stored, as tables and as a picture."""
 
-import re
 from statistics import fmean
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from florentine import envs
 from florentine.baselines.arena.measures.tables import Table
-from florentine.envs.util.files import read_text, write_whole
-
-MARK = re.compile(r"<!-- *baselines", re.IGNORECASE)
-BLOCK = re.compile(r"(<!-- baselines: (headline|games) -->)(?:(?!<!--).)*(<!-- end -->)", re.DOTALL)
-MOST_CHARACTERS = 10_000_000
+from florentine.baselines.arena.reports.pages import changed_pages
+from florentine.envs.util.checks import check_name
+from florentine.envs.util.files import write_whole
 
 
 def games_of(rows):
@@ -41,30 +37,15 @@ def headline_table(rows):
     return Table(f"{caption}, with 95% intervals over {protocol.seeds} seeds", ["", *games], lines)
 
 
-def read_page(page):
-    """Its text, once each of its marks is known to begin a whole block."""
-    text = read_text(page, MOST_CHARACTERS)
-    if "\N{REPLACEMENT CHARACTER}" in text:
-        raise envs.FlorentineError(f"{page}: has letters that are not UTF-8, which would be lost; save it as UTF-8")
-    if not 0 < len(BLOCK.findall(text)) == len(MARK.findall(text)):
-        raise envs.FlorentineError(
-            f"{page}: a table goes between a line <!-- baselines: games --> or <!-- baselines: headline --> "
-            "and a line <!-- end -->"
-        )
-    return text
+def stale_pages(pages, rows):
+    """The new text of each page whose blocks `baselines: games` and `baselines: headline` do not show these rows."""
 
+    def tables(kind):
+        if check_name("kind of table", kind, ["games", "headline"]) == "headline" and rows:
+            return [headline_table(rows)]
+        return [game_table(rows, game) for game in games_of(rows)]
 
-def filled(text, rows):
-    """A page with each of its blocks rewritten."""
-    tables = {"headline": [headline_table(rows)], "games": [game_table(rows, game) for game in games_of(rows)]}
-    texts = {kind: "".join(f"{table.markdown()}\n\n" for table in own) for kind, own in tables.items()}
-    return BLOCK.sub(lambda block: f"{block[1]}\n{texts[block[2]]}{block[3]}", text)
-
-
-def fill_page(page, rows):
-    text = filled(read_page(page), rows)
-    with write_whole(page) as file:
-        file.write(text.encode())
+    return changed_pages(pages, "baselines", tables)
 
 
 def draw_curves(rows, path):

@@ -1,6 +1,6 @@
 """A row of the baselines table, as its JSON file holds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from florentine import baselines, envs
 from florentine.baselines.arena.measures.parsing import build
@@ -53,13 +53,13 @@ class Row:
 
 def read_rows(folder, protocol):
     """By name, in the order of the games. All must have been made as `protocol` says, or they would not compare."""
-    rows = {}
+    rows, games = {}, list(envs.GAMES)
     for path in sorted(folder.glob("[!.]*.json")):
         stored = read_json(path)
         entries = stored.mapping(["format", "game"], strict=False)
         entries["format"].check_format(FORMAT)
-        entries["game"].choice("game", list(envs.GAMES))
-        row = rows[path.stem] = build(Row, stored)
+        game = games[entries["game"].choice("game", games)]
+        row = rows[path.stem] = replace(build(Row, stored), game=game)
         if row.protocol != protocol:
             raise envs.FlorentineError(f"{path}: was made with {row.protocol}, not {protocol}; choose another folder")
-    return dict(sorted(rows.items(), key=lambda item: list(envs.GAMES).index(item[1].game)))
+    return dict(sorted(rows.items(), key=lambda item: games.index(item[1].game)))

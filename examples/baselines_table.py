@@ -17,13 +17,14 @@ import sys
 from pathlib import Path
 
 from baselines_methods import METHODS, PLAYERS, Method, Trial
-from baselines_report import draw_curves, fill_page, game_table, games_of, read_page
+from baselines_report import draw_curves, game_table, games_of, stale_pages
 from baselines_rows import FORMAT, Point, Protocol, Row, Run, Tried, read_rows
 from threadpoolctl import threadpool_limits
 
 from florentine import baselines, envs, training
 from florentine.baselines.arena.measures.parsing import build
 from florentine.baselines.arena.measures.suite import load_suite
+from florentine.baselines.arena.reports.pages import write_page
 from florentine.envs.util.files import write_whole
 from florentine.envs.util.parsed import read_json
 from florentine.training.ppo.divergence import DivergedError
@@ -94,7 +95,7 @@ def make_row(method, game, folder, protocol, options, like):
     if like:
         lengths = {run.seed: {"steps": run.curve[-1].steps} for run in like.runs}
     else:
-        lengths = {seed: {"minutes": options.minutes} for seed in range(options.seeds)}
+        lengths = {seed: {"minutes": protocol.minutes} for seed in range(protocol.seeds)}
     trials = [trial_in(folder, game, seed, rate, **length) for seed, length in lengths.items()]
     runs = tuple(run_once(method, trial, options) for trial in trials)
     bots = [trial.out / run.bot for trial, run in zip(trials, runs, strict=True)]
@@ -119,9 +120,7 @@ def find_method(key):
 def make_table(options):
     methods, folder = {key: find_method(key) for key in options.methods}, options.rows or options.out / "rows"
     protocol = Protocol(options.minutes, options.seeds, load_suite(options.suite).name)
-    read_rows(folder, protocol)  # what is wrong is refused before any training
-    for page in options.pages:
-        read_page(page)
+    stale_pages(options.pages, list(read_rows(folder, protocol).values()))  # a fault shows before any training
     names = {(key, game): re.sub(r"[^\w-]", "-", f"{key}-{game}") for key in methods for game in options.games}
     earlier = read_rows(options.like, protocol) if options.like else {}
     if options.like and (missing := [name for name in names.values() if name not in earlier]):
@@ -136,8 +135,8 @@ def make_table(options):
 
     rows = list(read_rows(folder, protocol).values())
     draw_curves(rows, folder / "curves.png")
-    for page in options.pages:
-        fill_page(page, rows)
+    for page, text in stale_pages(options.pages, rows).items():
+        write_page(page, text)
     print(*(game_table(rows, game).text() for game in games_of(rows)), sep="\n\n")
 
 

@@ -30,15 +30,12 @@ from florentine.baselines.arena.measures.results import changed_rules, game_labe
 from florentine.baselines.arena.measures.scores import Score, score_cell
 from florentine.baselines.arena.measures.tables import Table, share_cell
 from florentine.baselines.arena.measures.tournaments import duel_table
+from florentine.baselines.arena.reports.pages import changed_pages, write_page
 from florentine.baselines.arena.reports.stored_results import read_result
 from florentine.baselines.notices import notice
 from florentine.envs import FlorentineError
-from florentine.envs.util.checks import check_name, printable, quote, tidy
-from florentine.envs.util.files import read_text, user_path, write_whole
-
-MARK = re.compile(r"^(?=<!-- *results:)", re.MULTILINE | re.IGNORECASE)
-BLOCK = re.compile(r"(<!-- *results:([^>\n]*)-->)(?:.*?\n)?(<!-- *end *-->)", re.DOTALL | re.IGNORECASE)
-MOST_CHARACTERS = 10_000_000
+from florentine.envs.util.checks import check_name, printable
+from florentine.envs.util.files import user_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,14 +50,11 @@ def run(arguments: Namespace) -> None:
     if not (files := sorted(user_path(arguments.folder).glob("[!.]*.json"))):
         raise FlorentineError(f"{arguments.folder}: is no folder with .json results")
     results = _comparable({file: read_result(file) for file in files})
-    pages = {page: read_text(page, MOST_CHARACTERS) for page in arguments.pages}
-    filled = {page: fill_page(page, text, results) for page, text in pages.items()}  # all, before any is written
-    for page in [page for page in pages if filled[page] != pages[page]]:
+    for page, text in changed_pages(arguments.pages, "results", lambda words: [_table(words, results)]).items():
         if arguments.check:
             raise FlorentineError(f"{page}: its tables are out of date; run this without --check")
-        with write_whole(user_path(page).resolve()) as file:
-            file.write(filled[page].encode())
-        print(f"wrote {printable(page)}")
+        write_page(page, text)
+        print(f"wrote {printable(str(page))}")
 
 
 def _comparable(results: dict[Path, object]) -> list[object]:
@@ -85,22 +79,6 @@ def _comparable(results: dict[Path, object]) -> list[object]:
 
 def _game_of(result: Evaluation | Tournament) -> str:
     return f"{result.game}-v{result.version}"
-
-
-def fill_page(name: str, text: str, results: Sequence[object]) -> str:
-    if "\N{REPLACEMENT CHARACTER}" in text:
-        raise FlorentineError(f"{name}: has letters that are not UTF-8, which would be lost; save it as UTF-8")
-    before, *parts = MARK.split(text)
-    if not parts:
-        raise FlorentineError(f"{name}: has no line such as <!-- results: table medici -->")
-    for part in parts:
-        try:
-            if not (block := BLOCK.match(part)):
-                raise FlorentineError("it needs a line <!-- end --> before the next block")
-            before += f"{block[1]}\n{_table(tidy(block[2]), results).markdown()}\n\n{block[3]}{part[block.end() :]}"
-        except FlorentineError as error:
-            raise FlorentineError(f"{name}: {quote(part.splitlines()[0])}: {error}") from None
-    return before
 
 
 def _table(words: str, results: Sequence[object]) -> Table:

@@ -133,7 +133,8 @@ def test_seats_and_sizes_take_in_evaluations(write):
         (PAGE.format("tabel medici"), "did you mean 'table'"),
         (PAGE.format("table princes"), "a stored tournament or evaluation"),
         ("<!-- results: score -->\nMy words.\n" + PAGE.format("score"), "needs a line <!-- end -->"),
-        ("No blocks.", "has no line such as"),
+        ("<!-- results: score -->\nMy words.\n<!-- other: table -->\n<!-- end -->\n", "needs a line <!-- end -->"),
+        ("No blocks.", "has no line that begins with <!-- results:"),
     ],
 )
 def test_a_page_with_a_slip_is_left_as_it_is(write, page, message):

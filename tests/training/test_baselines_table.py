@@ -114,25 +114,31 @@ def test_bad_input_is_refused_before_any_training(words, message, table, trials)
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "message"),
     [
-        "No block\n",
-        "<!-- baselines: game -->\n<!-- end -->\n<!-- baselines: headline -->\n<!-- end -->\n",
-        "<!-- baselines: games -->\nMy own words\n<!-- results: score -->\n<!-- end -->\n",
+        ("No block\n", "has no line that begins with <!-- baselines:"),
+        ("<!-- baselines: game -->\n<!-- end -->\n", "unknown kind of table 'game'"),
+        ("<!-- baselines: games -->\nMy own words\n<!-- results: score -->\n<!-- end -->\n", "needs a line <!-- end"),
     ],
 )
-def test_a_page_without_whole_blocks_is_refused_and_kept(text, table, trials, tmp_path):
+def test_a_page_without_whole_blocks_is_refused_and_kept(text, message, table, trials, tmp_path):
     (tmp_path / "page.md").write_text(text)
-    with pytest.raises(SystemExit, match="a table goes between"):
+    with pytest.raises(SystemExit, match=message):
         make(table, "--pages", "page.md")
     assert trials == [] and (tmp_path / "page.md").read_text() == text
+
+
+def test_a_row_may_name_its_game_as_people_write_it(methods, tmp_path):
+    stored, row = importlib.import_module("baselines_rows"), ROOT / "docs/results/baselines/ppo-medici.json"
+    (tmp_path / row.name).write_text(json.dumps(json.loads(row.read_text()) | {"game": "Medici"}))
+    assert stored.read_rows(tmp_path, stored.Protocol(5, 3, "v1"))["ppo-medici"].game == "medici"
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/baselines.md"])
 def test_the_manual_shows_the_stored_rows(page, methods):
     report, stored = map(importlib.import_module, ("baselines_report", "baselines_rows"))
     rows = list(stored.read_rows(ROOT / "docs/results/baselines", stored.Protocol(5, 3, "v1")).values())
-    assert report.filled(text := report.read_page(ROOT / page), rows) == text
+    assert report.stale_pages([ROOT / page], rows) == {}
     assert not any(row.score.notes or row.score.errors for row in rows)
 
 
