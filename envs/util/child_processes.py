@@ -30,7 +30,8 @@ def worker_pool(count: int, variables: Mapping[str, str], scratch: str | None = 
     """
     import loky  # not sooner, since most processes start no worker
 
-    path = [os.path.abspath(folder) for folder in sys.path]  # noqa: PTH100
+    # An entry that is no folder, such as that of an editable install, is a name which an import hook must recognise.
+    path = [os.path.abspath(entry) if os.path.exists(entry or ".") else entry for entry in sys.path]  # noqa: PTH100, PTH110
 
     def follow_parent(pipe: Connection) -> None:
         """As a nested function it is sent by value, so it runs before the slow import of this package."""

@@ -90,6 +90,13 @@ def test_a_worker_imports_from_the_present_folder_and_leaves_ctrl_c_alone(tmp_pa
         assert pool.submit(eval, "__import__('beside').handler()").result() == signal.SIG_IGN
 
 
+def test_a_worker_gets_the_path_entry_of_an_editable_install_unchanged(monkeypatch):
+    entry = "__editable__.mine-1.0.finder.__path_hook__"
+    monkeypatch.setattr(sys, "path", [*sys.path, entry])
+    with worker_pool(1, {}) as pool:
+        assert pool.submit(eval, "__import__('sys').path[-1]").result() == entry
+
+
 @posix_only
 def test_a_schedulers_warning_is_caught_unless_the_user_handles_it():
     outer, inner, own = [], [], []
