@@ -112,6 +112,17 @@ def test_a_bot_that_cannot_travel_to_a_worker_is_named():
         baselines.evaluate(GAME, bot, games=1000, workers=2)
 
 
+def test_a_bot_that_a_worker_cannot_load_is_named_with_the_cause():
+    class Missing:
+        def __reduce__(self):
+            return __import__, ("absent_in_workers",)
+
+    bot = lowest_action("needy")
+    bot.part = Missing()
+    with pytest.raises(envs.FlorentineError, match=r"'needy'.*No module named 'absent_in_workers'"):
+        baselines.evaluate(GAME, bot, games=1000, workers=2)
+
+
 def test_the_csv_holds_every_figure_and_a_name_stays_text(result, tmp_path):
     reports.write_csv(result, tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(newline="", encoding="utf-8") as file:

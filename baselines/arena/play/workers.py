@@ -102,9 +102,10 @@ def _unpack_and_call(function: Callable[..., Any], bots: list[bytes], *arguments
 def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
     if isinstance(failure, FlorentineError | KeyboardInterrupt):
         return failure
+    cause = str(failure).partition("\n")[0]
     error = FlorentineError(
         f"a worker crashed or could not load a bot, and games between {', '.join(repr(bot.name) for bot in bots)} "
-        f"were not finished ({type(failure).__name__}); with one worker the cause will show"
+        f"were not finished ({type(failure).__name__}: {cause}); try one worker"
     )
     error.__cause__ = failure
     return error
