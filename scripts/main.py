@@ -123,10 +123,15 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 
 
 def _details(docstring: str) -> str:
-    """The paragraphs after a command's first line, as wide as argparse writes the rest of its help."""
-    width = shutil.get_terminal_size().columns - 2
+    """The paragraphs after a command's first line, and their lists, as wide as argparse writes the rest of its help."""
+    width = max(shutil.get_terminal_size().columns - 2, 20)
+
+    def wrap(text: str) -> str:
+        indent = "  " if text.startswith("- ") else ""
+        return textwrap.fill(" ".join(text.split()), width, subsequent_indent=indent, break_on_hyphens=False)
+
     paragraphs = docstring.split("\n\n")[1:]
-    return "\n\n".join(textwrap.fill(each, max(width, 20), break_on_hyphens=False) for each in paragraphs)
+    return "\n\n".join("\n".join(map(wrap, re.split(r"\n(?=- )", each))) for each in paragraphs)
 
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:

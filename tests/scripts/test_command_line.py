@@ -24,6 +24,11 @@ def test_a_commands_help_ends_with_its_details(florentine):
     assert status == 0 and "`--out` never overwrites a file." in " ".join(out.split())
 
 
+def test_a_list_in_a_commands_help_keeps_each_item_on_its_own_lines(florentine):
+    _, out, _ = florentine("serve", "--help")
+    assert "\n- On a loopback address" in out and ". - " not in out
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
