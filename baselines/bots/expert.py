@@ -119,7 +119,8 @@ class ExpertBot(Bot):
         lead_weight: By default what the network's file says. A file that does not say is taken to have that of
             `pretrained-v0`, and a function to have 0.
         score_weight: The same for the score.
-        version: N searches as `expert-vN` does. From 1 the rivals in Medici draw their moves, and 2 does less work.
+        version: N searches as `expert-vN` does. From 1 the rivals in Medici draw their moves. 2 does less work, and
+            in Medici overrules its network less often.
         moves: How many of the network's likeliest moves it tries, however unlikely. They share the `rollouts`. By
             default that follows from the budget, and very unlikely moves are left out.
         depth: A playout ends at its mover's first decision after this many further decisions, by anyone. So 0 is a

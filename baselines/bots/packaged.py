@@ -71,6 +71,8 @@ PACKAGED = {
 }
 TAKES_BUDGET = {"search", "expert"}
 OVER_A_NETWORK = {"expert": len(GUIDES), "sample": 1}  # these play any game as BOT@PATH, in so many versions
+# The version of a bare BOT@PATH. expert-v2 is fitted to pretrained-v3, and searches too little for another network.
+USUAL_OVER_A_NETWORK = {"expert": 1, "sample": 0}
 NUMBERS = dict.fromkeys(TAKES_BUDGET, r"-?\d{1,18}") | {"sample": r"(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"}  # after a colon
 
 
@@ -175,7 +177,8 @@ def read_name(name: str, game: Game) -> BotName | None:
             f"{quote(name)} names both a packaged bot and a network in the working folder; "
             f"write ./{name.strip()} for yours, or {known[-1]} for the packaged one"
         )
-    return BotName(bot, int(version or len(known) - 1), number, network)
+    usual = USUAL_OVER_A_NETWORK[bot] if at else len(known) - 1
+    return BotName(bot, int(version or usual), number, network)
 
 
 def _holds_network(path: Path) -> bool:

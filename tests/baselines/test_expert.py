@@ -140,7 +140,8 @@ def test_its_name_loads_it_again(tmp_path):
     names = [
         baselines.load_bot(name, MEDICI).name for name in (" Expert : 5", f"expert:9 @ {run}", f"expert-v0:9@{run}")
     ]
-    assert names == ["expert-v2:5", f"expert-v2:9@{run}", f"expert-v0:9@{run}"]
+    assert names == ["expert-v2:5", f"expert-v1:9@{run}", f"expert-v0:9@{run}"]
+    assert baselines.load_bot(f"expert-v2:9@{run}", MEDICI).name == f"expert-v2:9@{run}"
     assert [baselines.load_bot(name, MEDICI).name for name in names] == names
     assert [weights_of(name, MEDICI) for name in (names[1], "search", "elsewhere")] == [run, None, None]
 
