@@ -56,9 +56,10 @@ def load_bot(name: str | os.PathLike[str], game: Game, seed: int | None = 0) -> 
 
     Args:
         name: It is tried first as a packaged bot, such as `heuristic`, `search-v0:200`, `expert@PATH` or
-            `sample:0.5@PATH`. A bare name means the newest version, but `expert@PATH` is v1. It is refused if a run in
-            the working folder has it too. Next it is tried as the path of a training run, a checkpoint, a weights file
-            or an ONNX file. Last it is tried as `module:attribute`, which is imported, and called with `(game, seed)`.
+            `sample:0.5@PATH`. A bare name means the newest version, and is refused if a run in the working folder has
+            it too. Next it is tried as the path of a training run, a checkpoint, a weights file or an ONNX file.
+            Last it is tried as `module:attribute`, which is imported, and called with `(game, seed)`. A bare
+            `expert@PATH` is v1, not the newest.
         game: The game that it is to play, from `envs.load`.
         seed: Of the bot's own chance. None takes one from the system.
 

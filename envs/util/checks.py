@@ -26,6 +26,11 @@ def quote(value: object) -> str:
         return "a huge number"
 
 
+def first_line(error: BaseException) -> str:
+    """Of another library's message, which may go on with a trace or with advice of its own."""
+    return str(error).partition("\n")[0]
+
+
 def printable(text: str, lines: bool = False) -> str:
     """A stranger's text with each control character spelled out, so that it cannot command a terminal."""
     return "".join(each if each.isprintable() or (lines and each == "\n") else ascii(each)[1:-1] for each in text)

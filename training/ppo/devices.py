@@ -11,7 +11,7 @@ from torch import Tensor
 
 from florentine.envs import FlorentineError
 from florentine.envs.engine.jit import Array
-from florentine.envs.util.checks import quote
+from florentine.envs.util.checks import first_line, quote
 from florentine.training.ppo import workers
 from florentine.training.settings import Settings
 
@@ -27,7 +27,7 @@ def check_device(name: str) -> torch.device:
         torch.zeros(1, device=device).cpu()
     except Exception as error:  # each backend has its own kind
         found = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-        cause = str(error).partition("\n")[0][:100]
+        cause = first_line(error)[:100]
         message = f"cannot use the device {quote(name)} ({cause}); choose from {', '.join(filter(found.get, found))}"
         if "cuda" in name.lower() and torch.version.cuda is None and sys.platform != "darwin":
             message += (

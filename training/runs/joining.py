@@ -14,6 +14,7 @@ from pathlib import Path
 from torch import distributed
 
 from florentine.envs import FlorentineError
+from florentine.envs.util.checks import first_line
 from florentine.envs.util.child_processes import environment
 from florentine.training.ppo import workers
 from florentine.training.runs import machines
@@ -89,7 +90,7 @@ def _join_machines() -> None:
             interface = interface or machines.interface_of(address)
     except (RuntimeError, OSError) as error:
         raise FlorentineError(
-            f"the machines cannot meet ({_first_line(error)}); see whether another has failed, or a firewall parts them"
+            f"the machines cannot meet ({first_line(error)}); see whether another has failed, or a firewall parts them"
         ) from error
     _join(store, rank, count, interface or LOOPBACK)
 
@@ -113,7 +114,7 @@ def _join(store: distributed.Store, rank: int, count: int, interface: str) -> No
     sys.excepthook = hook  # torch wraps it once more in each run
     if failures:
         raise FlorentineError(
-            f"the workers cannot connect on the interface {interface!r} ({_first_line(failures[0])}); "
+            f"the workers cannot connect on the interface {interface!r} ({first_line(failures[0])}); "
             f"name another in {INTERFACE}, or train with one worker"
         ) from failures[0]
 
@@ -124,7 +125,3 @@ def _leave() -> None:
         leaving = threading.Thread(target=distributed.destroy_process_group, daemon=True)
         leaving.start()
         leaving.join(LEAVING_SECONDS)
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]

@@ -11,6 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from florentine.envs import FlorentineError
+from florentine.envs.util.checks import first_line
 from florentine.envs.util.child_processes import worker_pool
 from florentine.envs.util.portable import install, pack, unimportable
 
@@ -102,10 +103,9 @@ def _unpack_and_call(function: Callable[..., Any], bots: list[bytes], *arguments
 def _explained(failure: BaseException, bots: list[Portable]) -> BaseException:
     if isinstance(failure, FlorentineError | KeyboardInterrupt):
         return failure
-    cause = str(failure).partition("\n")[0]
     error = FlorentineError(
         f"a worker crashed or could not load a bot, and games between {', '.join(repr(bot.name) for bot in bots)} "
-        f"were not finished ({type(failure).__name__}: {cause}); try one worker"
+        f"were not finished ({type(failure).__name__}: {first_line(failure)}); try one worker"
     )
     error.__cause__ = failure
     return error
